@@ -1,0 +1,129 @@
+// Package ir is the one small language that every front end lowers to and the evaluator runs.
+//
+// It is a dynamically typed tree of plain data: nodes refer to other files by path and name, never by pointer.
+package ir
+
+// Language is the source language of a file. It selects the library models and a few rules of evaluation.
+type Language uint8
+
+// The languages that have a front end. JavaScript includes TypeScript.
+const (
+	Go Language = iota + 1
+	Shell
+	Python
+	JavaScript
+)
+
+func (l Language) String() string {
+	return [...]string{"unknown", "Go", "shell", "Python", "JavaScript"}[l]
+}
+
+// Span is a range of bytes in a file's decoded text. File is relative to the project's root, with slashes.
+type Span struct {
+	File       string
+	Start, End int32
+}
+
+// At returns the span itself, so that every node that embeds one can tell where it stands.
+func (s Span) At() Span { return s }
+
+// Contains reports whether inner lies within s.
+func (s Span) Contains(inner Span) bool {
+	return s.File == inner.File && s.Start <= inner.Start && inner.End <= s.End
+}
+
+// Sources gives the text of a project's files. It is safe for concurrent use.
+type Sources interface {
+	// Paths lists the source files of one language, sorted.
+	Paths(Language) []string
+	// Read returns any file inside the project, such as go.mod, decoded to UTF-8 without a byte order mark.
+	Read(path string) ([]byte, error)
+}
+
+// FrontEnd lowers the files of one language on demand. It is safe for concurrent use.
+type FrontEnd interface {
+	Lower(path string) (*File, error)
+}
+
+// Program is a project as the engine sees it. It is safe for concurrent use.
+type Program interface {
+	Sources
+	// File returns the lowered file, the same pointer each time, or nil if it is no source file or cannot be lowered.
+	File(path string) *File
+	// LowerShell lowers shell text that a program builds at run time. Every node of the result stands at the given span.
+	LowerShell(text string, at Span) ([]Stmt, error)
+}
+
+// File is one lowered source file.
+type File struct {
+	Path     string
+	Language Language
+	// Main is the top level, named "". It defines every top-level name with an Assign. In Go that is each
+	// function, type and variable, and each method as "Type.Method"; several init functions are "init", "init#2", ….
+	// A JavaScript module's default export is "default", and `module.exports` is the variable "exports".
+	Main *Func
+	// Imports lists the project's files that this one imports. For Go, one file of each imported package is enough.
+	Imports []string
+	// Reexports lists the project's files whose every name this one passes on: `export * from`, `from x import *`.
+	Reexports []string
+	// Directives are the comments that contain "envlint:ignore".
+	Directives []Span
+}
+
+// Type names a class, struct or interface: a top-level name of a project file or, with no File, a library's
+// qualified name such as "os/exec.Cmd". Pointers are ignored. The zero Type means that it is not known.
+type Type struct {
+	File, Name string
+}
+
+// Func is a function, method, closure or top level.
+type Func struct {
+	Span
+	// Name is the bare name. A closure takes the name of the variable or property that it is assigned to, if any.
+	Name string
+	// Receiver is the variable that holds the object in a method: "self", "this", or Go's receiver ("_" if unnamed).
+	// It is not among Params. Arrow functions and static methods of Python have none.
+	Receiver string
+	// Owner is the class of a method.
+	Owner  Type
+	Params []Param
+	// Result is the declared type of the first result.
+	Result Type
+	Body   []Stmt
+	// Concurrent marks code that shares the process with other runs of itself: async functions and request handlers.
+	Concurrent bool
+	// Fallible marks a Go function whose last result is an error.
+	Fallible bool
+	// Getter marks a method that runs when it is read as a field.
+	Getter bool
+}
+
+// Param is a parameter. A destructuring parameter gets a made-up name, and the body starts by taking it apart.
+type Param struct {
+	Name    string
+	Default Expr
+	Type    Type
+	// Rest collects the remaining positional arguments as a list, and Keywords the remaining named ones as a record.
+	Rest, Keywords bool
+}
+
+// Class is a class, or a named Go type. Its constructor is the method "__init__" or "constructor".
+type Class struct {
+	Span
+	Type  Type
+	Bases []Expr
+	// Methods have a FuncLit or, in Go, an Import as value. Those of an interface have none.
+	Methods []Attribute
+	// Fields are the declared fields in order, with their default values if any, static ones included. Go has none.
+	Fields []Attribute
+	// Positional marks a dataclass or the like, whose constructor fills Fields from its arguments.
+	Positional bool
+	Interface  bool
+}
+
+// Attribute is a named member of a class.
+type Attribute struct {
+	Name  string
+	Value Expr
+	Type  Type
+}

@@ -1,0 +1,46 @@
+// Package launcher says what programs that start other programs do with their arguments and environment.
+//
+// It reads command lines whose words may have holes (see package hole), and knows no language.
+package launcher
+
+// Step is what one wrapper does: it changes the environment and runs a command, shell text or a script.
+// At most one of Argv, Shell, Script, Module and ReadsInput is set; with none, it starts nothing that can be followed.
+type Step struct {
+	// Clear starts from an empty environment. Unset then removes names, and Set adds NAME=VALUE words.
+	Clear      bool
+	Unset, Set []string
+	// Keep lists the names that survive Clear, as in `sudo --preserve-env=K` or `docker run -e K`.
+	Keep []string
+	// Unknown means that the wrapper's effect on the environment cannot be told.
+	Unknown bool
+	// Background means that the command outlives its caller, as under nohup, setsid or `screen -dm`.
+	Background bool
+
+	Argv []string
+	// Shell is text for a shell: `sh -c`, `script -c`, `su -c`.
+	Shell string
+	// Script is the file that a shell, python, node, bun, deno or tsx runs, and Module is python's -m.
+	Script, Module string
+	// Args are the arguments of Script or Module, or $0, $1, … of Shell.
+	Args []string
+	// ReadsInput means a shell with no command and no script, which runs its standard input.
+	ReadsInput bool
+}
+
+// TmuxCommand is one command of a tmux command line.
+type TmuxCommand struct {
+	// Name is the full name, whichever alias or prefix was written: "new-session". It is "" where it is not known.
+	Name string
+	// Socket is the value of tmux's own -L or -S.
+	Socket string
+	// Flags holds the letters of the flags that take no value.
+	Flags string
+	// Target is -t, Session is new-session's -s, and Window is -n.
+	Target, Session, Window string
+	// Env holds the values of -e in order, without the bare names that tmux ignores.
+	Env []string
+	// Args are the words after the flags.
+	Args []string
+	// Unknown means that unknown words stand among the flags, so there may be more of Env.
+	Unknown bool
+}
