@@ -1,0 +1,105 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/position"
+)
+
+// Locator turns spans into locations. It is not safe for concurrent use.
+type Locator struct {
+	read    func(path string) ([]byte, error)
+	display func(path string) string
+	indexes map[string]*position.Index
+}
+
+// NewLocator returns a Locator that gets a file's text from read, and its name as the user sees it from display.
+// Both take a path relative to the project's root.
+func NewLocator(read func(path string) ([]byte, error), display func(path string) string) *Locator {
+	return &Locator{read, display, map[string]*position.Index{}}
+}
+
+func (l *Locator) index(path string) *position.Index {
+	index, ok := l.indexes[path]
+	if !ok {
+		// A span in a file that cannot be read still names that file, at its start.
+		text, _ := l.read(path)
+		index = position.NewIndex(text)
+		l.indexes[path] = index
+	}
+	return index
+}
+
+// Locate returns where a span stands.
+func (l *Locator) Locate(span ir.Span) Location {
+	index := l.index(span.File)
+	at := Location{File: l.display(span.File), Path: span.File}
+	at.Line, at.Column = index.Locate(int(span.Start))
+	at.EndLine, at.EndColumn = index.Locate(int(max(span.Start, span.End)))
+	at.Source, at.EndSource = string(index.Line(at.Line)), string(index.Line(at.EndLine))
+	return at
+}
+
+// Findings locates, sorts and fingerprints findings.
+func (l *Locator) Findings(findings []finding.Finding) []Finding {
+	sorted := slices.Clone(findings)
+	slices.SortStableFunc(sorted, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(a.At.File, b.At.File), cmp.Compare(a.At.Start, b.At.Start),
+			cmp.Compare(a.Rule, b.Rule), slices.Compare(a.Keys, b.Keys), cmp.Compare(a.Message, b.Message))
+	})
+	located := make([]Finding, len(sorted))
+	occurrences := map[[2]string]int{}
+	for i, f := range sorted {
+		statement := digest(f.Rule, f.Function, l.statement(f.At))
+		alike := [2]string{f.At.File, statement}
+		portable := digest(statement, strconv.Itoa(occurrences[alike]))
+		occurrences[alike]++
+		located[i] = Finding{
+			Location: l.Locate(f.At), Rule: f.Rule, Severity: f.Severity, Function: f.Function,
+			Keys: f.Keys, Message: f.Message, Help: f.Help, Original: f,
+			Fingerprint: digest(f.At.File, portable), Portable: portable,
+		}
+		if f.Remedy.File != "" {
+			located[i].Group = fmt.Sprintf("%s %s:%d-%d", f.Rule, f.Remedy.File, f.Remedy.Start, f.Remedy.End)
+		}
+		for _, step := range f.Trace {
+			located[i].Trace = append(located[i].Trace, Step{l.Locate(step.At), step.Note})
+		}
+	}
+	return located
+}
+
+// Skips names and sorts skipped files, and drops repeated entries.
+func (l *Locator) Skips(skips []finding.Skip) []Skip {
+	named := make([]Skip, len(skips))
+	for i, skip := range skips {
+		named[i] = Skip{File: l.display(skip.File), Path: skip.File, Reason: skip.Reason}
+	}
+	slices.SortFunc(named, func(a, b Skip) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))
+	})
+	return slices.Compact(named)
+}
+
+// layout is what formatters add and take away besides white space: line continuations, trailing commas, kinds of quote.
+var layout = strings.NewReplacer(`\`, "", ",", "", "'", `"`)
+
+// statement returns a span's text in a form that formatting does not change.
+func (l *Locator) statement(span ir.Span) string {
+	text := l.index(span.File).Slice(int(span.Start), int(span.End))
+	return layout.Replace(string(bytes.Join(bytes.Fields(text), nil)))
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:16])
+}

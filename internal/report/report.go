@@ -1,0 +1,100 @@
+// Package report locates findings in their files and prints them.
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/envlint/envlint/internal/finding"
+)
+
+// Report is what every format prints.
+type Report struct {
+	// Version is envlint's own version.
+	Version string
+	// Findings are sorted by file, line, column and rule.
+	Findings []Finding
+	// Skipped is sorted by file.
+	Skipped []Skip
+	// Notices say where the analysis saw less than it might have.
+	Notices []string
+	// Files counts the source files that were checked.
+	Files    int
+	Launches Launches
+	// Pedantic counts the findings that --pedantic would add.
+	Pedantic int
+	// Accepted counts the findings left out because a baseline holds them or the change did not introduce them.
+	Accepted int
+}
+
+// Launches counts launches by their status.
+type Launches struct {
+	Decided, Leaking, NotWorker, Unknown int
+}
+
+// Location is a range of a file. Lines and columns start at 1, and columns count Unicode code points.
+type Location struct {
+	// File is relative to the working directory and Path to the project's root, both with slashes.
+	File, Path   string
+	Line, Column int
+	// EndLine and EndColumn stand just after the last character.
+	EndLine, EndColumn int
+	// Source and EndSource are the text of Line and EndLine, without the line break and not sanitized.
+	Source, EndSource string
+}
+
+// Finding is one located fault.
+type Finding struct {
+	Location
+	Rule     string
+	Severity finding.Severity
+	// Function is the function that the finding stands in, or "" at the top level.
+	Function      string
+	Keys          []string
+	Message, Help string
+	// Fingerprint stays the same when lines move or the keys change. It is unique within a report.
+	Fingerprint string
+	// Portable is a fingerprint that also stays the same when the file is renamed. It is unique within a file.
+	Portable string
+	Trace    []Step
+	// Group is equal, and not empty, for findings of one rule that share a remedy.
+	Group string
+	// Original is the finding as its rule reported it, with the configured level.
+	Original finding.Finding
+}
+
+// Step is one located line of a trace.
+type Step struct {
+	Location
+	Note string
+}
+
+// Skip is a file that could not be checked, or not wholly.
+type Skip struct {
+	// File is relative to the working directory and Path to the project's root, both with slashes.
+	File, Path string
+	Reason     string
+}
+
+// Sanitize makes text safe to print as part of one terminal line. A tab becomes a space. Other control characters,
+// those that reorder text, and bytes that are not UTF-8 are written as escapes such as \x1b.
+func Sanitize(text string) string {
+	var safe strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == '\t':
+			safe.WriteByte(' ')
+		case size == 1 && (r == utf8.RuneError || unicode.IsControl(r)):
+			fmt.Fprintf(&safe, `\x%02x`, text[0])
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		default:
+			safe.WriteRune(r)
+		}
+		text = text[size:]
+	}
+	return safe.String()
+}
