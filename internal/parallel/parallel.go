@@ -1,0 +1,35 @@
+// Package parallel spreads work over the processor's cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Map calls f on every item, on all cores, and returns the results in the items' order.
+func Map[T, R any](items []T, f func(T) R) []R {
+	results := make([]R, len(items))
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() {
+			for i := taken.Add(1) - 1; i < int64(len(items)); i = taken.Add(1) - 1 {
+				results[i] = f(items[i])
+			}
+		})
+	}
+	workers.Wait()
+	return results
+}
+
+// Filter returns the items for which keep is true, in order. It calls keep on all cores.
+func Filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for i, ok := range Map(items, keep) {
+		if ok {
+			kept = append(kept, items[i])
+		}
+	}
+	return kept
+}

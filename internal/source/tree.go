@@ -1,0 +1,227 @@
+// Package source finds a project's source files and reads them. Paths are relative to the project's root, with slashes.
+package source
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/parallel"
+)
+
+// Languages lists the languages that have a front end.
+var Languages = []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript}
+
+// Options says what a walk leaves out.
+type Options struct {
+	// Tests keeps test files in.
+	Tests bool
+	// Excludes, if set, matches the paths that are left out even when they are named.
+	Excludes func(path string) bool
+}
+
+// Tree is a project's files. It implements ir.Sources, reads each file at most once, and only when it is asked for.
+type Tree struct {
+	disk    *disk
+	options Options
+	listing
+	overlay map[string]*file
+	// admitted are sources though a walk leaves them out.
+	admitted  []string
+	generated func() patterns
+	paths     map[ir.Language]func() []string
+}
+
+// Open lists the files below root, an absolute path with no symbolic link in it. It fails only when ctx ends.
+func Open(ctx context.Context, root string, options Options) (*Tree, error) {
+	tree := Tree{disk: &disk{root: root}, options: options}
+	tree.listing = tree.disk.list(ctx, ".")
+	return tree.fresh(), ctx.Err()
+}
+
+// fresh returns a copy of the tree that has worked nothing out yet.
+func (t Tree) fresh() *Tree {
+	t.generated = sync.OnceValue(t.readAttributes)
+	t.paths = map[ir.Language]func() []string{}
+	for _, language := range Languages {
+		t.paths[language] = sync.OnceValue(func() []string { return t.findPaths(language) })
+	}
+	return &t
+}
+
+// WithOverlay returns the tree with some files replaced or added, and those with nil content deleted.
+// The contents are as they would be on disk, not decoded.
+func (t *Tree) WithOverlay(contents map[string][]byte) *Tree {
+	changed := *t
+	changed.overlay = map[string]*file{}
+	maps.Copy(changed.overlay, t.overlay)
+	for name, data := range contents {
+		changed.overlay[name] = memoryFile(name, data)
+	}
+	changed.files = union(t.files, slices.Collect(maps.Keys(contents)))
+	return changed.fresh()
+}
+
+// Admit returns the tree with more source files: those that were named, though a walk leaves them out.
+func (t *Tree) Admit(names []string) *Tree {
+	wider := *t
+	wider.admitted = union(t.admitted, names)
+	return wider.fresh()
+}
+
+func union(a, b []string) []string {
+	all := slices.Concat(a, b)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// Root returns the absolute path of the project's root.
+func (t *Tree) Root() string { return t.disk.root }
+
+func (t *Tree) file(name string) *file {
+	name = path.Clean(name)
+	if replaced, ok := t.overlay[name]; ok {
+		return replaced
+	}
+	return t.disk.file(name)
+}
+
+// Read returns a regular file inside the project, decoded to UTF-8. The caller must not change the text.
+func (t *Tree) Read(name string) ([]byte, error) { return t.file(name).text() }
+
+// Exists reports whether there is anything at a path, even if it cannot be read.
+func (t *Tree) Exists(name string) bool {
+	_, err := t.file(name).stat()
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Excluded reports whether the configuration leaves a path out.
+func (t *Tree) Excluded(name string) bool {
+	return t.options.Excludes != nil && t.options.Excludes(name)
+}
+
+// Language tells a file's language by its extension or first line, or returns 0.
+func (t *Tree) Language(name string) ir.Language {
+	if language, ok := byExtension[path.Ext(name)]; ok {
+		return language
+	}
+	head, _ := t.file(name).head()
+	return interpreted(head)
+}
+
+// Paths lists the source files of one language, sorted. Those that cannot be read are among them.
+func (t *Tree) Paths(language ir.Language) []string { return t.paths[language]() }
+
+func (t *Tree) findPaths(language ir.Language) []string {
+	walked := parallel.Filter(t.files, func(name string) bool {
+		known, ok := byExtension[path.Ext(name)]
+		return (known == language || !ok && language != ir.Go) && t.walkLanguage(".", name) == language
+	})
+	return union(walked, parallel.Filter(t.admitted, func(name string) bool { return t.Language(name) == language }))
+}
+
+// Compiled lists the Go files that the compiler needs: the sources, and the generated and excluded files beside them.
+func (t *Tree) Compiled() []string {
+	return union(t.Paths(ir.Go), parallel.Filter(t.files, func(name string) bool {
+		if path.Ext(name) != ".go" || inFolder(name, foreignFolders) || isTest(name, ir.Go) {
+			return false
+		}
+		status, err := t.file(name).stat()
+		return err == nil && status.mode.IsRegular()
+	}))
+}
+
+// Walked reports whether a walk of the whole project takes a file for a source.
+func (t *Tree) Walked(name string) bool {
+	_, listed := slices.BinarySearch(t.files, name)
+	return listed && t.walkLanguage(".", name) != 0
+}
+
+// Walk returns the source files below a folder, and the folders that cannot be read. The folder was asked for by name,
+// so its own name, and what git thinks of it, leave nothing out.
+func (t *Tree) Walk(ctx context.Context, folder string) (files []string, unreadable []finding.Skip) {
+	below := func(name string) bool { return strings.HasPrefix(name+"/", prefix(folder)) }
+	found := t.listing
+	if folder != "." && !slices.ContainsFunc(found.files, below) {
+		found = t.disk.list(ctx, folder)
+	}
+	for _, skip := range found.unreadable {
+		if below(skip.File) && !t.Excluded(skip.File) {
+			unreadable = append(unreadable, skip)
+		}
+	}
+	return parallel.Filter(found.files, func(name string) bool { return below(name) && t.walkLanguage(folder, name) != 0 }), unreadable
+}
+
+// walkLanguage returns the language of a file that a walk from the folder takes, or 0 if the walk leaves it out.
+func (t *Tree) walkLanguage(folder, name string) ir.Language {
+	relative, extension := strings.TrimPrefix(name, prefix(folder)), path.Ext(name)
+	if inFolder(relative, foreignFolders) || slices.Contains(templates, extension) || t.Excluded(name) {
+		return 0
+	}
+	language, known := byExtension[extension]
+	if known && !t.options.Tests && isTest(relative, language) {
+		return 0
+	}
+	f := t.file(name)
+	status, err := f.stat()
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return 0
+	case err != nil:
+		return language
+	case !status.mode.IsRegular():
+		return 0
+	case status.real != name && t.Walked(status.real):
+		return 0
+	case !known && extension != "" && status.mode&0o111 == 0:
+		// Opening every image and document to look for a #! line would cost more than the whole check.
+		return 0
+	case !known:
+		if language = t.Language(name); language == 0 || !t.options.Tests && isTest(relative, language) {
+			return 0
+		}
+	}
+	if t.Generated(name) {
+		return 0
+	}
+	return language
+}
+
+// Generated reports whether a source file was written by a program.
+func (t *Tree) Generated(name string) bool {
+	if t.generated().match(name, false) {
+		return true
+	}
+	f := t.file(name)
+	text, err := f.text()
+	if err != nil {
+		// The start of a file that is too large may still show that it need not be read.
+		text, _ = f.head()
+	}
+	return isGenerated(name, t.Language(name), text)
+}
+
+func (t *Tree) readAttributes() patterns {
+	var names []string
+	for _, name := range t.files {
+		if path.Base(name) == ".gitattributes" {
+			names = append(names, name)
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	var all patterns
+	for _, name := range names {
+		// Git, too, goes on without an attributes file that it cannot read.
+		text, _ := t.Read(name)
+		all = append(all, parseGenerated(name, text)...)
+	}
+	return all
+}
