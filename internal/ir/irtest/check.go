@@ -1,0 +1,35 @@
+package irtest
+
+import (
+	"fmt"
+
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Check reports the first node that stands outside its file, occurs twice, or is assigned to without being a target.
+func Check(file *ir.File) (err error) {
+	seen := map[ir.Node]bool{}
+	ir.Inspect(&ir.FuncLit{Func: file.Main}, func(node ir.Node) bool {
+		fault := ""
+		if at := node.At(); !file.Main.Contains(at) || at.Start > at.End {
+			fault = "stands outside the file"
+		} else if seen[node] {
+			fault = "occurs twice"
+		} else if assign, ok := node.(*ir.Assign); ok && (!isTarget(assign.Target) || assign.Value == nil) {
+			fault = "lacks a target or a value"
+		}
+		if seen[node] = true; fault != "" && err == nil {
+			err = fmt.Errorf("%.200s at %v %s", Node(node), node.At(), fault)
+		}
+		return err == nil
+	})
+	return err
+}
+
+func isTarget(node ir.Node) bool {
+	switch node.(type) {
+	case *ir.Var, *ir.Import, *ir.Member, *ir.Index, *ir.Deref, *ir.List:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,62 @@
+// Package python lowers Python to the IR.
+package python
+
+import (
+	"sync"
+
+	"github.com/envlint/envlint/internal/ir"
+	ts "github.com/envlint/envlint/internal/treesitter"
+)
+
+// FrontEnd lowers a project's Python files. It is safe for concurrent use.
+type FrontEnd struct {
+	sources ir.Sources
+	modules func() *modules
+}
+
+// New returns the front end of a project. It reads nothing until a file is lowered.
+func New(sources ir.Sources) *FrontEnd {
+	return &FrontEnd{sources: sources, modules: sync.OnceValue(func() *modules { return indexModules(sources) })}
+}
+
+// Lower reads, parses and lowers one file.
+func (f *FrontEnd) Lower(path string) (*ir.File, error) {
+	tree, err := parse(f.sources, path)
+	if err != nil {
+		return nil, err
+	}
+	l := &lowerer{path: path, modules: f.modules(), namespaces: map[ir.Expr]string{}}
+	body := l.module(tree.Root())
+	return l.Finish(tree, ir.Python, body, l.reexports), nil
+}
+
+func parse(sources ir.Sources, path string) (*ts.Tree, error) {
+	text, err := sources.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return ts.Parse(ts.Python, path, text)
+}
+
+// lowerer is the state of lowering one file.
+type lowerer struct {
+	ts.Builder
+	path    string
+	modules *modules
+	scope   *scope
+	frame   frame
+	// reexports and starLibs are the project files and the libraries after `from … import *`.
+	reexports, starLibs []string
+	// namespaces gives the folder of each Unknown that stands for a package without an __init__.py.
+	namespaces map[ir.Expr]string
+}
+
+// frame is what is known about the function being lowered.
+type frame struct {
+	generator bool
+	// yieldsOnce marks a context manager or a fixture, whose users get the yielded value itself.
+	yieldsOnce bool
+	// breakLabel names the Block that a break leaves, in a loop that has an else.
+	breakLabel string
+	owner      ir.Type
+}
