@@ -16,9 +16,6 @@ import (
 	"github.com/envlint/envlint/internal/parallel"
 )
 
-// Languages lists the languages that have a front end.
-var Languages = []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript}
-
 // Options says what a walk leaves out.
 type Options struct {
 	// Tests keeps test files in.
@@ -50,7 +47,7 @@ func Open(ctx context.Context, root string, options Options) (*Tree, error) {
 func (t Tree) fresh() *Tree {
 	t.generated = sync.OnceValue(t.readAttributes)
 	t.paths = map[ir.Language]func() []string{}
-	for _, language := range Languages {
+	for _, language := range []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript} {
 		t.paths[language] = sync.OnceValue(func() []string { return t.findPaths(language) })
 	}
 	return &t
@@ -81,9 +78,6 @@ func union(a, b []string) []string {
 	slices.Sort(all)
 	return slices.Compact(all)
 }
-
-// Root returns the absolute path of the project's root.
-func (t *Tree) Root() string { return t.disk.root }
 
 func (t *Tree) file(name string) *file {
 	name = path.Clean(name)

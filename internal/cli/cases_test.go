@@ -1,0 +1,61 @@
+package cli_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/envlint/envlint/internal/cases"
+	"github.com/envlint/envlint/internal/cli"
+	"github.com/envlint/envlint/internal/testtool"
+)
+
+func TestCases(t *testing.T) {
+	git := testtool.Need(t, "git")
+	folder := filepath.Join("..", "..", "testdata", "cases")
+	paths, err := cases.Find(folder)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no cases in %s: %v", folder, err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.ToSlash(strings.TrimSuffix(path[len(folder)+1:], ".txtar")), func(t *testing.T) {
+			t.Parallel()
+			c, err := cases.Load(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			root := t.TempDir()
+			if err := c.Unpack(root); err != nil {
+				t.Fatal(err)
+			}
+			if output, err := exec.Command(git, "init", "-q", "--template=", root).CombinedOutput(); err != nil {
+				t.Fatalf("git init: %v: %s", err, output)
+			}
+			checkCase(t, c, root)
+		})
+	}
+}
+
+func checkCase(t *testing.T, c *cases.Case, root string) {
+	var stdout, stderr bytes.Buffer
+	status := cli.Run(t.Context(), root, []string{"--format", "json", "./..."}, cli.Streams{Out: &stdout, Err: &stderr})
+	var answer struct {
+		Findings []cases.Finding
+		Skipped  []struct{ File, Reason string }
+	}
+	if err := json.Unmarshal(stdout.Bytes(), &answer); err != nil {
+		t.Fatalf("exit %d and no JSON: %s", status, &stderr)
+	}
+	for _, skip := range answer.Skipped {
+		t.Errorf("skipped %s: %s", skip.File, skip.Reason)
+	}
+	if status != min(len(answer.Findings), 1) {
+		t.Errorf("exit %d with %d findings", status, len(answer.Findings))
+	}
+	for _, problem := range c.Compare(answer.Findings) {
+		t.Error(problem)
+	}
+}

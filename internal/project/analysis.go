@@ -1,0 +1,99 @@
+package project
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/envlint/envlint/internal/engine"
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ignore"
+	"github.com/envlint/envlint/internal/report"
+)
+
+// Analysis is the outcome of a check. Its paths are relative to the project's root.
+type Analysis struct {
+	// Program holds every file that the outcome refers to.
+	Program *Program
+	// Result is the engine's own answer, with only the findings and launches that stand in the named paths.
+	Result *engine.Result
+	// Findings are those left after ignore comments, at their configured levels, with the pedantic ones.
+	Findings []finding.Finding
+	// Skipped lists the files among the named paths that were not wholly checked, and any on which envlint crashed.
+	Skipped []finding.Skip
+	Notices []string
+	// Files counts the files that were checked.
+	Files int
+
+	project *Project
+	// required are the files that may not be skipped.
+	required map[string]bool
+}
+
+// add takes in one run of the engine.
+func (a *Analysis) add(program *Program, result *engine.Result, focus map[string]bool, commented []ignore.File) {
+	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return !focus[f.At.File] })
+	result.Launches = slices.DeleteFunc(result.Launches, func(v engine.Verdict) bool { return !focus[v.At.File] })
+	a.Files += len(focus)
+	for _, skip := range result.Skipped {
+		if focus[skip.File] || result.Crashed {
+			a.Skipped = append(a.Skipped, skip)
+		}
+	}
+	for key, value := range program.failures.Range {
+		path, err := key.(string), value.(error)
+		crashed := errors.Is(err, errCrash)
+		if focus[path] {
+			a.Files--
+		}
+		if focus[path] || crashed {
+			a.Skipped = append(a.Skipped, finding.Skip{File: path, Reason: err.Error()})
+		}
+		result.Crashed = result.Crashed || crashed
+	}
+	for i, file := range commented {
+		commented[i].Incomplete = slices.ContainsFunc(a.Skipped, func(skip finding.Skip) bool { return skip.File == file.Path })
+	}
+	a.Findings = append(a.Findings, ignore.Apply(result.Findings, commented, a.project.levels)...)
+	for _, notice := range program.golang.Notices() {
+		if !slices.Contains(a.Notices, notice) {
+			a.Notices = append(a.Notices, notice)
+		}
+	}
+
+	earlier := a.Result
+	result.Findings = slices.Concat(earlier.Findings, result.Findings)
+	result.Launches = slices.Concat(earlier.Launches, result.Launches)
+	result.Skipped = slices.Concat(earlier.Skipped, result.Skipped)
+	result.Crashed = result.Crashed || earlier.Crashed
+	a.Result = result
+}
+
+// Failed reports whether envlint could not do its job: it crashed, or skipped a file that it may not skip.
+func (a *Analysis) Failed() bool {
+	return a.Result.Crashed || slices.ContainsFunc(a.Skipped, func(skip finding.Skip) bool {
+		return a.project.options.Strict || a.required[skip.File]
+	})
+}
+
+// Locator returns a new locator for the spans of this analysis.
+func (a *Analysis) Locator() *report.Locator {
+	return report.NewLocator(a.Program.Read, a.project.Display)
+}
+
+// Report locates the outcome for printing, with or without the pedantic findings.
+func (a *Analysis) Report(pedantic bool) *report.Report {
+	locator := a.Locator()
+	located := &report.Report{Findings: locator.Findings(a.Findings), Skipped: locator.Skips(a.Skipped), Notices: a.Notices, Files: a.Files}
+	if !pedantic {
+		located.Findings = slices.DeleteFunc(located.Findings, func(f report.Finding) bool { return f.Original.Pedantic })
+		located.Pedantic = len(a.Findings) - len(located.Findings)
+	}
+	counts := map[engine.Status]int{}
+	for _, launch := range a.Result.Launches {
+		counts[launch.Status]++
+	}
+	located.Launches = report.Launches{
+		Decided: counts[engine.Decided], Leaking: counts[engine.Leaking], NotWorker: counts[engine.NotWorker], Unknown: counts[engine.Unknown],
+	}
+	return located
+}

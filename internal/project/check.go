@@ -1,0 +1,139 @@
+package project
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/envlint/envlint/internal/engine"
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ignore"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/parallel"
+	"github.com/envlint/envlint/internal/source"
+)
+
+// CheckOptions adjusts one check. Its paths are relative to the project's root.
+type CheckOptions struct {
+	// Overlay holds contents to check instead of what is on disk. A nil content deletes its file.
+	Overlay map[string][]byte
+	// Also lists files to check besides the named paths, if a walk would take them.
+	Also []string
+	// Touched lists files that, like those named outright, make the check fail if they are skipped.
+	Touched []string
+	// Progress is handed to the engine.
+	Progress func(done, total int)
+}
+
+// selection is the files that the named paths stand for.
+type selection struct {
+	// files are sorted; named are those of them that were named outright.
+	files      []string
+	named      map[string]bool
+	unreadable []finding.Skip
+}
+
+// Check runs the engine on the whole project, and keeps what stands in the named paths. It may be called concurrently.
+func (p *Project) Check(ctx context.Context, options CheckOptions) (*Analysis, error) {
+	tree := p.Tree
+	if options.Overlay != nil {
+		tree = tree.WithOverlay(options.Overlay)
+	}
+	chosen := p.selectFiles(ctx, tree, options.Also)
+	analysis := &Analysis{project: p, Result: &engine.Result{}, Skipped: chosen.unreadable, required: maps.Clone(chosen.named)}
+	for _, path := range options.Touched {
+		analysis.required[path] = true
+	}
+
+	// Files that a walk leaves out get a run of their own, so that naming them changes no other file's findings.
+	base := newProgram(tree, p.options.Tags, nil)
+	var usual, unusual []string
+	for i, builds := range parallel.Map(chosen.files, base.builds) {
+		switch path := chosen.files[i]; {
+		case builds && tree.Walked(path):
+			usual = append(usual, path)
+		case builds || chosen.named[path]:
+			unusual = append(unusual, path)
+		}
+	}
+	if len(usual) > 0 || len(unusual) == 0 {
+		if err := analysis.run(ctx, base, usual, options.Progress); err != nil {
+			return nil, err
+		}
+	}
+	if len(unusual) > 0 {
+		wider := newProgram(tree.Admit(unusual), p.options.Tags, setOf(unusual))
+		if err := analysis.run(ctx, wider, unusual, options.Progress); err != nil {
+			return nil, err
+		}
+	}
+	if len(usual)+len(unusual) == 0 {
+		analysis.Notices = append(analysis.Notices,
+			"found no source file to check; tests (see --tests) and excluded, generated and git-ignored files are left out")
+	}
+	return analysis, nil
+}
+
+func (p *Project) selectFiles(ctx context.Context, tree *source.Tree, also []string) selection {
+	chosen := selection{files: parallel.Filter(also, tree.Walked), named: map[string]bool{}}
+	for _, named := range p.targets {
+		if named.isFolder {
+			files, unreadable := tree.Walk(ctx, named.path)
+			chosen.files, chosen.unreadable = append(chosen.files, files...), append(chosen.unreadable, unreadable...)
+		} else if !tree.Excluded(named.path) && tree.Exists(named.path) {
+			chosen.files, chosen.named[named.path] = append(chosen.files, named.path), true
+		}
+	}
+	slices.Sort(chosen.files)
+	chosen.files = slices.Compact(chosen.files)
+	return chosen
+}
+
+// run adds what the engine finds in the files in focus.
+func (a *Analysis) run(ctx context.Context, program *Program, focus []string, progress func(done, total int)) error {
+	a.Program = program
+	// The engine takes nil for all files.
+	result, err := engine.Run(ctx, program, a.project.Config, engine.Options{Focus: append([]string{}, focus...), Progress: progress})
+	if err != nil {
+		return err
+	}
+	commented := a.vet(ctx, program, focus)
+	a.add(program, result, setOf(focus), commented)
+	return ctx.Err()
+}
+
+// vet reads the files that the engine had no use for, to list those that do not parse. It returns those with ignore comments.
+func (a *Analysis) vet(ctx context.Context, program *Program, focus []string) []ignore.File {
+	treeSitterBytes := 0
+	for _, path := range focus {
+		if language := program.tree.Language(path); language == ir.Python || language == ir.JavaScript {
+			text, _ := program.Read(path)
+			treeSitterBytes += len(text)
+		}
+	}
+	lowerAll := a.project.options.Strict || treeSitterBytes < eagerBytes
+	files := parallel.Map(focus, func(path string) ignore.File {
+		if ctx.Err() != nil {
+			return ignore.File{}
+		}
+		text, err := program.Read(path)
+		language := program.tree.Language(path)
+		if err == nil && language == ir.Go {
+			program.checkGoSyntax(path, text)
+		}
+		if err != nil || a.required[path] || language == ir.Shell || lowerAll && language != ir.Go || bytes.Contains(text, []byte(ignore.Marker)) {
+			return ignore.File{File: program.File(path), Text: text}
+		}
+		return ignore.File{}
+	})
+	return slices.DeleteFunc(files, func(file ignore.File) bool { return file.File == nil || len(file.Directives) == 0 })
+}
+
+func setOf(paths []string) map[string]bool {
+	set := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
+}

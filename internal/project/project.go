@@ -1,0 +1,113 @@
+// Package project loads a project and checks it. It joins the sources, the front ends, the engine and ignore comments.
+//
+// Open finds the project and its configuration; Check runs the engine and returns an Analysis.
+package project
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/envlint/envlint/internal/config"
+	"github.com/envlint/envlint/internal/ignore"
+	"github.com/envlint/envlint/internal/source"
+)
+
+// Options says what to check. The zero Options checks the working directory.
+type Options struct {
+	// Dir stands in for the working directory.
+	Dir string
+	// Paths are files, folders and patterns such as ./..., relative to Dir.
+	Paths []string
+	// ConfigFile is read instead of the project's own configuration.
+	ConfigFile string
+	// Tests keeps test files in a walk.
+	Tests bool
+	// Strict makes every skipped file a failure.
+	Strict bool
+	// Tags are Go build tags.
+	Tags []string
+	// Enable and Disable name rules.
+	Enable, Disable []string
+}
+
+// Project is an opened project.
+type Project struct {
+	// Root and Dir, the working directory, are absolute and have no symbolic links in them.
+	Root, Dir string
+	Config    *config.Config
+	// ConfigFile is the absolute path that Config was read from, or "".
+	ConfigFile string
+	// Tree holds the files as they are on disk.
+	Tree *source.Tree
+
+	options Options
+	levels  ignore.Levels
+	targets []target
+}
+
+// Open finds the project that holds the named paths, reads its configuration and lists its files.
+func Open(ctx context.Context, options Options) (*Project, error) {
+	dir, err := filepath.Abs(options.Dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the working directory: %w", err)
+	}
+	p := &Project{Dir: dir, options: options}
+	if err := p.locate(); err != nil {
+		return nil, err
+	}
+	if err := p.configure(); err != nil {
+		return nil, err
+	}
+	if p.levels, err = ignore.NewLevels(p.Config, options.Enable, options.Disable); err != nil {
+		return nil, err
+	}
+	if p.Tree, err = source.Open(ctx, p.Root, source.Options{Tests: options.Tests, Excludes: p.Config.Excludes}); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Project) configure() (err error) {
+	found := p.ConfigFile
+	if p.options.ConfigFile != "" {
+		p.ConfigFile = p.abs(p.options.ConfigFile)
+	}
+	if p.ConfigFile == "" {
+		p.Config = &config.Config{}
+		return nil
+	}
+	name := p.ConfigFile
+	if working, err := os.Getwd(); err == nil {
+		if relative, ok := source.Within(working, name); ok {
+			name = relative
+		}
+	}
+	if p.Config, err = config.Load(name); err != nil {
+		return err
+	}
+	if folder, ok := source.Within(p.Root, filepath.Dir(found)); ok && found == p.ConfigFile {
+		p.Config.Rebase(folder)
+	}
+	return nil
+}
+
+func (p *Project) abs(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(p.Dir, path)
+}
+
+// Display turns a path from the project's root into one from the working directory, with slashes.
+func (p *Project) Display(path string) string {
+	full := filepath.Join(p.Root, filepath.FromSlash(path))
+	if relative, err := filepath.Rel(p.Dir, full); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return filepath.ToSlash(full)
+}
