@@ -39,9 +39,8 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 		return nil, errors.New("the text is not UTF-8")
 	}
 	text := hole.Fill(string(data), func(rune) string { return notAHole })
-	dialect := dialectOf(name, data)
-	stmts, comments, parseErr := parse(text, dialect)
-	if parseErr != nil && (dialect != syntax.LangZsh || len(stmts) == 0 || errors.Is(parseErr, errTooDeep)) {
+	stmts, comments, parseErr := parse(text, dialectOf(name, data))
+	if parseErr != nil && len(stmts) == 0 {
 		return nil, parseErr
 	}
 	l := &lowerer{text: text, whole: ir.Span{File: name, End: int32(len(text))}}
