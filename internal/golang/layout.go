@@ -249,3 +249,12 @@ func isStandard(importPath string) bool {
 	root, _, _ := strings.Cut(importPath, "/")
 	return slices.Contains(standardRoots, root)
 }
+
+// IsDependency reports whether a package that the go command has loaded is a library: one of a module that was chosen
+// by version, or of the standard library. The module's path is "" if there is none.
+func IsDependency(importPath, modulePath, moduleVersion string) bool {
+	if modulePath != "" && modulePath != "std" {
+		return moduleVersion != ""
+	}
+	return isStandard(importPath) || strings.HasPrefix(importPath, "internal/") || strings.HasPrefix(importPath, "vendor/")
+}

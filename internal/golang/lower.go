@@ -29,7 +29,9 @@ type Checked struct {
 
 // LowerChecked lowers a file with types that the caller has worked out.
 func LowerChecked(file Checked) *ir.File {
-	l := &lowerer{Checked: file, tokens: file.Fset.File(file.File.FileStart), hoisted: map[ast.Expr]string{}}
+	l := &lowerer{
+		Checked: file, tokens: file.Fset.File(file.File.FileStart), takenAtTop: map[string]int{}, hoisted: map[ast.Expr]string{},
+	}
 	result := &ir.File{Path: file.Path, Language: ir.Go}
 	for _, spec := range file.File.Imports {
 		if imported := file.FileIn(importPath(spec)); imported != "" {
@@ -64,6 +66,8 @@ type lowerer struct {
 	// names and taken hold the variables of the current top-level declaration, closures included.
 	names map[types.Object]string
 	taken map[string]int
+	// takenAtTop holds the made-up variables of the file's initializers, which share one scope.
+	takenAtTop map[string]int
 	// hoisted holds the variables that stand for expressions which have been evaluated already.
 	hoisted map[ast.Expr]string
 	frame   *frame
@@ -82,10 +86,14 @@ func (l *lowerer) between(start, end token.Pos) ir.Span {
 	return ir.Span{File: l.Path, Start: int32(l.tokens.Offset(start)), End: int32(l.tokens.Offset(end))}
 }
 
-// fresh returns a variable name that the current declaration has not used.
+// fresh returns a variable name that the current declaration, or outside functions the file, has not used.
 func (l *lowerer) fresh(name string) string {
-	l.taken[name]++
-	return numbered(name, l.taken[name])
+	taken := l.taken
+	if l.frame == nil {
+		taken = l.takenAtTop
+	}
+	taken[name]++
+	return numbered(name, taken[name])
 }
 
 func numbered(name string, count int) string {

@@ -151,8 +151,10 @@ func (l *lowerer) classes(decl *ast.GenDecl) (body []ir.Stmt) {
 func (l *lowerer) class(at ir.Span, named *types.Named) *ir.Class {
 	class := &ir.Class{Span: at, Type: l.named(named)}
 	for method := range named.Methods() {
-		value := &ir.Import{Span: at, File: l.FileOf(method), Name: class.Type.Name + "." + method.Name()}
-		class.Methods = append(class.Methods, ir.Attribute{Name: method.Name(), Value: value})
+		if file := l.FileOf(method); file != "" {
+			value := &ir.Import{Span: at, File: file, Name: class.Type.Name + "." + method.Name()}
+			class.Methods = append(class.Methods, ir.Attribute{Name: method.Name(), Value: value})
+		}
 	}
 	switch typ := named.Underlying().(type) {
 	case *types.Interface:
