@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,19 +13,43 @@ import (
 	"github.com/envlint/envlint/internal/report"
 )
 
+const description = `envlint checks how Go, shell, Python and JavaScript code passes environments to processes.
+It reports the identity keys that a worker is left to inherit, and the code that trusts them.
+
+A path is a file, a folder or a pattern such as ./...; the default is the working directory.
+Exit status: 0 nothing to report, 1 findings, 2 envlint could not do its job.`
+
+const examples = `  envlint ./...
+  envlint scripts/launch-worker.sh
+  envlint --since origin/main
+  envlint explain env-leak`
+
+const textFormat = "text"
+
+var machineFormats = map[string]func(io.Writer, *report.Report) error{
+	"json": report.WriteJSON, "sarif": report.WriteSARIF, "github": report.WriteGitHub,
+	"gitlab": report.WriteGitLab, "checkstyle": report.WriteCheckstyle,
+}
+
 // checker is the main command, with its flags.
 type checker struct {
 	*app
-	format, failOn *choice
-	pedantic       bool
+	format, failOn          *choice
+	pedantic                bool
+	diff, since             word
+	baseline, writeBaseline word
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	c := &checker{app: a, format: newChoice("text", "json"), failOn: newChoice("warning", "error")}
+	c := &checker{
+		app: a, format: newChoice(textFormat, "json", "sarif", "github", "gitlab", "checkstyle"), failOn: newChoice("warning", "error"),
+	}
 	command := &cobra.Command{
-		Use:  "envlint [flags] [path ...]",
-		Args: cobra.ArbitraryArgs,
-		RunE: func(command *cobra.Command, paths []string) error { return c.run(command.Context(), paths) },
+		Use:     "envlint [flags] [path ...]",
+		Long:    description,
+		Example: examples,
+		Args:    cobra.ArbitraryArgs,
+		RunE:    func(command *cobra.Command, paths []string) error { return c.run(command.Context(), paths) },
 	}
 	flags := command.Flags()
 	flags.Var(c.format, "format", "output `FORMAT`: "+c.format.alternatives())
@@ -32,6 +58,10 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.Var((*list)(&a.options.Disable), "disable", "switch off `RULES`, separated by commas, or all")
 	flags.BoolVar(&a.options.Strict, "strict", false, "fail if any file is skipped")
 	flags.BoolVar(&c.pedantic, "pedantic", false, "also report what is true but seldom harmful")
+	flags.Var(&c.diff, "diff", "report only what the diff in `FILE` introduces (- is standard input)")
+	flags.Var(&c.since, "since", "report only what was introduced since `REV`")
+	flags.Var(&c.baseline, "baseline", "leave out the findings that `FILE` accepts")
+	flags.Var(&c.writeBaseline, "write-baseline", "accept today's findings by writing them to `FILE`")
 	complete(command, "format", c.format.allowed)
 	complete(command, "fail-on", c.failOn.allowed)
 	complete(command, "enable", ruleNames())
@@ -39,37 +69,112 @@ func (a *app) checkCommand() *cobra.Command {
 	return command
 }
 
-func (c *checker) run(ctx context.Context, paths []string) error {
-	p, err := c.open(ctx, paths)
-	if err != nil {
-		return err
-	}
-	meter := c.startProgress()
-	analysis, err := await(ctx, func() (*project.Analysis, error) { return p.Check(ctx, project.CheckOptions{Progress: meter.update}) })
-	meter.stop()
-	if err != nil {
-		return err
-	}
-	located := analysis.Report(c.pedantic)
-	if err := report.WriteRemarks(c.Err, located); err != nil {
-		return err
-	}
-	if c.format.value == "json" {
-		err = report.WriteJSON(c.Out, located)
-	} else {
-		err = report.WriteText(c.Out, located, c.colored())
-	}
-	switch {
-	case err != nil:
-		return err
-	case analysis.Failed():
-		return exitStatus(statusTrouble)
-	case slices.ContainsFunc(located.Findings, c.fails):
-		return exitStatus(statusFindings)
-	}
-	return nil
+// outcome is a finished check.
+type outcome struct {
+	analysis *project.Analysis
+	// report holds only the findings that are to be shown.
+	report *report.Report
 }
 
-func (c *checker) fails(f report.Finding) bool {
-	return f.Severity == finding.Error || c.failOn.value == string(finding.Warning)
+// keep counts as accepted every finding that is not among fresh.
+func (o *outcome) keep(fresh []report.Finding) {
+	isFresh := map[string]bool{}
+	for _, f := range fresh {
+		isFresh[f.Fingerprint] = true
+	}
+	count := len(o.report.Findings)
+	o.report.Findings = slices.DeleteFunc(o.report.Findings, func(f report.Finding) bool { return !isFresh[f.Fingerprint] })
+	o.report.Accepted += count - len(o.report.Findings)
+}
+
+func (c *checker) run(ctx context.Context, paths []string) error {
+	switch {
+	case c.diff != "" && c.since != "":
+		return errors.New("--diff and --since both name the change; give one")
+	case c.writeBaseline != "" && (c.gated() || c.baseline != ""):
+		return errors.New("--write-baseline records every finding, so it cannot go with --baseline, --diff or --since")
+	}
+	meter := c.startProgress()
+	result, err := await(ctx, func() (*outcome, error) { return c.check(ctx, paths, meter.update) })
+	meter.stop()
+	if err != nil {
+		if ctx.Err() != nil {
+			return err
+		}
+		c.say(err.Error())
+		return c.conclude(statusTrouble, "the change could not be checked")
+	}
+	if err := report.WriteRemarks(c.Err, result.report); err != nil {
+		return err
+	}
+	if c.writeBaseline != "" {
+		return c.saveBaseline(result)
+	}
+	if err := c.print(result.report); err != nil {
+		return err
+	}
+	return c.conclude(c.judge(result))
+}
+
+func (c *checker) check(ctx context.Context, paths []string, progress func(done, total int)) (*outcome, error) {
+	accepted, err := c.readBaseline()
+	if err != nil {
+		return nil, err
+	}
+	p, err := c.open(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	var result *outcome
+	if c.gated() {
+		result, err = c.checkChange(ctx, p, progress)
+	} else {
+		result, err = c.checkOnce(ctx, p, project.CheckOptions{Progress: progress})
+	}
+	if err == nil && accepted != nil {
+		result.applyBaseline(accepted)
+	}
+	return result, err
+}
+
+func (c *checker) checkOnce(ctx context.Context, p *project.Project, options project.CheckOptions) (*outcome, error) {
+	analysis, err := p.Check(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	return &outcome{analysis, analysis.Report(c.pedantic)}, nil
+}
+
+func (c *checker) print(located *report.Report) error {
+	located.Version = Version()
+	if c.format.value == textFormat {
+		return report.WriteText(c.Out, located, c.colored())
+	}
+	return machineFormats[c.format.value](c.Out, located)
+}
+
+// judge returns the exit status, and the reason for it that the gate gives.
+func (c *checker) judge(result *outcome) (status int, reason string) {
+	findings := result.report.Findings
+	reason = "the change introduces " + report.Count(len(findings), "finding")
+	switch {
+	case result.analysis.Failed():
+		return statusTrouble, "a file that had to be checked was skipped"
+	case len(findings) == 0:
+		return statusClean, reason
+	case c.failOn.value == string(finding.Warning),
+		slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Severity == finding.Error }):
+		return statusFindings, reason
+	}
+	return statusClean, reason + ", below the level of --fail-on"
+}
+
+// conclude ends the run with a status, after the gate's PASS or FAIL line.
+func (c *checker) conclude(status int, reason string) error {
+	if c.gated() && c.format.value == textFormat {
+		if err := report.WriteVerdict(c.Out, status == statusClean, reason, c.colored()); err != nil {
+			return err
+		}
+	}
+	return exitStatus(status)
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -83,7 +84,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.options.ConfigFile, "config", "", "read the settings from `FILE` instead of .envlint.yml")
+	flags.Var((*word)(&a.options.ConfigFile), "config", "read the settings from `FILE` instead of .envlint.yml")
 	flags.BoolVar(&a.options.Tests, "tests", false, "check test files too")
 	flags.Var((*list)(&a.options.Tags), "tags", "Go build `TAGS`, separated by commas")
 	flags.Var(a.color, "color", "`WHEN` to use colour: "+a.color.alternatives())
@@ -98,6 +99,14 @@ func (a *app) open(ctx context.Context, paths []string) (*project.Project, error
 	options := a.options
 	options.Paths = paths
 	return project.Open(ctx, options)
+}
+
+// path returns the file that a flag names, seen from the run's folder.
+func (a *app) path(name word) string {
+	if filepath.IsAbs(string(name)) {
+		return string(name)
+	}
+	return filepath.Join(a.options.Dir, string(name))
 }
 
 // say writes one line to standard error, where a failure has nowhere to be told.

@@ -36,6 +36,20 @@ func (c *choice) alternatives() string {
 	return strings.Join(c.allowed[:last], ", ") + " or " + c.allowed[last]
 }
 
+// word is a flag whose value may not be empty. An unset variable in `--since "$BASE"` must not switch the gate off.
+type word string
+
+func (w *word) String() string { return string(*w) }
+func (w *word) Type() string   { return "word" }
+
+func (w *word) Set(value string) error {
+	if value == "" {
+		return errors.New("it must not be empty")
+	}
+	*w = word(value)
+	return nil
+}
+
 // list is a flag that may be repeated, and takes words separated by commas or spaces.
 type list []string
 

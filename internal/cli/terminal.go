@@ -43,7 +43,7 @@ type progress struct {
 func (a *app) startProgress() *progress {
 	p := &progress{stopped: make(chan struct{})}
 	if takesEscapes(a.Err) {
-		p.drawing.Go(func() { p.draw(a.Err, progressDelay) })
+		p.drawing.Go(func() { p.draw(a.Err) })
 	}
 	return p
 }
@@ -59,8 +59,8 @@ func (p *progress) stop() {
 	p.drawing.Wait()
 }
 
-func (p *progress) draw(w io.Writer, delay time.Duration) {
-	for shown := false; ; shown, delay = true, progressInterval {
+func (p *progress) draw(w io.Writer) {
+	for shown, delay := false, progressDelay; ; shown, delay = true, progressInterval {
 		select {
 		case <-p.stopped:
 			if shown {

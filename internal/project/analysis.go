@@ -2,8 +2,10 @@ package project
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
+	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ignore"
@@ -27,6 +29,8 @@ type Analysis struct {
 	project *Project
 	// required are the files that may not be skipped.
 	required map[string]bool
+	// focus are the files that the named paths stand for.
+	focus map[string]bool
 }
 
 // add takes in one run of the engine.
@@ -34,6 +38,7 @@ func (a *Analysis) add(program *Program, result *engine.Result, focus map[string
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return !focus[f.At.File] })
 	result.Launches = slices.DeleteFunc(result.Launches, func(v engine.Verdict) bool { return !focus[v.At.File] })
 	a.Files += len(focus)
+	maps.Copy(a.focus, focus)
 	for _, skip := range result.Skipped {
 		if focus[skip.File] || result.Crashed {
 			a.Skipped = append(a.Skipped, skip)
@@ -51,7 +56,7 @@ func (a *Analysis) add(program *Program, result *engine.Result, focus map[string
 		result.Crashed = result.Crashed || crashed
 	}
 	for i, file := range commented {
-		commented[i].Incomplete = slices.ContainsFunc(a.Skipped, func(skip finding.Skip) bool { return skip.File == file.Path })
+		commented[i].Incomplete = a.skipped(file.Path)
 	}
 	a.Findings = append(a.Findings, ignore.Apply(result.Findings, commented, a.project.levels)...)
 	for _, notice := range program.golang.Notices() {
@@ -74,6 +79,18 @@ func (a *Analysis) Failed() bool {
 		return a.project.options.Strict || a.required[skip.File]
 	})
 }
+
+func (a *Analysis) skipped(path string) bool {
+	return slices.ContainsFunc(a.Skipped, func(skip finding.Skip) bool { return skip.File == path })
+}
+
+// Covers reports whether every finding of a file is known: it was wholly checked, or it does not exist.
+func (a *Analysis) Covers(path string) bool {
+	return a.focus[path] && !a.skipped(path) || !a.Program.tree.Exists(path)
+}
+
+// Enabled reports whether a rule was switched on.
+func (a *Analysis) Enabled(rule string) bool { return a.project.levels[rule] != config.Off }
 
 // Locator returns a new locator for the spans of this analysis.
 func (a *Analysis) Locator() *report.Locator {

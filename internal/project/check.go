@@ -3,7 +3,6 @@ package project
 import (
 	"bytes"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/envlint/envlint/internal/engine"
@@ -41,9 +40,12 @@ func (p *Project) Check(ctx context.Context, options CheckOptions) (*Analysis, e
 		tree = tree.WithOverlay(options.Overlay)
 	}
 	chosen := p.selectFiles(ctx, tree, options.Also)
-	analysis := &Analysis{project: p, Result: &engine.Result{}, Skipped: chosen.unreadable, required: maps.Clone(chosen.named)}
-	for _, path := range options.Touched {
-		analysis.required[path] = true
+	analysis := &Analysis{
+		Result: &engine.Result{}, Skipped: chosen.unreadable,
+		project: p, required: setOf(options.Touched), focus: map[string]bool{},
+	}
+	for _, named := range p.targets {
+		analysis.required[named.path] = true
 	}
 
 	// Files that a walk leaves out get a run of their own, so that naming them changes no other file's findings.
