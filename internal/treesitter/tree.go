@@ -122,8 +122,11 @@ func (n Node) Text() string {
 		return ""
 	}
 	r := &n.tree.records[n.index]
-	return string(n.tree.text[r.start:r.end])
+	return n.Slice(r.start, r.end)
 }
+
+// Slice returns the source text between two offsets of the file.
+func (n Node) Slice(start, end int32) string { return string(n.tree.text[start:end]) }
 
 // Tokens yields every child, keywords, punctuation and comments too.
 func (n Node) Tokens() iter.Seq[Node] {
