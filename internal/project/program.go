@@ -10,6 +10,7 @@ import (
 
 	"github.com/envlint/envlint/internal/golang"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/javascript"
 	"github.com/envlint/envlint/internal/parallel"
 	"github.com/envlint/envlint/internal/python"
 	"github.com/envlint/envlint/internal/source"
@@ -49,7 +50,7 @@ func newProgram(tree *source.Tree, tags []string, named map[string]bool) *Progra
 	p := &Program{tree: tree, named: named}
 	p.golang, p.shell = golang.New(compilerView{tree, sync.OnceValue(tree.Compiled)}, tags), shellcheck.New(tree)
 	p.frontEnds = map[ir.Language]ir.FrontEnd{
-		ir.Go: p.golang, ir.Shell: p.shell, ir.Python: python.New(tree),
+		ir.Go: p.golang, ir.Shell: p.shell, ir.Python: python.New(tree), ir.JavaScript: javascript.New(tree),
 	}
 	p.goPaths = sync.OnceValue(func() []string {
 		return parallel.Filter(tree.Paths(ir.Go), func(path string) bool { return named[path] || p.builds(path) })
@@ -98,8 +99,6 @@ func (p *Program) lower(path string) (file *ir.File, err error) {
 	switch {
 	case language == 0:
 		return nil, errors.New("neither its extension nor a #! line says that it is Go, shell, Python, JavaScript or TypeScript")
-	case p.frontEnds[language] == nil:
-		return nil, fmt.Errorf("there is no front end for %s", language)
 	case language != ir.Go && !p.named[path] && (p.tree.Excluded(path) || p.tree.Generated(path)):
 		return nil, nil
 	}
