@@ -1,0 +1,5 @@
+package app
+
+import "os/exec"
+
+func inTest() error { return exec.Command("worker").Run() }

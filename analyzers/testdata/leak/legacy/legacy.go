@@ -1,0 +1,5 @@
+package legacy
+
+import "os/exec"
+
+func Start() error { return exec.Command("worker").Run() }

@@ -1,0 +1,5 @@
+package settings
+
+import "os"
+
+func IsWorker() bool { return os.Getenv("CREW_TASK") != "" }
