@@ -35,7 +35,17 @@ func parse(sources ir.Sources, path string) (*ts.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ts.Parse(ts.Python, path, text)
+	tree, err := ts.Parse(ts.Python, path, text)
+	if err != nil {
+		return nil, err
+	}
+	// The grammar accepts a block with nothing in it.
+	for block := range tree.Root().Descendants("block") {
+		if !block.First().Exists() {
+			return nil, block.Fault("syntax error: expected an indented block")
+		}
+	}
+	return tree, nil
 }
 
 // lowerer is the state of lowering one file.

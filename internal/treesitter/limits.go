@@ -1,6 +1,9 @@
 package treesitter
 
-import "fmt"
+import (
+	"bytes"
+	"fmt"
+)
 
 // The limits past which a file is refused.
 const (
@@ -11,42 +14,58 @@ const (
 	MaxIndents = 300
 )
 
-// hopeless is the count of open brackets or chained operators at which a file is refused without parsing it. It is far
+// The counts of open brackets and of chained operators at which a file is refused without parsing it. They are far
 // above MaxDepth because a scan of bytes also counts those in comments and in strings of several lines.
-const hopeless = 10 * MaxDepth
+const hopelessBrackets, hopelessChain = 10 * MaxDepth, 20 * MaxDepth
 
 // checkNesting refuses at once what would take the parser long to find too deep.
 func checkNesting(text []byte) error {
 	var open, chained int
-	var afterOperator bool
+	// A chain goes on over a line break if an operator stands on either side of it.
+	var afterOperator, afterBreak bool
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; c {
-		case ' ', '\t', '\r':
+		isOperator := false
+		switch text[i] {
+		case '\t', '\r':
 			continue
-		case '+', '-', '*', '/', '%', '|', '&', '^', '<', '>', '.', '?', '!', '~', '=':
+		case '\n':
+			afterBreak = true
+			continue
+		case ' ':
+			if startsWithWordOperator(text[i+1:]) {
+				chained++
+			}
+		case '+', '-', '*', '/', '%', '|', '&', '^', '.', '?', '!', '~':
 			chained++
-			if afterOperator = true; chained > hopeless {
-				return errorAt(text, i, fmt.Sprintf("operators are chained more than %d levels deep", MaxDepth))
-			}
-			continue
+			isOperator = true
 		case '(', '[', '{':
-			if open++; open > hopeless {
-				return errorAt(text, i, fmt.Sprintf("brackets are nested more than %d levels deep", MaxDepth))
-			}
+			chained++
+			open++
 		case ')', ']', '}':
 			open = max(open-1, 0)
 		case ',', ';':
 			chained = 0
-		case '\n':
-			if !afterOperator {
-				chained = 0
-			}
 		case '"', '\'', '`':
 			i = endOfQuote(text, i)
 		}
-		afterOperator = false
+		switch {
+		case open > hopelessBrackets:
+			return errorAt(text, i, fmt.Sprintf("brackets are nested more than %d levels deep", MaxDepth))
+		case chained > hopelessChain:
+			return errorAt(text, i, fmt.Sprintf("operators are chained more than %d levels deep", MaxDepth))
+		case text[i] == ' ':
+			continue
+		case afterBreak && !afterOperator && !isOperator:
+			chained = 0
+		}
+		afterOperator, afterBreak = isOperator, false
 	}
 	return nil
+}
+
+func startsWithWordOperator(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("or ")) || bytes.HasPrefix(text, []byte("and ")) ||
+		bytes.HasPrefix(text, []byte("not ")) || bytes.HasPrefix(text, []byte("else "))
 }
 
 // endOfQuote returns the offset of the quote that closes the one at start, or else of the line's last byte.
@@ -61,7 +80,7 @@ func endOfQuote(text []byte, start int) int {
 			return i
 		}
 	}
-	return len(text)
+	return len(text) - 1
 }
 
 // checkIndents counts the different widths of indentation, measured as the Python scanner does. The scanner's stack

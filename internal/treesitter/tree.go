@@ -62,15 +62,16 @@ func (t *Tree) Root() Node { return Node{t, 0} }
 // Span returns the span of the whole file.
 func (t *Tree) Span() ir.Span { return ir.Span{File: t.path, End: int32(len(t.text))} }
 
+const directive = "envlint:ignore"
+
 // Directives returns the comments that contain "envlint:ignore".
 func (t *Tree) Directives() []ir.Span {
-	const marker = "envlint:ignore"
-	if !bytes.Contains(t.text, []byte(marker)) {
+	if !bytes.Contains(t.text, []byte(directive)) {
 		return nil
 	}
 	var spans []ir.Span
 	for comment := range t.Root().Descendants("comment") {
-		if strings.Contains(comment.Text(), marker) {
+		if strings.Contains(comment.Text(), directive) {
 			spans = append(spans, comment.Span())
 		}
 	}
@@ -155,7 +156,7 @@ func (n Node) Children() iter.Seq[Node] {
 }
 
 // Named reports whether n is among its parent's Children.
-func (n Node) Named() bool { return n.is(flagNamed) && !n.is(flagExtra) }
+func (n Node) Named() bool { return n.is(flagNamed) && !n.is(flagExtra|flagError) }
 
 // First returns the first of the Children.
 func (n Node) First() Node {

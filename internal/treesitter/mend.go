@@ -1,0 +1,115 @@
+package treesitter
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+)
+
+// The grammars reject some valid syntax. A file that fails to parse is parsed again with that syntax respelled in
+// the same number of bytes. Names and strings are still read from the original, so a match inside one does no harm.
+
+// respelling overwrites the first group of each match with text, padded with spaces. Line breaks stay.
+type respelling struct {
+	pattern *regexp.Regexp
+	text    string
+}
+
+func respell(pattern, text string) respelling { return respelling{regexp.MustCompile(pattern), text} }
+
+const (
+	quoted     = `(?:"[^"'\n]*"|'[^"'\n]*')`
+	importCall = `import\(\s*` + quoted + `\s*,?\s*\)`
+)
+
+var scriptRespellings = sync.OnceValue(func() []respelling {
+	return []respelling{
+		respell(`(\x00)`, ""),
+		// import("m") as a type. As a value it is followed by .then, .catch or .finally.
+		respell(`\btypeof\s+(`+importCall+`)`, "______"),
+		respell(`\b(`+importCall+`)\s*\.(?:[^tcf\s]|t[^h]|c[^a]|f[^i])`, "______"),
+		respell(`\btypeof \w+(!)\.`, ""),
+		respell(`\bexport\s+(type)\s*\*`, ""),
+		respell(`\bimport\s+(defer)\s*\*`, ""),
+		respell(`\bfrom\s*`+quoted+` *((?:with|assert) *\{[^{}\n]*\})`, ""),
+		respell(`\b(?:static|abstract) +((?:override +)?accessor|override) +[\w#]`, ""),
+		respell(`\b(await) +using +\w+ *(?:=|of\b)`, ""),
+		respell(`\b(using) +\w+ *(?:=|of\b)`, "const"),
+		// Keywords that are also valid names.
+		respell(`\b(a)(?:s|bstract) *[.=,;:)}]`, "_"),
+		respell(`\b(u)(?:nique|sing) *[.=,;:)}\[]`, "_"),
+	}
+})
+
+var pythonRespellings = sync.OnceValue(func() []respelling {
+	return []respelling{
+		respell(`(\r)[^\n]`, "\n"),
+		respell(`(?m)^(lazy) +(?:import|from) `, "...;"),
+	}
+})
+
+func mend(grammar Grammar, text []byte) []byte {
+	mended, respellings := bytes.Clone(text), scriptRespellings
+	if grammar == Python {
+		respellings = pythonRespellings
+	}
+	for _, r := range respellings() {
+		for _, match := range r.pattern.FindAllSubmatchIndex(mended, -1) {
+			group := mended[match[2]:match[3]]
+			for i := copy(group, r.text); i < len(group); i++ {
+				if group[i] != '\n' {
+					group[i] = ' '
+				}
+			}
+		}
+	}
+	if grammar == Python {
+		joinBracketedLines(mended)
+	}
+	return mended
+}
+
+var pythonTokens = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)"""(?:\\.|.)*?"""|'''(?:\\.|.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|` +
+		`#[^\n]*\n|\\\r?\n|[][(){}\n]`)
+})
+
+// joinBracketedLines removes the line breaks inside brackets, where the grammar takes a line that is indented less
+// than its statement for the end of the block.
+func joinBracketedLines(text []byte) {
+	depth := 0
+	for _, token := range pythonTokens().FindAllIndex(text, -1) {
+		switch text[token[0]] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth--
+		case '\n':
+			if depth > 0 {
+				text[token[0]] = ' '
+			}
+		}
+	}
+}
+
+// blankCommentLines returns Python text without the lines that start with #. At each of them the grammar's scanner
+// reads on to the end of the comment, which takes quadratic time. A line stays if it has a directive, or if it
+// could be the inside of a string and mean something there.
+func blankCommentLines(text []byte) []byte {
+	blanked, continued := bytes.Clone(text), false
+	for line := range bytes.Lines(blanked) {
+		line = bytes.TrimRight(line, "\r\n")
+		wasContinued := continued
+		continued = bytes.HasSuffix(line, []byte(`\`))
+		comment := bytes.TrimLeft(line, " \t")
+		if !bytes.HasPrefix(comment, []byte("#")) || continued || wasContinued || bytes.ContainsAny(comment, "{}\r") ||
+			bytes.Contains(comment, []byte(`"""`)) || bytes.Contains(comment, []byte("'''")) ||
+			bytes.Contains(comment, []byte(directive)) {
+			continue
+		}
+		for i := range comment {
+			comment[i] = ' '
+		}
+	}
+	return blanked
+}
