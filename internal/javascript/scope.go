@@ -137,7 +137,7 @@ func declaredNames(n ts.Node, found func(name string)) {
 	case "import_alias":
 		found(n.First().Text())
 	case "expression_statement":
-		if using := n.First(); isUsing(using) {
+		if using := unwrap(n.First()); isUsing(using) {
 			patternNames(using.Field("left"), found)
 		}
 	}

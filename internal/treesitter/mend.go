@@ -18,8 +18,10 @@ type respelling struct {
 func respell(pattern, text string) respelling { return respelling{regexp.MustCompile(pattern), text} }
 
 const (
-	quoted     = `(?:"[^"'\n]*"|'[^"'\n]*')`
-	importCall = `import\(\s*` + quoted + `\s*,?\s*\)`
+	quoted          = `(?:"[^"'\n]*"|'[^"'\n]*')`
+	inTypeArguments = `[^<>()$\x60\n]`
+	inElementText   = `[^<>{}=;"'*\x60]`
+	importCall      = `import\(\s*` + quoted + `\s*,?\s*\)`
 )
 
 var scriptRespellings = sync.OnceValue(func() []respelling {
@@ -29,6 +31,9 @@ var scriptRespellings = sync.OnceValue(func() []respelling {
 		respell(`\btypeof\s+(`+importCall+`)`, "______"),
 		respell(`\b(`+importCall+`)\s*\.(?:[^tcf\s]|t[^h]|c[^a]|f[^i])`, "______"),
 		respell(`\btypeof \w+(!)\.`, ""),
+		// Type arguments of a template's tag, and a bare & in the text of an element.
+		respell(`(?:=|await|return) +[\w.]+(<(?:`+inTypeArguments+`|<`+inTypeArguments+`*>)*>)\x60`, ""),
+		respell(`[>}](`+inElementText+`*&`+inElementText+`*)</`, ""),
 		respell(`\bexport\s+(type)\s*\*`, ""),
 		respell(`\bimport\s+(defer)\s*\*`, ""),
 		respell(`\bfrom\s*`+quoted+` *((?:with|assert) *\{[^{}\n]*\})`, ""),

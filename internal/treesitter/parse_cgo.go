@@ -17,9 +17,6 @@ import (
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 )
 
-// Available reports whether this build can parse.
-const Available = true
-
 // The parser's budget grows with the text. It counts work, not time, so that every machine gives the same answer.
 const (
 	baseSteps, stepsPerByte         = 100_000, 20

@@ -2,9 +2,23 @@ package irtest
 
 import (
 	"fmt"
+	"testing"
 
 	"github.com/envlint/envlint/internal/ir"
 )
+
+// Lower lowers a file, and fails the test unless the result passes Check.
+func Lower(t *testing.T, frontEnd ir.FrontEnd, path string) *ir.File {
+	t.Helper()
+	file, err := frontEnd.Lower(path)
+	if err == nil {
+		err = Check(file)
+	}
+	if err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	return file
+}
 
 // Check reports the first node that stands outside its file, occurs twice, or is assigned to without being a target.
 func Check(file *ir.File) (err error) {
