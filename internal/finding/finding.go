@@ -43,6 +43,8 @@ type Fix struct {
 	Tmux bool
 	// Remove lists the keys to remove or empty, and Forward those whose value in the launching process must be passed on.
 	Remove, Forward []string
+	// Beside, if set, is where the name of a key that the launch already removes or empties is written: in a scrub list.
+	Beside ir.Span
 }
 
 // Skip is a file that could not be checked, or not wholly.

@@ -1,0 +1,110 @@
+// Package eval runs the IR on partly known values and notes the launches, reads and writes that it meets.
+//
+// There is one state, not one for each path. Code runs under a condition, the path, and every change holds under
+// that condition only; a value that differs between paths is a choice among guarded options. Calls that cannot start
+// a process are put off until their result is needed, which most never are.
+package eval
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/config"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Evaluator holds what all evaluations of a project share. Run may be called concurrently while no field changes.
+type Evaluator struct {
+	Index    *index.Index
+	Settings *config.Config
+	Programs *keys.Programs
+	// Followed holds the functions that are run whenever they are called, and FollowedNames their names and those
+	// of the fields and variables that carry them.
+	Followed      map[*ir.Func]bool
+	FollowedNames map[string]bool
+
+	tracked []string
+	// roles has an entry for each tracked key. That of a candidate for inference is "".
+	roles map[string]keys.Role
+}
+
+// New returns an evaluator that tracks the table's keys, and the candidates that may become keys.
+func New(x *index.Index, settings *config.Config, table *keys.Table, candidates []string) *Evaluator {
+	e := &Evaluator{
+		Index: x, Settings: settings, Programs: keys.NewPrograms(settings),
+		Followed: map[*ir.Func]bool{}, FollowedNames: map[string]bool{}, roles: map[string]keys.Role{},
+	}
+	for _, key := range table.All() {
+		e.tracked = append(e.tracked, key.Name)
+		e.roles[key.Name] = key.Role
+	}
+	for _, name := range candidates {
+		e.tracked = append(e.tracked, name)
+		e.roles[name] = ""
+	}
+	return e
+}
+
+// Tracked returns the names of the keys that are followed through environments.
+func (e *Evaluator) Tracked() []string { return e.tracked }
+
+func (e *Evaluator) tracks(name string) bool {
+	_, ok := e.roles[name]
+	return ok
+}
+
+// Outcome is what the evaluation of one function saw.
+type Outcome struct {
+	seen.Log
+	// Carriers are the fields and variables in which a function that launches was stored.
+	Carriers []index.Target
+	// Entered holds the shell functions that ran.
+	Entered map[*ir.Func]bool
+	// ReturnsKey means that the function is an accessor: its result is made from a key.
+	ReturnsKey bool
+}
+
+// ErrBudget means that a function was too much work to evaluate.
+var ErrBudget = errors.New("its evaluation ran out of budget")
+
+// The limits on one evaluation.
+const (
+	// Past softSteps, only what a launch needs is still worked out.
+	softSteps     = 250_000
+	maxSteps      = 2_000_000
+	maxConditions = 400_000
+	maxCallDepth  = 40
+	// maxProcesses is the longest chain of processes that is followed.
+	maxProcesses = 6
+)
+
+// Run evaluates a top function with unknown arguments.
+func (e *Evaluator) Run(root *ir.Func) (*Outcome, error) {
+	outcome, err := e.attempt(root, false)
+	if errors.Is(err, cond.ErrTooLarge) || errors.Is(err, ErrBudget) {
+		outcome, err = e.attempt(root, true)
+	}
+	if errors.Is(err, cond.ErrTooLarge) {
+		err = ErrBudget
+	}
+	return outcome, err
+}
+
+func (e *Evaluator) attempt(root *ir.Func, coarse bool) (outcome *Outcome, err error) {
+	defer func() {
+		failure := recover()
+		if limit, ok := failure.(error); ok && (errors.Is(limit, ErrBudget) || errors.Is(limit, cond.ErrTooLarge)) {
+			err = limit
+		} else if failure != nil {
+			err = fmt.Errorf("envlint failed on it: %v", failure)
+		}
+	}()
+	m := newMachine(e, root, coarse)
+	m.runRoot()
+	m.Unlimit()
+	return m.outcome, nil
+}

@@ -1,0 +1,192 @@
+// Package index answers questions about a project without evaluating it: which files mention a word, who may call a
+// function, who writes a field. It lowers only the files that a question leads to.
+package index
+
+import (
+	"bytes"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Languages lists the languages in a fixed order.
+var Languages = []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript}
+
+// Index is safe for concurrent use.
+type Index struct {
+	Program ir.Program
+
+	files      map[string]*file
+	byLanguage map[ir.Language][]*file
+	byBaseName map[string][]*file
+
+	mentioning memo[wordIn, []string]
+	summaries  memo[*ir.Func, *Summary]
+	users      memo[Target, []*ir.Func]
+	writers    memo[Target, []*ir.Func]
+	methods    memo[Target, []*ir.Func]
+	classes    memo[ir.Type, *ir.Class]
+}
+
+type file struct {
+	path     string
+	language ir.Language
+	words    wordSet
+	capitals []string
+	once     sync.Once
+	tops     []*ir.Func
+}
+
+type wordIn struct {
+	word     string
+	language ir.Language
+}
+
+// New scans the bytes of the program's files. It notes the words in capitals that notable accepts.
+func New(program ir.Program, notable func(word string) bool) *Index {
+	x := &Index{Program: program, files: map[string]*file{}, byLanguage: map[ir.Language][]*file{}, byBaseName: map[string][]*file{}}
+	var all []*file
+	for _, language := range Languages {
+		for _, name := range program.Paths(language) {
+			f := &file{path: name, language: language}
+			all = append(all, f)
+			x.files[name] = f
+			x.byLanguage[language] = append(x.byLanguage[language], f)
+			x.byBaseName[path.Base(name)] = append(x.byBaseName[path.Base(name)], f)
+		}
+	}
+	Each(all, func(_ int, f *file) { f.words, f.capitals = scan(x.Text(f.path), notable) })
+	return x
+}
+
+// Each calls do for every item, on all cores.
+func Each[T any](items []T, do func(int, T)) {
+	var group sync.WaitGroup
+	next := make(chan int, len(items))
+	for i := range items {
+		next <- i
+	}
+	close(next)
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		group.Go(func() {
+			for i := range next {
+				do(i, items[i])
+			}
+		})
+	}
+	group.Wait()
+}
+
+// Text returns a file's text. An unreadable file, which the program reports by itself, has none.
+func (x *Index) Text(name string) []byte {
+	text, _ := x.Program.Read(name)
+	return text
+}
+
+// Language returns a source file's language, or 0.
+func (x *Index) Language(name string) ir.Language {
+	if f := x.files[name]; f != nil {
+		return f.language
+	}
+	return 0
+}
+
+// Notable returns the notable words in a file.
+func (x *Index) Notable(name string) []string { return x.files[name].capitals }
+
+// Mentions reports whether a file contains the text, starting and ending at the edges of words.
+func (x *Index) Mentions(name, text string) bool {
+	f := x.files[name]
+	return f != nil && f.words.mayHave(text) && bytes.Contains(x.Text(name), []byte(text))
+}
+
+// Mentioning returns the files of a language that mention the text.
+func (x *Index) Mentioning(language ir.Language, text string) []string {
+	return x.mentioning.get(wordIn{text, language}, func() (found []string) {
+		for _, f := range x.byLanguage[language] {
+			if x.Mentions(f.path, text) {
+				found = append(found, f.path)
+			}
+		}
+		return found
+	})
+}
+
+// Script returns the project's script that a partly known path names, seen from a file, or "".
+func (x *Index) Script(name, from string) string {
+	tail := hole.Tail(name)
+	if hole.Known(name) {
+		if inside, ok := strings.CutPrefix(path.Clean(name), Root+"/"); ok && x.isScript(inside) {
+			return inside
+		}
+		if path.IsAbs(name) && !strings.HasPrefix(name, Root) && path.Ext(name) == "" {
+			return ""
+		}
+	} else if _, tail, _ = strings.Cut(tail, "/"); tail == "" {
+		return ""
+	}
+	tail = path.Clean(tail)
+	for _, exact := range []string{path.Join(path.Dir(from), tail), tail} {
+		if x.isScript(exact) {
+			return exact
+		}
+	}
+	return x.bestByTail(tail, from)
+}
+
+// Root stands for the project's folder in the paths that evaluated code works out.
+const Root = "/@project"
+
+func (x *Index) isScript(name string) bool {
+	return x.files[name] != nil && x.files[name].language != ir.Go
+}
+
+// bestByTail picks the script whose path shares the longest end with tail, and then the longest start with from.
+func (x *Index) bestByTail(tail, from string) string {
+	wanted := strings.Split(tail, "/")
+	slices.Reverse(wanted)
+	best, bestScore, tied := "", 0, false
+	for _, f := range x.byBaseName[wanted[0]] {
+		parts := strings.Split(f.path, "/")
+		near := commonStart(parts, strings.Split(from, "/"))
+		slices.Reverse(parts)
+		shared := commonStart(parts, wanted)
+		// A common name in another folder is another file.
+		if f.language == ir.Go || shared < min(2, len(wanted)) && (f.language != ir.Shell || path.Ext(tail) == "") {
+			continue
+		}
+		if score := shared*100 + near; score >= bestScore {
+			best, bestScore, tied = f.path, score, score == bestScore
+		}
+	}
+	if tied {
+		return ""
+	}
+	return best
+}
+
+func commonStart(a, b []string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// memo computes each of its values once.
+type memo[K comparable, V any] struct {
+	entries sync.Map
+}
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	entry, ok := m.entries.Load(key)
+	if !ok {
+		entry, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return entry.(func() V)()
+}

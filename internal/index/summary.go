@@ -1,0 +1,212 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Summary is what a function's text shows, its closures included. That of a top level leaves out its functions.
+type Summary struct {
+	// Size is the number of nodes.
+	Size int
+	// Mutates means that it may change an object that it is given.
+	Mutates bool
+	// refs maps a bare name to the ways in which the function refers to it.
+	refs map[string][]ref
+	// strings holds the short string constants, and in shell the words.
+	strings []string
+}
+
+type refKind uint8
+
+const (
+	refVar refKind = iota
+	refImport
+	refMember
+	refLib
+	refType
+)
+
+type ref struct {
+	kind   refKind
+	stores bool
+	// owner is the file of an import, the qualified name of a library's name, or the type that has a member.
+	owner ir.Type
+}
+
+// Tops returns the functions of a file that no other function encloses, with its top level first.
+func (x *Index) Tops(name string) []*ir.Func {
+	f := x.files[name]
+	if f == nil {
+		return nil
+	}
+	f.once.Do(func() {
+		lowered := x.Program.File(name)
+		if lowered == nil {
+			return
+		}
+		f.tops = []*ir.Func{lowered.Main}
+		for _, stmt := range lowered.Main.Body {
+			ir.Inspect(stmt, func(node ir.Node) bool {
+				fn := funcOf(node)
+				if fn != nil {
+					f.tops = append(f.tops, fn)
+				}
+				return fn == nil
+			})
+		}
+	})
+	return f.tops
+}
+
+func funcOf(node ir.Node) *ir.Func {
+	switch n := node.(type) {
+	case *ir.FuncLit:
+		return n.Func
+	case *ir.ShellFunc:
+		return n.Func
+	}
+	return nil
+}
+
+// IsMain reports whether fn is a file's top level.
+func (x *Index) IsMain(fn *ir.Func) bool {
+	tops := x.Tops(fn.File)
+	return len(tops) > 0 && tops[0] == fn
+}
+
+// Summary returns what fn's text shows.
+func (x *Index) Summary(fn *ir.Func) *Summary {
+	return x.summaries.get(fn, func() *Summary {
+		s := &summariser{Summary: &Summary{refs: map[string][]ref{}}, fn: fn, topLevel: x.IsMain(fn)}
+		ir.Inspect(&ir.FuncLit{Func: fn}, s.visit)
+		return s.Summary
+	})
+}
+
+// Names reports whether the function refers to anything by this bare name.
+func (s *Summary) Names(name string) bool { return len(s.refs[name]) > 0 }
+
+// Reassigns reports whether the function assigns a variable that it does not define.
+func (s *Summary) Reassigns(name string) bool {
+	return slices.ContainsFunc(s.refs[name], func(r ref) bool { return r.stores && r.kind != refMember })
+}
+
+// UsesLib reports whether the function refers to a library's name that wanted accepts.
+func (s *Summary) UsesLib(wanted func(qualified string) bool) bool {
+	for _, refs := range s.refs {
+		if slices.ContainsFunc(refs, func(r ref) bool { return r.kind == refLib && wanted(r.owner.Name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Says reports whether one of the function's string constants contains the text.
+func (s *Summary) Says(text string) bool {
+	return slices.ContainsFunc(s.strings, func(constant string) bool { return strings.Contains(constant, text) })
+}
+
+type summariser struct {
+	*Summary
+	fn       *ir.Func
+	topLevel bool
+}
+
+var mutators = []string{"append", "push", "unshift", "extend", "insert", "update", "pop", "setdefault", "delete", "set", "add", "WriteString"}
+
+func (s *summariser) visit(node ir.Node) bool {
+	s.Size++
+	switch n := node.(type) {
+	case *ir.FuncLit, *ir.ShellFunc:
+		return !s.topLevel || funcOf(n) == s.fn
+	case *ir.Str:
+		s.strings = append(s.strings, n.Value)
+	case *ir.Word:
+		for _, part := range n.Parts {
+			s.strings = append(s.strings, part.Text)
+		}
+	case *ir.Expansion:
+		s.add(n.Name, ref{kind: refVar})
+	case *ir.Lib:
+		s.add(n.Name[strings.LastIndexByte(n.Name, '.')+1:], ref{kind: refLib, owner: ir.Type{Name: n.Name}})
+	case *ir.Record:
+		s.record(n)
+	case *ir.Assign:
+		if !n.Define {
+			s.store(n.Target)
+		}
+	case *ir.Delete:
+		s.store(n.Target)
+	case *ir.AddressOf:
+		s.store(n.X)
+	default:
+		s.name(node, false)
+	}
+	return true
+}
+
+func (s *summariser) record(n *ir.Record) {
+	if n.Type.Name == "" {
+		return
+	}
+	s.add(n.Type.Name[strings.LastIndexByte(n.Type.Name, '.')+1:], ref{kind: refType, owner: n.Type})
+	if n.Type.File == "" {
+		s.add("", ref{kind: refLib, owner: n.Type})
+	}
+	for _, field := range n.Fields {
+		if key, ok := field.Key.(*ir.Str); ok {
+			s.add(key.Value, ref{kind: refMember, stores: true, owner: n.Type})
+		}
+	}
+}
+
+func (s *summariser) name(node ir.Node, stores bool) {
+	switch n := node.(type) {
+	case *ir.Var:
+		s.add(n.Name, ref{kind: refVar, stores: stores})
+	case *ir.Import:
+		s.add(n.Name, ref{kind: refImport, stores: stores, owner: ir.Type{File: n.File}})
+	case *ir.Member:
+		s.add(n.Name, ref{kind: refMember, stores: stores, owner: n.Type})
+		s.Mutates = s.Mutates || slices.Contains(mutators, n.Name) && s.given(n.X)
+	}
+}
+
+func (s *summariser) store(target ir.Expr) {
+	s.name(target, true)
+	switch n := target.(type) {
+	case *ir.Index:
+		s.name(n.X, true)
+	case *ir.List:
+		for _, item := range n.Items {
+			s.name(item.Value, true)
+		}
+	}
+	if _, plain := target.(*ir.Var); !plain {
+		s.Mutates = s.Mutates || s.given(target)
+	}
+}
+
+// given reports whether an expression reaches into a parameter or the receiver.
+func (s *summariser) given(expr ir.Expr) bool {
+	switch n := expr.(type) {
+	case *ir.Member:
+		return s.given(n.X)
+	case *ir.Index:
+		return s.given(n.X)
+	case *ir.Deref:
+		return s.given(n.X)
+	case *ir.Var:
+		return n.Name == s.fn.Receiver || slices.ContainsFunc(s.fn.Params, func(p ir.Param) bool { return p.Name == n.Name })
+	}
+	return false
+}
+
+func (s *summariser) add(name string, r ref) {
+	if !slices.Contains(s.refs[name], r) {
+		s.refs[name] = append(s.refs[name], r)
+	}
+}

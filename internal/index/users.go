@@ -1,0 +1,202 @@
+package index
+
+import (
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Target is a name that a file defines: a top-level one or, with an Owner, a method or field.
+type Target struct {
+	File, Name string
+	Owner      ir.Type
+}
+
+// TargetOf returns the name by which fn is called. A constructor is called by its class's name.
+func TargetOf(fn *ir.Func) Target {
+	if fn.Name == "__init__" || fn.Name == "constructor" {
+		return Target{File: fn.File, Name: fn.Owner.Name}
+	}
+	return Target{File: fn.File, Name: fn.Name, Owner: fn.Owner}
+}
+
+// rare is the number of files up to which a name is taken to mean the same thing in all of them.
+const rare = 12
+
+// Users returns the top functions that may refer to the target. Evaluating them shows which really do.
+func (x *Index) Users(target Target) []*ir.Func {
+	return x.users.get(target, func() []*ir.Func {
+		users := x.referring(target, false)
+		if x.Language(target.File) == ir.JavaScript && target.Owner.Name == "" && x.exportsAlone(target) {
+			for _, name := range []string{"default", ""} {
+				users = append(users, x.topsWith(x.Mentioning(ir.JavaScript, stem(target.File)), name, func(_ string, r ref) bool {
+					return r.kind == refImport && r.owner.File == target.File
+				})...)
+			}
+		}
+		return users
+	})
+}
+
+// Writers returns the top functions that may store a value in the target, a field or a top-level variable.
+func (x *Index) Writers(target Target) []*ir.Func {
+	return x.writers.get(target, func() []*ir.Func { return x.referring(target, true) })
+}
+
+func (x *Index) referring(target Target, stores bool) []*ir.Func {
+	if target.Name == "" {
+		return nil
+	}
+	language := x.Language(target.File)
+	files := x.Mentioning(language, target.Name)
+	if stores && language != ir.Go {
+		files = []string{target.File}
+	} else if len(files) > rare || language == ir.Go {
+		files = slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !x.near(name, target, len(files)) })
+	}
+	return x.topsWith(files, target.Name, func(file string, r ref) bool {
+		return (r.stores || !stores) && x.mayMean(r, file, target)
+	})
+}
+
+func (x *Index) topsWith(files []string, name string, accept func(file string, r ref) bool) (found []*ir.Func) {
+	for _, file := range files {
+		for _, fn := range x.Tops(file) {
+			if slices.ContainsFunc(x.Summary(fn).refs[name], func(r ref) bool { return accept(file, r) }) {
+				found = append(found, fn)
+			}
+		}
+	}
+	return found
+}
+
+// near reports whether a file shows any sign of knowing the target's home, given how many files have its name.
+func (x *Index) near(name string, target Target, mentions int) bool {
+	folder := path.Dir(target.File)
+	if x.Language(name) == ir.Go {
+		return path.Dir(name) == folder || token.IsExported(target.Name) &&
+			(folder == "." || mentions <= 4*rare || x.Mentions(name, path.Base(folder)))
+	}
+	return name == target.File || x.Mentions(name, stem(target.File)) || target.Owner.Name != "" && x.Mentions(name, target.Owner.Name)
+}
+
+// stem returns the name by which a module is imported.
+func stem(file string) string {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if (name == "index" || name == "__init__") && path.Dir(file) != "." {
+		return path.Base(path.Dir(file))
+	}
+	return name
+}
+
+func (x *Index) mayMean(r ref, file string, target Target) bool {
+	typed := x.Language(file) == ir.Go
+	switch r.kind {
+	case refVar:
+		return !typed && file == target.File && target.Owner.Name == ""
+	case refImport:
+		return target.Owner.Name == "" && (r.owner.File == target.File || !typed)
+	case refMember:
+		if !typed {
+			return r.owner.Name == "" || target.Owner.Name == "" || r.owner == target.Owner || x.Mentions(target.File, r.owner.Name)
+		}
+		if target.Owner.Name == "" {
+			return false
+		}
+		class := x.Class(r.owner)
+		return r.owner == target.Owner || class != nil && class.Interface && !r.stores
+	}
+	return false
+}
+
+// exportsAlone reports whether the target is its module's default export, which importers give any name.
+func (x *Index) exportsAlone(target Target) bool {
+	tops := x.Tops(target.File)
+	return len(tops) > 0 && slices.ContainsFunc(tops[0].Body, func(stmt ir.Stmt) bool {
+		name, value := definition(stmt)
+		if name != "default" && name != "exports" {
+			return false
+		}
+		switch v := value.(type) {
+		case *ir.Var:
+			return v.Name == target.Name
+		case *ir.FuncLit:
+			return v.Func.Name == target.Name
+		}
+		return false
+	})
+}
+
+// definition returns the name and value of a statement that assigns a variable.
+func definition(stmt ir.Stmt) (string, ir.Expr) {
+	if assign, ok := stmt.(*ir.Assign); ok {
+		switch target := assign.Target.(type) {
+		case *ir.Var:
+			return target.Name, assign.Value
+		case *ir.Import:
+			return target.Name, assign.Value
+		}
+	}
+	return "", nil
+}
+
+// Definitions calls visit for each variable that a file's top level assigns outright.
+func (x *Index) Definitions(file string, visit func(name string, value ir.Expr)) {
+	if tops := x.Tops(file); len(tops) > 0 {
+		for _, stmt := range tops[0].Body {
+			if name, value := definition(stmt); name != "" {
+				visit(name, value)
+			}
+		}
+	}
+}
+
+// Class returns the declaration of a project's type, or nil.
+func (x *Index) Class(t ir.Type) *ir.Class {
+	return x.classes.get(t, func() (class *ir.Class) {
+		x.Definitions(t.File, func(name string, value ir.Expr) {
+			if found, ok := value.(*ir.Class); ok && name == t.Name {
+				class = found
+			}
+		})
+		return class
+	})
+}
+
+// Implementations returns the methods with this name of the types that implement an interface or extend a class.
+func (x *Index) Implementations(t ir.Type, method string) []*ir.Func {
+	return x.methods.get(Target{Name: method, Owner: t}, func() (found []*ir.Func) {
+		base := x.Class(t)
+		language := x.Language(t.File)
+		for _, file := range x.Mentioning(language, method) {
+			if language != ir.Go && !x.Mentions(file, t.Name) {
+				continue
+			}
+			for _, fn := range x.Tops(file) {
+				if fn.Name == method && fn.Owner != t && extends(x.Class(fn.Owner), base) {
+					found = append(found, fn)
+				}
+			}
+		}
+		return found
+	})
+}
+
+func extends(class, base *ir.Class) bool {
+	if class == nil || base == nil {
+		return false
+	}
+	if !base.Interface {
+		return slices.ContainsFunc(class.Bases, func(parent ir.Expr) bool {
+			variable, isVar := parent.(*ir.Var)
+			imported, isImport := parent.(*ir.Import)
+			return isVar && variable.Name == base.Type.Name || isImport && imported.Name == base.Type.Name
+		})
+	}
+	return !slices.ContainsFunc(base.Methods, func(wanted ir.Attribute) bool {
+		return !slices.ContainsFunc(class.Methods, func(has ir.Attribute) bool { return has.Name == wanted.Name })
+	})
+}

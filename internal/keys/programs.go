@@ -1,0 +1,146 @@
+package keys
+
+import (
+	_ "embed"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/envlint/envlint/internal/config"
+	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/words"
+)
+
+//go:embed tools.txt
+var toolList string
+
+var plainTools = sync.OnceValue(func() map[string]bool {
+	tools := map[string]bool{}
+	for _, name := range strings.Fields(toolList) {
+		tools[name] = true
+	}
+	return tools
+})
+
+// Programs tells agent CLIs, workers and plain tools apart. Command lines may have holes.
+type Programs struct {
+	workers []string
+	tools   [][]string
+}
+
+// NewPrograms returns the built-in knowledge of programs, with the project's settings.
+func NewPrograms(settings *config.Config) *Programs {
+	p := &Programs{workers: settings.Workers}
+	for _, tool := range settings.Tools {
+		if command := strings.Fields(tool); len(command) > 0 {
+			p.tools = append(p.tools, command)
+		}
+	}
+	return p
+}
+
+// BaseName returns a program's name without its folder and Windows ending, or "" if that is not wholly known.
+func BaseName(program string) string {
+	base := program[strings.LastIndexAny(program, `/\`)+1:]
+	if !hole.Known(base) {
+		return ""
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(base, ".exe"), ".cmd")
+}
+
+// Agent returns the pack of the CLI that a program is, or nil.
+func Agent(program string) *Pack {
+	base := BaseName(program)
+	if at := strings.LastIndexByte(base, '@'); at > 0 {
+		base = base[:at]
+	}
+	for _, pack := range Packs() {
+		if slices.Contains(pack.Programs, base) {
+			return pack
+		}
+	}
+	return nil
+}
+
+// programWords are the words of a variable's name that say that it holds a program.
+var programWords = []string{
+	"bin", "binary", "path", "cmd", "command", "exe", "exec", "executable", "cli", "program", "code",
+	"get", "find", "resolve", "resolved", "detect", "detected", "locate", "real", "default", "to", "full", "argv", "args",
+}
+
+// AgentByName returns the pack of the CLI that a variable is named after, as claudePath is, or nil.
+func AgentByName(variable string) *Pack {
+	parts := words.Split(strings.ReplaceAll(strings.ReplaceAll(variable, "OpenCode", "Opencode"), "openCode", "opencode"))
+	for _, pack := range Packs() {
+		at := slices.Index(parts, pack.Hint)
+		// What follows the CLI's name decides: claudeBin is the CLI, and claudeHookScript is not.
+		if at >= 0 && !slices.ContainsFunc(parts[at+1:], func(part string) bool { return !slices.Contains(programWords, part) }) {
+			return pack
+		}
+	}
+	return nil
+}
+
+// AgentByFlags returns the pack of the CLI that one of the arguments gives away, or nil.
+func AgentByFlags(args []string) *Pack {
+	for _, pack := range Packs() {
+		if slices.ContainsFunc(args, pack.hasFlag) {
+			return pack
+		}
+	}
+	return nil
+}
+
+// Worker reports whether a program matches the workers setting.
+func (p *Programs) Worker(program string) bool {
+	return slices.ContainsFunc(p.workers, func(pattern string) bool { return matches(pattern, program) })
+}
+
+// WorkerByName reports whether a variable is named after a program of the workers setting, as workerBin is.
+func (p *Programs) WorkerByName(variable string) bool {
+	parts := words.Split(variable)
+	return len(parts) > 1 && slices.Contains(programWords, parts[len(parts)-1]) && slices.Contains(p.workers, parts[len(parts)-2])
+}
+
+// toolVariables name plain tools by convention.
+var toolVariables = []string{"editor", "visual", "pager", "browser", "opener", "compiler"}
+
+// ToolByName reports whether a variable is named after a plain tool, as EDITOR and gitPath are.
+func ToolByName(variable string) bool {
+	parts := words.Split(variable)
+	for len(parts) > 1 && slices.Contains(programWords, parts[len(parts)-1]) {
+		parts = parts[:len(parts)-1]
+	}
+	if len(parts) == 0 {
+		return false
+	}
+	last := parts[len(parts)-1]
+	ordinaryWords := []string{"file", "code", "id", "host", "service", "open", "find", "test", "install", "head", "split", "which", "make", "watch"}
+	return slices.Contains(toolVariables, last) || plainTools()[last] && !slices.Contains(ordinaryWords, last)
+}
+
+// Plain reports whether a command line runs a plain tool.
+func (p *Programs) Plain(argv []string) bool {
+	for _, tool := range p.tools {
+		if matches(tool[0], argv[0]) && len(argv) >= len(tool) && slices.Equal(tool[1:], argv[1:len(tool)]) {
+			return true
+		}
+	}
+	return plainTools()[BaseName(argv[0])] && !p.Worker(argv[0])
+}
+
+// matches reports whether a pattern matches the program's base name or the known end of its path.
+func matches(pattern, program string) bool {
+	base := BaseName(program)
+	if base == "" {
+		return false
+	}
+	if !strings.Contains(pattern, "/") {
+		return doublestar.MatchUnvalidated(pattern, base)
+	}
+	tail := strings.TrimPrefix(path.Clean(hole.Tail(program)), "/")
+	return doublestar.MatchUnvalidated("**/"+strings.TrimPrefix(path.Clean(pattern), "/"), tail)
+}

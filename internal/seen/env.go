@@ -1,0 +1,63 @@
+package seen
+
+import "github.com/envlint/envlint/internal/ir"
+
+// State is the set of things that can become of a key on the paths to a launch.
+type State uint16
+
+// What can become of a key.
+const (
+	// Inherited is the value that the launching process was given or, in a pane, that the server has.
+	Inherited State = 1 << iota
+	// InheritedIfLacking is the server's value, on a path where the launching code has none to forward.
+	InheritedIfLacking
+	// Forwarded is the launching process's own inherited value, passed on by name.
+	Forwarded
+	Set
+	// Assigned is a shell variable's value, which the child gets only if the key was exported before.
+	Assigned
+	Emptied
+	// Removed is taken out of an inherited environment; Absent was never put in a new one, or tested absent.
+	Removed
+	Absent
+	// RemovedByPattern goes with Removed where a prefix or pattern, not the name, took the key.
+	RemovedByPattern
+	// Unknown means that the key's fate cannot be told.
+	Unknown
+)
+
+// Has reports whether s includes any of the given states.
+func (s State) Has(states State) bool { return s&states != 0 }
+
+// Key is what becomes of one key.
+type Key struct {
+	State State
+	// Chosen means that the launching code changed the key, rather than whatever started that code.
+	Chosen bool
+	// At is where it is set, emptied or matched by a pattern.
+	At ir.Span
+	// Value is a value that it is set to, with holes.
+	Value string
+	// Futile is an attempt to decide the key, which explains why it is inherited all the same.
+	Futile Attempt
+}
+
+// Attempt is something that looks like a scrub, and why it is none.
+type Attempt struct {
+	At  ir.Span
+	Why string
+}
+
+// Env is a child's environment.
+type Env struct {
+	// Keys has an entry for every key that the evaluator tracks.
+	Keys map[string]Key
+	// Passed means that the call is given an environment, on some path at least.
+	Passed bool
+	// Whole means that it is an explicit copy of all that was inherited, with nothing removed or emptied.
+	Whole    bool
+	CopiedAt []ir.Span
+	// Added lists all names that are given a value, tracked or not. Extended means that unknown ones may be too.
+	Added    []string
+	Extended bool
+}

@@ -1,0 +1,166 @@
+// Package seen holds what the evaluator saw: launches, reads and writes, in terms that no longer depend on a language.
+package seen
+
+import (
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+)
+
+// Log is what the evaluation of one starting point, or of a whole project, saw.
+type Log struct {
+	Launches []*Launch
+	Reads    []*Read
+	Writes   []*Write
+	Scenes   []*Scene
+	Records  []*Record
+	Reuses   []*Reuse
+}
+
+// Frame is a place in a running function.
+type Frame struct {
+	At       ir.Span
+	Func     *ir.Func
+	Language ir.Language
+	// Touched holds the keys that this run of the function, or in shell the whole script, reads or sets.
+	Touched map[string]bool
+}
+
+// Stack is a chain of calls, outermost first. It runs on through the scripts that are launched.
+type Stack []Frame
+
+// Last returns the innermost frame.
+func (s Stack) Last() Frame { return s[len(s)-1] }
+
+// Kind says what a launch starts.
+type Kind uint8
+
+// The kinds of launch.
+const (
+	// Program is any program that is none of the below. Its name may be unknown.
+	Program Kind = iota
+	// Tool is a plain tool, or an agent CLI asked for something that starts no session.
+	Tool
+	// Agent is an agent CLI with a pack.
+	Agent
+	// Worker matches the workers setting.
+	Worker
+	// Self is the running program, started again.
+	Self
+	// Open is a shell that runs a command string from outside.
+	Open
+	// Pool is a call that the pools setting names.
+	Pool
+	// Server is tmux start-server, or a global set-environment.
+	Server
+	// Shell is a tmux pane with no command.
+	Shell
+)
+
+// Input is a part of a launch that can come from a function's parameters.
+type Input uint8
+
+// The inputs.
+const (
+	InputProgram Input = 1 << iota
+	InputArguments
+	InputKeys
+)
+
+// Launch is one way in which one call starts a process. A call whose program has alternatives gives several.
+type Launch struct {
+	Stack Stack
+	// Place is the index in Stack of the call that names the program and chooses the keys.
+	Place int
+	// Needs tells what came from the parameters of the function where evaluation started.
+	Needs Input
+	// AsksCallers means that the callers of that function may know more, even if they do not move the Place.
+	AsksCallers bool
+
+	Kind Kind
+	// Name is the program as far as it is known, with holes, and Args its arguments.
+	Name string
+	Args []string
+	// NamedAt is where the name is written, and Variable the variable that holds an unknown one.
+	NamedAt  ir.Span
+	Variable string
+	Pack     *keys.Pack
+	// Guessed means that Pack or Kind comes from a variable's name or a flag.
+	Guessed    bool
+	Background bool
+
+	Env Env
+	// Pane is set where the process runs in a tmux pane. Env then starts from the server's.
+	Pane *Pane
+	// Script is set where the program is a script of the project.
+	Script *Script
+	// Parent is the launch of the script that this launch stands in.
+	Parent *Launch
+	// Unused lists the environments that variables hold while the launch is passed none.
+	Unused []Unused
+}
+
+// Frame returns the call on which findings about the launch stand.
+func (l *Launch) Frame() Frame { return l.Stack[l.Place] }
+
+// Pane is the tmux side of a launch.
+type Pane struct {
+	// Command is the tmux command, such as "new-session" or "send-keys".
+	Command string
+	// Client is the environment of the tmux client.
+	Client Env
+	// Created is where the pane was made, for a command typed into it. It is empty if that was not seen.
+	Created Stack
+	// Late holds the keys given to the session with set-environment once the pane was running.
+	Late map[string]ir.Span
+}
+
+// Script is what a launched script did.
+type Script struct {
+	File string
+	// Followed is false where the script was not run again for this launch; Pristine then means that it gets what it
+	// would if it were run alone.
+	Followed, Pristine bool
+	Launches           []*Launch
+	// Reads lists the reads that got a value which the script's launch left to inheritance.
+	Reads []*Read
+}
+
+// Unused is an environment held in a variable of the function at Stack[Depth].
+type Unused struct {
+	Variable string
+	Depth    int
+	At       ir.Span
+	Env      Env
+}
+
+// Read is a read of an environment variable by its name.
+type Read struct {
+	Key   string
+	Stack Stack
+	// Named is the index in Stack of the function that supplied the name.
+	Named int
+}
+
+// Write is a change to a key in the environment of the running process.
+type Write struct {
+	Key     string
+	Stack   Stack
+	Named   int
+	Removes bool
+	// Always means that it happens on every path from where evaluation started.
+	Always     bool
+	Concurrent bool
+}
+
+// Record is a task record, of a kind that the records setting names, that lacks required fields.
+type Record struct {
+	Frame      Frame
+	Name, When string
+	Missing    []string
+}
+
+// Reuse is a pool's return of a process that it already had, chosen without regard to the environment.
+type Reuse struct {
+	Frame Frame
+	Env   string
+}

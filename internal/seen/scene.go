@@ -1,0 +1,106 @@
+package seen
+
+import (
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Evidence marks the conditions that hold by something a child cannot inherit: a pid, arguments, a lock, a verifier.
+const Evidence cond.Mark = 1
+
+// Scene is what one run of one function did with the inherited keys that it read.
+type Scene struct {
+	Space *cond.Space
+	// Stack leads to the function.
+	Stack Stack
+	// Entry is the condition under which the function was called.
+	Entry cond.Cond
+	// Atoms has an entry for each key that was read.
+	Atoms map[string]Atoms
+	Tests []Test
+	Acts  []Act
+	Uses  []Use
+	// Removed holds the keys that the function removes from an environment.
+	Removed map[string]bool
+}
+
+// Atoms are the conditions on one inherited key: it has a value if it Exists and is Filled.
+type Atoms struct {
+	Exists, Filled cond.Cond
+}
+
+// Frame returns where a finding about a read stands, as the scene's function sees it: on the read, or on the call
+// of the accessor that made it.
+func (s *Scene) Frame(read *Read) Frame {
+	depth := 0
+	for depth < read.Named && depth < len(s.Stack)-1 && read.Stack[depth].At == s.Stack[depth].At {
+		depth++
+	}
+	return read.Stack[depth]
+}
+
+// TestKind says what is asked of a key.
+type TestKind uint8
+
+// The kinds of test.
+const (
+	// Filled asks whether the key has a value that is not empty.
+	Filled TestKind = iota
+	// Exists asks whether the key is there, even if empty.
+	Exists
+	// Equals compares the value with a constant.
+	Equals
+	// Matches compares the value with something that is no constant.
+	Matches
+)
+
+// Test is a question about an inherited key.
+type Test struct {
+	Kind TestKind
+	Read *Read
+	// Atom is the outcome of a Matches, and Other the name of what the key is compared with.
+	Atom  cond.Cond
+	Other string
+	// When is the condition under which the test is made, and After the number of acts before it.
+	When  cond.Cond
+	After int
+}
+
+// ActKind says what code does.
+type ActKind uint8
+
+// The kinds of act.
+const (
+	// Call is a call made for its effect, and Query one whose result is used.
+	Call ActKind = iota
+	Query
+	// Answer is the return of a boolean.
+	Answer
+	// Return is any other return.
+	Return
+	// Fail is an error returned or raised, or an exit with a failing status.
+	Fail
+)
+
+// Act is something that a function does under a condition that involves a key.
+type Act struct {
+	Kind ActKind
+	// Name is the function or command that is called.
+	Name string
+	At   ir.Span
+	// When is the condition under which it happens; for an Answer, under which the answer is true.
+	When cond.Cond
+}
+
+// Use is a value made from keys that is returned or stored under a name.
+type Use struct {
+	Name     string
+	Returned bool
+	Sources  []Source
+}
+
+// Source is a read that a value is made from, under a condition.
+type Source struct {
+	Read *Read
+	When cond.Cond
+}

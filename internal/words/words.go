@@ -1,0 +1,36 @@
+// Package words reads identifiers as words, whichever way a language joins them.
+package words
+
+import (
+	"slices"
+	"strings"
+)
+
+// Split returns the lower-case words of an identifier: "workerID" and "WORKER_ID" both give worker, id.
+func Split(name string) []string {
+	var parts []string
+	start := -1
+	for i := 0; i <= len(name); i++ {
+		letter := i < len(name) && (upper(name[i]) || lower(name[i]))
+		if start >= 0 && (!letter || startsWord(name, i)) {
+			parts = append(parts, strings.ToLower(name[start:i]))
+			start = -1
+		}
+		if letter && start < 0 {
+			start = i
+		}
+	}
+	return parts
+}
+
+// Any reports whether one of an identifier's words is among the wanted ones.
+func Any(name string, wanted ...string) bool {
+	return slices.ContainsFunc(Split(name), func(word string) bool { return slices.Contains(wanted, word) })
+}
+
+func startsWord(name string, i int) bool {
+	return upper(name[i]) && (lower(name[i-1]) || i+1 < len(name) && lower(name[i+1]))
+}
+
+func upper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func lower(c byte) bool { return 'a' <= c && c <= 'z' }
