@@ -5,8 +5,13 @@ import (
 	"context"
 
 	"github.com/envlint/envlint/internal/config"
+	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/rules"
 )
 
 // Options adjusts a run.
@@ -15,31 +20,19 @@ type Options struct {
 	Focus []string
 	// Partial means that the program's importers cannot be seen, so what depends on a caller is not reported.
 	Partial bool
+	// Watch lists more variables to follow through the log. They get no role.
+	Watch []string
 	// Progress, if set, is told how many of the starting points found so far are done. It may be called concurrently.
 	Progress func(done, total int)
-}
-
-// Status is the verdict on a launch.
-type Status string
-
-// The verdicts.
-const (
-	Decided   Status = "decided"
-	Leaking   Status = "leaking"
-	NotWorker Status = "not-a-worker"
-	Unknown   Status = "unknown"
-)
-
-// Verdict is one launch and what became of it.
-type Verdict struct {
-	At     ir.Span
-	Status Status
 }
 
 // Result is what a run found. Findings have their default levels, and include the pedantic ones.
 type Result struct {
 	Findings []finding.Finding
-	Launches []Verdict
+	Launches []rules.Verdict
+	// Log is all that the evaluator saw, and Keys has the declared, built-in and inferred keys.
+	Log  seen.Log
+	Keys *keys.Table
 	// Skipped lists the files whose evaluation ran out of budget or failed.
 	Skipped []finding.Skip
 	// Crashed means that a file was skipped because of a fault in envlint.
@@ -48,5 +41,19 @@ type Result struct {
 
 // Run checks a program. It fails only when ctx ends.
 func Run(ctx context.Context, program ir.Program, settings *config.Config, options Options) (*Result, error) {
-	return &Result{}, ctx.Err()
+	table := keys.NewTable(settings.Keys)
+	x := index.New(program, func(word string) bool {
+		_, suggestive := keys.GuessRole(word)
+		return suggestive && table.Free(word)
+	})
+	candidates := findCandidates(x, table)
+	c := newClimber(eval.New(x, settings, table, append(candidates, options.Watch...)), options.Progress)
+	if err := c.climb(ctx, c.seeds(table, x.Paths())); err != nil {
+		return nil, err
+	}
+	result := &Result{Log: c.log(options.Partial), Keys: table}
+	result.Skipped, result.Crashed = c.failures()
+	infer(table, candidates, &result.Log)
+	result.Findings, result.Launches = rules.Check(&result.Log, table, settings)
+	return result, nil
 }

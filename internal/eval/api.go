@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -104,8 +105,17 @@ func expandNames[T any](grouped map[string]T) map[string]T {
 	return table
 }
 
-// IsLaunchCall reports whether a library's name is that of a call which starts a process.
-func IsLaunchCall(language ir.Language, name string) bool {
+// MayLaunch reports whether a function's own text shows a way to start a process.
+func (e *Evaluator) MayLaunch(fn *ir.Func) bool {
+	summary, language := e.Index.Summary(fn), e.Index.Language(fn.File)
+	if summary.UsesLib(func(name string) bool { return isLaunchCall(language, name) }) || slices.ContainsFunc(paneCommands, summary.Says) {
+		return true
+	}
+	return language == ir.Python && e.Index.Mentions(fn.File, "libtmux") && slices.ContainsFunc(slices.Collect(maps.Keys(libtmuxCommands)), summary.Names)
+}
+
+// isLaunchCall reports whether a library's name is that of a call which starts a process.
+func isLaunchCall(language ir.Language, name string) bool {
 	_, ok := launchAPIs[language][name]
 	pack, _ := sdkEntryPoint(name)
 	return ok || pack != nil
@@ -113,7 +123,7 @@ func IsLaunchCall(language ir.Language, name string) bool {
 
 // LaunchWords returns words of which a file that uses a launch API must contain one.
 func LaunchWords(language ir.Language) []string {
-	found := slices.Clone(PaneCommands)
+	found := slices.Clone(paneCommands)
 	add := func(name string) {
 		library, function := name, ""
 		if dot := strings.LastIndexByte(name, '.'); dot > strings.LastIndexByte(name, '/') {

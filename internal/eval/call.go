@@ -347,7 +347,7 @@ func (m *machine) launches(v value) bool {
 	case *function:
 		return m.Followed[f.fn]
 	case lib:
-		return IsLaunchCall(m.language(), string(f))
+		return isLaunchCall(m.language(), string(f))
 	case *builtin:
 		return f.launches
 	}

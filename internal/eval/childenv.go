@@ -146,6 +146,8 @@ func (m *machine) describeKey(name string, e *entry, l *launching, c keyContext)
 		key.State |= m.missingState(name, missing, c)
 		if key.State.Has(seen.RemovedByPattern) {
 			key.At = m.patternHit[name]
+		} else if key.At.File == "" && key.State.Has(seen.Removed) {
+			key.At = m.namedHit[name]
 		}
 	}
 	if key.State.Has(seen.Inherited) {
@@ -173,7 +175,8 @@ func (m *machine) guardMarks(v value) (marks taint) {
 func (m *machine) missingState(name string, missing cond.Cond, c keyContext) (state seen.State) {
 	if m.Possible(missing, c.others) {
 		state |= seen.Removed
-		if _, hit := m.patternHit[name]; hit && !m.namedHit[name] && !m.onlyAllowed(c) {
+		_, named := m.namedHit[name]
+		if _, hit := m.patternHit[name]; hit && !named && !m.onlyAllowed(c) {
 			state |= seen.RemovedByPattern
 		}
 	}

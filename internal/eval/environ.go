@@ -96,6 +96,7 @@ func (m *machine) readKey(name *text, v value) value {
 			m.outcome.Reads = append(m.outcome.Reads, read)
 			if launch := m.process.launch; launch != nil && u.read == nil {
 				launch.Script.Reads = append(launch.Script.Reads, read)
+				m.noteDecided(launch.Script)
 			}
 		}
 		return &unknown{variable: u.variable, read: read, facts: m.factsOf(u), taint: u.taint, names: []string{name.s}}
@@ -150,7 +151,7 @@ func (m *machine) sourceSpan() ir.Span {
 func (m *machine) noteRemoval(name *text) {
 	if !name.listed {
 		m.touch(name.s)
-		m.namedHit[name.s] = true
+		m.namedHit[name.s] = name.at
 	}
 	if m.identifies(name.s) && !m.muted {
 		for f := m.frame; f != nil; f = f.caller {

@@ -8,6 +8,9 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"path"
+	"runtime"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/config"
@@ -43,8 +46,10 @@ func New(x *index.Index, settings *config.Config, table *keys.Table, candidates 
 		e.roles[key.Name] = key.Role
 	}
 	for _, name := range candidates {
-		e.tracked = append(e.tracked, name)
-		e.roles[name] = ""
+		if !e.tracks(name) {
+			e.tracked = append(e.tracked, name)
+			e.roles[name] = ""
+		}
 	}
 	return e
 }
@@ -100,11 +105,24 @@ func (e *Evaluator) attempt(root *ir.Func, coarse bool) (outcome *Outcome, err e
 		if limit, ok := failure.(error); ok && (errors.Is(limit, ErrBudget) || errors.Is(limit, cond.ErrTooLarge)) {
 			err = limit
 		} else if failure != nil {
-			err = fmt.Errorf("envlint failed on it: %v", failure)
+			err = fmt.Errorf("envlint crashed on it (%v, at %s); please report this", failure, crashSite())
 		}
 	}()
 	m := newMachine(e, root, coarse)
 	m.runRoot()
 	m.Unlimit()
 	return m.outcome, nil
+}
+
+// crashSite returns the line of the evaluator at which the current panic began.
+func crashSite() string {
+	const pastRecovery = 3
+	callers := make([]uintptr, 16)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(pastRecovery, callers)])
+	for {
+		frame, more := frames.Next()
+		if !more || strings.Contains(frame.Function, "envlint") {
+			return fmt.Sprintf("%s:%d", path.Base(frame.File), frame.Line)
+		}
+	}
 }

@@ -28,6 +28,8 @@ type launching struct {
 	rest    []value
 	// born is the clock when the earliest word that names the program or a key was made.
 	born int32
+	// spelled is the same for tmux's subcommand.
+	spelled int32
 
 	needs       seen.Input
 	asksCallers bool
@@ -42,7 +44,7 @@ type launching struct {
 // newLaunching returns a launch at the current call, which passes this value as the environment.
 func (m *machine) newLaunching(env value, rules envRules) launching {
 	l := launching{
-		stack: m.stack(), frame: m.frame, given: m.process.given, born: m.clock,
+		stack: m.stack(), frame: m.frame, given: m.process.given, born: m.clock, spelled: m.clock,
 		origins: map[string]*text{}, started: new([]*seen.Launch),
 	}
 	if via := m.process.via; via != nil {
@@ -83,6 +85,15 @@ func (l *launching) decides(words ...string) {
 			}
 		}
 	}
+}
+
+// depthAt returns the index in the stack of the innermost call that was running when the clock showed this time.
+func (l *launching) depthAt(clock int32) int {
+	depth := len(l.stack) - 1
+	for f := l.frame; f.caller != nil && f.clock > clock && depth > 0; f = f.caller {
+		depth--
+	}
+	return depth
 }
 
 const maxWrappers = 16
@@ -288,13 +299,8 @@ func (m *machine) emit(l launching, launch *seen.Launch) {
 			launch.Unused = m.unusedEnvs(&l)
 		}
 	}
-	launch.Stack, launch.Place, launch.Parent = l.stack, len(l.stack)-1, m.process.launch
-	if l.frame.language == ir.Shell {
-		// A shell's functions are run from the top down, so where the words were made tells who chose them.
-		for f := l.frame; f.caller != nil && f.clock > l.born && launch.Place > 0; f = f.caller {
-			launch.Place--
-		}
-	} else if launch.Parent == nil {
+	launch.Stack, launch.Place, launch.Site, launch.Parent = l.stack, l.depthAt(l.born), l.depthAt(l.spelled), m.process.launch
+	if l.frame.language != ir.Shell && launch.Parent == nil {
 		launch.Needs = l.needs
 	}
 	launch.AsksCallers = l.asksCallers || launch.Needs != 0 || l.stack[0].Language == ir.Shell

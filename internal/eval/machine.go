@@ -34,7 +34,7 @@ type machine struct {
 	storedIn   map[index.Target]value
 	attempts   map[string]seen.Attempt
 	patternHit map[string]ir.Span
-	namedHit   map[string]bool
+	namedHit   map[string]ir.Span
 	commands   []*command
 	written    []writtenFile
 	tmux       tmuxServer
@@ -91,7 +91,7 @@ func newMachine(e *Evaluator, root *ir.Func, coarse bool) *machine {
 		control:   control{path: cond.True, alive: cond.True},
 		relations: map[relation]cond.Cond{}, variables: map[variable]*unknown{}, otherName: &unknown{taint: taintOther},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value{}, shellCalls: map[*ir.Func]*shellHistory{},
-		scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]bool{},
+		scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
 	}
 	m.process = newProcess(m.inheritedEnv(false))
 	return m

@@ -62,7 +62,7 @@ func (m *machine) noteMatch(subject *text, pattern string, at ir.Span) {
 	}
 	name, _, _ := strings.Cut(subject.s, "=")
 	if strings.Contains(strings.ToUpper(pattern), strings.ToUpper(name)) {
-		m.namedHit[strings.ToUpper(name)] = true
+		m.namedHit[strings.ToUpper(name)] = at
 		return
 	}
 	if at.File == "" || !m.frame.fn.Contains(at) {

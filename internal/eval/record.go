@@ -191,7 +191,7 @@ func (m *machine) lookup(r *record, key value) value {
 			return m.lookupMissing(r, name)
 		}
 		if name.listed && !m.inherits(r) {
-			m.namedHit[name.s] = true
+			m.namedHit[name.s] = found.key.at
 		}
 		v := m.narrow(found.v)
 		if when := m.relative(found.when); when != cond.True {
@@ -259,7 +259,9 @@ func (m *machine) has(r *record, key value) cond.Cond {
 			return m.exists(m.lookup(r, name))
 		}
 		if found := r.find(name.s); found != nil && !found.spread && m.relative(found.when) == cond.True {
-			m.namedHit[name.s] = m.namedHit[name.s] || name.listed && !m.inherits(r)
+			if name.listed && !m.inherits(r) {
+				m.namedHit[name.s] = found.key.at
+			}
 			return cond.True
 		}
 		result := cond.False

@@ -79,7 +79,21 @@ func (m *machine) runScript(l launching, launch *seen.Launch, file string) {
 		} else {
 			m.runMain(file)
 		}
+		m.noteDecided(launch.Script)
 	})
+}
+
+// noteDecided notes, once, the keys that the running script no longer has as it inherited them.
+func (m *machine) noteDecided(script *seen.Script) {
+	if script.Decided != nil {
+		return
+	}
+	script.Decided = map[string]bool{}
+	env := m.implicitEnv()
+	for _, name := range m.tracked {
+		e := env.find(name)
+		script.Decided[name] = e == nil || !m.Possible(m.path, e.when) || !isInherited(m.narrow(e.v))
+	}
 }
 
 // inChild runs code as the process that a launch starts.

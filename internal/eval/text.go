@@ -6,6 +6,7 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/keys"
 )
 
@@ -207,16 +208,23 @@ func (m *machine) split(v value, cut func(string) []string) value {
 }
 
 // notableText reports whether a string names a key, an agent or something else that bears on a launch.
-func (m *machine) notableText(s string) bool {
+func (e *Evaluator) notableText(s string) bool {
 	if len(s) < len("env") {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(strings.TrimPrefix(s, "-e"), separatesNames) {
-		if m.tracks(word) || keys.Agent(word) != nil || word == "tmux" || word == "unset" || word == "env" || startsPane(word) || m.Programs.Worker(word) {
+		if e.tracks(word) || keys.Agent(word) != nil || word == "tmux" || word == "unset" || word == "env" || startsPane(word) || e.Programs.Worker(word) {
 			return true
 		}
 	}
 	return false
+}
+
+// Notable reports whether a shell function's text bears on a launch or a key.
+func (e *Evaluator) Notable(fn *ir.Func) bool {
+	return len(e.Settings.Launchers) > 0 || e.Index.Summary(fn).Any(func(s string) bool {
+		return e.notableText(s) || keys.AgentByName(s) != nil || keys.AgentByFlags([]string{s}) != nil
+	})
 }
 
 func separatesNames(r rune) bool {

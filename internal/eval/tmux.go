@@ -48,10 +48,10 @@ type paneLaunch struct {
 	pane        *pane
 }
 
-// PaneCommands are the tmux commands that give tmux away, whatever runs them.
-var PaneCommands = []string{"new-session", "new-window", "split-window", "respawn-pane", "respawn-window", "send-keys", "set-environment", "start-server"}
+// paneCommands are the tmux commands that give tmux away, whatever runs them.
+var paneCommands = []string{"new-session", "new-window", "split-window", "respawn-pane", "respawn-window", "send-keys", "set-environment", "start-server"}
 
-func startsPane(word string) bool { return slices.Contains(PaneCommands, word) }
+func startsPane(word string) bool { return slices.Contains(paneCommands, word) }
 
 func namesTmux(variable string) bool {
 	parts := words.Split(variable)
@@ -79,6 +79,7 @@ func (m *machine) runTmux(l launching, argv []string, commands []launcher.TmuxCo
 		}
 		l := l
 		l.decides(command.Name)
+		l.spelled = l.born
 		switch {
 		case command.StartsPane():
 			m.startPane(l, command)
@@ -275,7 +276,7 @@ func (m *machine) setEnvironment(l launching, command launcher.TmuxCommand) {
 	}
 	for _, o := range m.options(name) {
 		if key := m.stringOf(o.v); m.tracks(key) {
-			m.noteLate(key, setting)
+			m.noteLate(key, setting, setting.assignment == nil || command.Args[1] == "")
 			l.asksCallers = l.asksCallers || len(l.stack) <= maxEffectDepth
 		}
 	}
@@ -290,14 +291,16 @@ func (m *machine) setEnvironment(l launching, command launcher.TmuxCommand) {
 }
 
 // noteLate tells the panes that are running already of a setting that comes too late for them.
-func (m *machine) noteLate(key string, setting tmuxSetting) {
+func (m *machine) noteLate(key string, setting tmuxSetting, removes bool) {
 	m.touch(key)
+	stack := m.stack()
+	m.outcome.Settings = append(m.outcome.Settings, &seen.Write{Key: key, Stack: stack, Named: len(stack) - 1, Removes: removes})
 	if setting.forget {
 		m.noteAttempt(key, "set-environment -u only drops the session's entry, so the server's value shows through")
 	}
 	for _, p := range m.tmux.panes {
 		if setting.global || mayBeSame(p.session, setting.session) {
-			p.launch.pane.Late[key] = m.stack()[0].At
+			p.launch.pane.Late[key] = stack[0].At
 		}
 	}
 }
@@ -365,6 +368,7 @@ func (m *machine) typeInto(p *pane, sender launching, line string) {
 	side.Command, side.Created = "send-keys", p.launch.stack
 	l.pane = &paneLaunch{Pane: &side, launcherHas: l.pane.launcherHas, pane: p}
 	l.stack, l.frame, l.origins, l.born, l.started = sender.stack, sender.frame, sender.origins, sender.born, sender.started
+	l.spelled = sender.spelled
 	l.needs, l.asksCallers = l.needs|sender.needs, sender.asksCallers
 	m.inChild(&l, true, func() {
 		m.startShell(&ir.Func{Span: l.stack.Last().At}, m.newList())

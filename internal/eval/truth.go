@@ -274,7 +274,7 @@ func (m *machine) equalTexts(a, b *text) cond.Cond {
 	switch {
 	case a.s == b.s:
 		if a.listed {
-			m.namedHit[a.s] = true
+			m.namedHit[a.s] = b.at
 		}
 		return cond.True
 	case a.listed && hole.Head(a.s) == b.s+"=" && m.tracks(b.s):

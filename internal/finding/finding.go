@@ -25,6 +25,8 @@ type Finding struct {
 	Trace    []Step
 	// Pedantic marks what is true but seldom harmful.
 	Pedantic bool
+	// Fuller, if set, takes the finding's place for the pedantic: it has more keys.
+	Fuller *Finding
 	// Remedy is where the fault is best mended. Findings of one rule with the same Remedy are shown together.
 	Remedy ir.Span
 	// Fix says what to change at Remedy, where a program could do it.

@@ -5,13 +5,13 @@ package index
 import (
 	"bytes"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/parallel"
 )
 
 // Languages lists the languages in a fixed order.
@@ -21,6 +21,7 @@ var Languages = []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript}
 type Index struct {
 	Program ir.Program
 
+	all        []*file
 	files      map[string]*file
 	byLanguage map[ir.Language][]*file
 	byBaseName map[string][]*file
@@ -50,36 +51,29 @@ type wordIn struct {
 // New scans the bytes of the program's files. It notes the words in capitals that notable accepts.
 func New(program ir.Program, notable func(word string) bool) *Index {
 	x := &Index{Program: program, files: map[string]*file{}, byLanguage: map[ir.Language][]*file{}, byBaseName: map[string][]*file{}}
-	var all []*file
 	for _, language := range Languages {
 		for _, name := range program.Paths(language) {
 			f := &file{path: name, language: language}
-			all = append(all, f)
+			x.all = append(x.all, f)
 			x.files[name] = f
 			x.byLanguage[language] = append(x.byLanguage[language], f)
 			x.byBaseName[path.Base(name)] = append(x.byBaseName[path.Base(name)], f)
 		}
 	}
-	Each(all, func(_ int, f *file) { f.words, f.capitals = scan(x.Text(f.path), notable) })
+	parallel.Map(x.all, func(f *file) *file {
+		f.words, f.capitals = scan(x.Text(f.path), notable)
+		return f
+	})
 	return x
 }
 
-// Each calls do for every item, on all cores.
-func Each[T any](items []T, do func(int, T)) {
-	var group sync.WaitGroup
-	next := make(chan int, len(items))
-	for i := range items {
-		next <- i
+// Paths lists the source files.
+func (x *Index) Paths() []string {
+	paths := make([]string, len(x.all))
+	for i, f := range x.all {
+		paths[i] = f.path
 	}
-	close(next)
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		group.Go(func() {
-			for i := range next {
-				do(i, items[i])
-			}
-		})
-	}
-	group.Wait()
+	return paths
 }
 
 // Text returns a file's text. An unreadable file, which the program reports by itself, has none.

@@ -109,6 +109,19 @@ func (s *Summary) Says(text string) bool {
 	return slices.ContainsFunc(s.strings, func(constant string) bool { return strings.Contains(constant, text) })
 }
 
+// Holds reports whether one of the function's string constants is the text.
+func (s *Summary) Holds(text string) bool { return slices.Contains(s.strings, text) }
+
+// Any reports whether wanted accepts one of the function's string constants or names.
+func (s *Summary) Any(wanted func(string) bool) bool {
+	for name := range s.refs {
+		if wanted(name) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.strings, wanted)
+}
+
 type summariser struct {
 	*Summary
 	fn       *ir.Func
@@ -127,6 +140,14 @@ func (s *summariser) visit(node ir.Node) bool {
 	case *ir.Word:
 		for _, part := range n.Parts {
 			s.strings = append(s.strings, part.Text)
+		}
+	case *ir.Declare:
+		for _, arg := range n.Args {
+			s.add(arg.Name, ref{kind: refVar})
+		}
+	case *ir.Command:
+		for _, assign := range n.Assigns {
+			s.add(assign.Name, ref{kind: refVar})
 		}
 	case *ir.Expansion:
 		s.add(n.Name, ref{kind: refVar})

@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ignore"
 	"github.com/envlint/envlint/internal/report"
+	"github.com/envlint/envlint/rules"
 )
 
 // Analysis is the outcome of a check. Its paths are relative to the project's root.
@@ -36,7 +37,7 @@ type Analysis struct {
 // add takes in one run of the engine.
 func (a *Analysis) add(program *Program, result *engine.Result, focus map[string]bool, commented []ignore.File) {
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return !focus[f.At.File] })
-	result.Launches = slices.DeleteFunc(result.Launches, func(v engine.Verdict) bool { return !focus[v.At.File] })
+	result.Launches = slices.DeleteFunc(result.Launches, func(v rules.Verdict) bool { return !focus[v.At.File] })
 	a.Files += len(focus)
 	maps.Copy(a.focus, focus)
 	for _, skip := range result.Skipped {
@@ -70,6 +71,7 @@ func (a *Analysis) add(program *Program, result *engine.Result, focus map[string
 	result.Launches = slices.Concat(earlier.Launches, result.Launches)
 	result.Skipped = slices.Concat(earlier.Skipped, result.Skipped)
 	result.Crashed = result.Crashed || earlier.Crashed
+	result.Log.Add(&earlier.Log)
 	a.Result = result
 }
 
@@ -105,12 +107,12 @@ func (a *Analysis) Report(pedantic bool) *report.Report {
 		located.Findings = slices.DeleteFunc(located.Findings, func(f report.Finding) bool { return f.Original.Pedantic })
 		located.Pedantic = len(a.Findings) - len(located.Findings)
 	}
-	counts := map[engine.Status]int{}
+	counts := map[rules.Status]int{}
 	for _, launch := range a.Result.Launches {
 		counts[launch.Status]++
 	}
 	located.Launches = report.Launches{
-		Decided: counts[engine.Decided], Leaking: counts[engine.Leaking], NotWorker: counts[engine.NotWorker], Unknown: counts[engine.Unknown],
+		Decided: counts[rules.Decided], Leaking: counts[rules.Leaking], NotWorker: counts[rules.NotWorker], Unknown: counts[rules.Unknown],
 	}
 	return located
 }

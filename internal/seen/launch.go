@@ -14,6 +14,19 @@ type Log struct {
 	Scenes   []*Scene
 	Records  []*Record
 	Reuses   []*Reuse
+	// Settings are the set-environment commands that give a tmux server or session a key, or take one away.
+	Settings []*Write
+}
+
+// Add appends another log.
+func (l *Log) Add(other *Log) {
+	l.Launches = append(l.Launches, other.Launches...)
+	l.Reads = append(l.Reads, other.Reads...)
+	l.Writes = append(l.Writes, other.Writes...)
+	l.Scenes = append(l.Scenes, other.Scenes...)
+	l.Records = append(l.Records, other.Records...)
+	l.Reuses = append(l.Reuses, other.Reuses...)
+	l.Settings = append(l.Settings, other.Settings...)
 }
 
 // Frame is a place in a running function.
@@ -71,6 +84,8 @@ type Launch struct {
 	Stack Stack
 	// Place is the index in Stack of the call that names the program and chooses the keys.
 	Place int
+	// Site is the index of the call that spells the command line out. Past it are only wrappers that pass it on.
+	Site int
 	// Needs tells what came from the parameters of the function where evaluation started.
 	Needs Input
 	// AsksCallers means that the callers of that function may know more, even if they do not move the Place.
@@ -102,6 +117,22 @@ type Launch struct {
 // Frame returns the call on which findings about the launch stand.
 func (l *Launch) Frame() Frame { return l.Stack[l.Place] }
 
+// Envs returns the child's environment and, across tmux, the client's too.
+func (l *Launch) Envs() []Env {
+	if l.Pane != nil {
+		return []Env{l.Env, l.Pane.Client}
+	}
+	return []Env{l.Env}
+}
+
+// Own returns the part of the stack that lies in the launching process.
+func (l *Launch) Own() Stack {
+	if l.Parent == nil {
+		return l.Stack
+	}
+	return l.Stack[min(len(l.Parent.Stack), len(l.Stack)-1):]
+}
+
 // Pane is the tmux side of a launch.
 type Pane struct {
 	// Command is the tmux command, such as "new-session" or "send-keys".
@@ -123,6 +154,8 @@ type Script struct {
 	Launches           []*Launch
 	// Reads lists the reads that got a value which the script's launch left to inheritance.
 	Reads []*Read
+	// Decided holds the keys that the script had changed by the first such read, or else by its end.
+	Decided map[string]bool
 }
 
 // Unused is an environment held in a variable of the function at Stack[Depth].
@@ -141,6 +174,9 @@ type Read struct {
 	Named int
 }
 
+// Frame returns the read, or the call of the accessor that was given the name.
+func (r *Read) Frame() Frame { return r.Stack[r.Named] }
+
 // Write is a change to a key in the environment of the running process.
 type Write struct {
 	Key     string
@@ -151,6 +187,9 @@ type Write struct {
 	Always     bool
 	Concurrent bool
 }
+
+// Frame returns the change, or the call of the function that was given the name.
+func (w *Write) Frame() Frame { return w.Stack[w.Named] }
 
 // Record is a task record, of a kind that the records setting names, that lacks required fields.
 type Record struct {

@@ -39,6 +39,12 @@ func (s *Scene) Frame(read *Read) Frame {
 	return read.Stack[depth]
 }
 
+// FallsBack reports whether a source is used only where another key has no value.
+func (s *Scene) FallsBack(source Source, after string) bool {
+	first, read := s.Atoms[after]
+	return read && after != source.Read.Key && !s.Space.Possible(source.When, s.Space.And(first.Exists, first.Filled))
+}
+
 // TestKind says what is asked of a key.
 type TestKind uint8
 

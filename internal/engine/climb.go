@@ -1,0 +1,181 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/envlint/envlint/internal/eval"
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/parallel"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// How many calls away from an event its callers are still evaluated.
+const (
+	launchReach = 6
+	writeReach  = 2
+	readReach   = 2
+	maxRounds   = 10
+)
+
+// climber evaluates starting points, and then the callers of those that leave something open, in rounds.
+// Nothing shared changes during a round, so the outcome does not depend on the number of cores.
+type climber struct {
+	*eval.Evaluator
+	roots []*ir.Func
+	runs  map[*ir.Func]*run
+	// changed holds the keys that some code changes for a whole process, and masked those that it changes in tmux.
+	changed, masked map[string]bool
+	carriers        map[index.Target]bool
+
+	progress    func(done, total int)
+	done, total atomic.Int64
+}
+
+// run is the latest evaluation of a starting point.
+type run struct {
+	outcome *eval.Outcome
+	err     error
+	// told is the size of the outcome that the function's callers were last evaluated for.
+	told int
+}
+
+func newClimber(e *eval.Evaluator, progress func(done, total int)) *climber {
+	return &climber{
+		Evaluator: e, runs: map[*ir.Func]*run{}, progress: progress,
+		changed: map[string]bool{}, masked: map[string]bool{}, carriers: map[index.Target]bool{},
+	}
+}
+
+func (c *climber) climb(ctx context.Context, next []*ir.Func) error {
+	for round := 0; len(next) > 0 && round < maxRounds && ctx.Err() == nil; round++ {
+		c.evaluate(ctx, next)
+		next = c.callers()
+	}
+	c.evaluate(ctx, c.idleShellFunctions())
+	return ctx.Err()
+}
+
+func (c *climber) evaluate(ctx context.Context, roots []*ir.Func) {
+	c.total.Add(int64(len(roots)))
+	for i, r := range parallel.Map(roots, func(root *ir.Func) (r run) {
+		if ctx.Err() == nil {
+			r.outcome, r.err = c.Run(root)
+		}
+		if c.progress != nil {
+			c.progress(int(c.done.Add(1)), int(c.total.Load()))
+		}
+		return r
+	}) {
+		if earlier := c.runs[roots[i]]; earlier != nil {
+			r.told = earlier.told
+		} else {
+			c.roots = append(c.roots, roots[i])
+		}
+		if c.runs[roots[i]] = &r; r.outcome == nil {
+			continue
+		}
+		for _, write := range r.outcome.Writes {
+			c.changed[write.Key] = true
+		}
+		for _, setting := range r.outcome.Settings {
+			c.masked[setting.Key] = true
+		}
+	}
+}
+
+// callers marks the functions whose callers may know more as followed, and returns those callers.
+func (c *climber) callers() []*ir.Func {
+	var targets []index.Target
+	for _, root := range c.roots {
+		r := c.runs[root]
+		if r.outcome == nil || c.Index.Language(root.File) == ir.Shell {
+			continue
+		}
+		for _, carrier := range r.outcome.Carriers {
+			if !c.carriers[carrier] {
+				c.carriers[carrier], c.FollowedNames[carrier.Name] = true, true
+				targets = append(targets, carrier)
+			}
+		}
+		if size := c.open(r.outcome); size > r.told && !c.Index.IsMain(root) {
+			r.told, c.Followed[root] = size, true
+			if target := index.TargetOf(root); target.Name != "" {
+				c.FollowedNames[target.Name] = true
+				targets = append(targets, target)
+			}
+		}
+	}
+	listed := map[*ir.Func]bool{}
+	return slices.DeleteFunc(slices.Concat(parallel.Map(targets, c.Index.Users)...), func(fn *ir.Func) bool {
+		again := listed[fn]
+		listed[fn] = true
+		return again
+	})
+}
+
+// open counts the events of an outcome that the function's callers bear on.
+func (c *climber) open(outcome *eval.Outcome) (count int) {
+	for _, launch := range outcome.Launches {
+		if launch.Parent == nil && len(launch.Stack) <= launchReach && c.asksCallers(launch) {
+			count++
+		}
+	}
+	for _, write := range outcome.Writes {
+		if len(write.Stack) <= writeReach {
+			count++
+		}
+	}
+	for _, read := range outcome.Reads {
+		if len(read.Stack)-read.Named <= readReach && len(read.Stack) <= launchReach && outcome.ReturnsKey {
+			count++
+		}
+	}
+	for _, scene := range outcome.Scenes {
+		if len(scene.Stack) == 1 && len(scene.Acts) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// asksCallers reports whether callers may decide what a launch leaves open.
+func (c *climber) asksCallers(launch *seen.Launch) bool {
+	if launch.AsksCallers || launch.Kind == seen.Tool {
+		return launch.AsksCallers
+	}
+	elsewhere := c.changed
+	if launch.Pane != nil {
+		elsewhere = c.masked
+	} else if launch.Kind == seen.Program && len(c.Settings.Launchers) == 0 && !launch.Env.Passed {
+		return false
+	}
+	for name := range elsewhere {
+		if launch.Env.Keys[name].State.Has(seen.Inherited | seen.InheritedIfLacking) {
+			return true
+		}
+	}
+	return false
+}
+
+// failures lists the files with a starting point that could not be evaluated, and tells whether envlint is at fault.
+func (c *climber) failures() (skipped []finding.Skip, crashed bool) {
+	for _, root := range c.roots {
+		err := c.runs[root].err
+		if err == nil {
+			continue
+		}
+		crashed = crashed || !errors.Is(err, eval.ErrBudget)
+		what := "the top level"
+		if root.Name != "" {
+			what = root.Name
+		}
+		skipped = append(skipped, finding.Skip{File: root.File, Reason: fmt.Sprintf("%s: %v", what, err)})
+	}
+	return skipped, crashed
+}

@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/eval"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/parallel"
+)
+
+// seeds returns the functions of these files where evaluation starts: every script, and elsewhere whatever
+// launches, names a key, or calls something that the configuration names.
+func (c *climber) seeds(table *keys.Table, paths []string) []*ir.Func {
+	x := c.Index
+	names := slices.DeleteFunc(slices.Clone(c.Tracked()), func(name string) bool { return table.Lookup(name).Role == keys.Keep })
+	wanted, launchWords := map[ir.Language][]string{}, map[ir.Language][]string{}
+	for _, path := range paths {
+		if language := x.Language(path); language != ir.Shell && launchWords[language] == nil {
+			launchWords[language] = eval.LaunchWords(language)
+			wanted[language] = slices.Concat(names, aliases(x, language, names), c.configuredNames())
+		}
+	}
+	return slices.Concat(parallel.Map(paths, func(path string) []*ir.Func {
+		language := x.Language(path)
+		if language == ir.Shell {
+			tops := x.Tops(path)
+			return tops[:min(1, len(tops))]
+		}
+		mentions := func(word string) bool { return x.Mentions(path, word) }
+		present := slices.DeleteFunc(slices.Clone(wanted[language]), func(word string) bool { return !mentions(word) })
+		if len(present) == 0 && !slices.ContainsFunc(launchWords[language], mentions) {
+			return nil
+		}
+		return slices.DeleteFunc(slices.Clone(x.Tops(path)), func(fn *ir.Func) bool {
+			summary := x.Summary(fn)
+			return !c.MayLaunch(fn) && !slices.Contains(present, fn.Name) && !slices.ContainsFunc(present, summary.Names) &&
+				!slices.ContainsFunc(names, summary.Holds)
+		})
+	})...)
+}
+
+func (c *climber) configuredNames() (names []string) {
+	for _, pool := range c.Settings.Pools {
+		names = append(names, pool.Call)
+	}
+	for _, record := range c.Settings.Records {
+		names = append(names, record.Name)
+	}
+	for i, name := range names {
+		names[i] = name[strings.LastIndexByte(name, '.')+1:]
+	}
+	return names
+}
+
+// constantName matches the start of a line that gives a name to the string which follows, with or without a type.
+var constantName = regexp.MustCompile(`(\w+)(?:\s*:\s*[\w.\[\]]+|\s+[\w.]+)??\s*[=:]\s*["'` + "`" + `]$`)
+
+// aliases returns the names of the constants and top-level collections that hold a key's name.
+func aliases(x *index.Index, language ir.Language, keyNames []string) []string {
+	var files []string
+	for _, name := range keyNames {
+		files = append(files, x.Mentioning(language, name)...)
+	}
+	slices.Sort(files)
+	found := slices.Concat(parallel.Map(slices.Compact(files), func(path string) (names []string) {
+		for _, key := range keyNames {
+			if x.Mentions(path, key) {
+				names = append(names, constantsFor(string(x.Text(path)), key)...)
+			}
+		}
+		x.Definitions(path, func(name string, value ir.Expr) {
+			if list, ok := value.(*ir.List); ok && slices.ContainsFunc(list.Items, func(item ir.Arg) bool {
+				text, isText := item.Value.(*ir.Str)
+				return isText && slices.Contains(keyNames, text.Value)
+			}) {
+				names = append(names, name)
+			}
+		})
+		return names
+	})...)
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func constantsFor(text, key string) (names []string) {
+	for line := range strings.Lines(text) {
+		before, after, found := strings.Cut(line, key)
+		if !found || after == "" || !strings.Contains("\"'`", after[:1]) {
+			continue
+		}
+		before = strings.TrimSpace(before)
+		for _, keyword := range []string{"export ", "const ", "var ", "let ", "static ", "readonly "} {
+			before = strings.TrimPrefix(before, keyword)
+		}
+		// A field called name or key is used all over a project for other things.
+		if match := constantName.FindStringSubmatch(before); match != nil && match[0] == before && !common(match[1]) {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+func common(name string) bool {
+	return slices.Contains([]string{"name", "key", "value", "env", "envvar", "id", "label", "default"}, strings.ToLower(name))
+}
+
+// idleShellFunctions returns the functions that no script was seen to call, and that may matter.
+func (c *climber) idleShellFunctions() (idle []*ir.Func) {
+	entered := map[*ir.Func]bool{}
+	for _, root := range c.roots {
+		if outcome := c.runs[root].outcome; outcome != nil {
+			for fn, ran := range outcome.Entered {
+				entered[fn] = entered[fn] || ran
+			}
+		}
+	}
+	for _, root := range c.roots {
+		if c.Index.Language(root.File) != ir.Shell || !c.Index.IsMain(root) {
+			continue
+		}
+		for _, fn := range c.Index.Tops(root.File)[1:] {
+			if !entered[fn] && c.runs[fn] == nil && c.Notable(fn) {
+				idle = append(idle, fn)
+			}
+		}
+	}
+	return idle
+}

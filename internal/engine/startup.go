@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// applyStartUp lets a program's removal of a key at start-up count for the launches that the program contains,
+// where the calls between the two, often through a command table, could not be followed.
+func (c *climber) applyStartUp(log *seen.Log) {
+	for _, write := range log.Writes {
+		entry := write.Stack[0]
+		if !write.Removes || !write.Always || !c.startsProgram(entry) {
+			continue
+		}
+		var contains func(file string) bool
+		for _, l := range log.Launches {
+			key, from := l.Env.Keys[write.Key], l.Stack[0]
+			if !key.State.Has(seen.Inherited) || l.Pane != nil || from.Language != entry.Language || from.Func == entry.Func {
+				continue
+			}
+			if contains == nil {
+				contains = c.programOf(entry)
+			}
+			if contains(from.At.File) && !(c.startsProgram(from) && from.At.File == entry.At.File) {
+				l.Env.Keys[write.Key] = seen.Key{State: key.State&^seen.Inherited | seen.Removed, At: write.Frame().At}
+			}
+		}
+	}
+}
+
+func (c *climber) startsProgram(f seen.Frame) bool {
+	name, _, _ := strings.Cut(f.Func.Name, "#")
+	return f.Language != ir.Shell && (name == "main" || name == "init" && f.Language == ir.Go || c.Index.IsMain(f.Func))
+}
+
+// programOf returns a test of whether a file may be part of the program with this entry point.
+func (c *climber) programOf(entry seen.Frame) func(file string) bool {
+	if entry.Language == ir.Go {
+		return func(file string) bool {
+			return path.Dir(file) == path.Dir(entry.At.File) || !c.Index.Mentions(file, "package main")
+		}
+	}
+	const maxImports = 200
+	files := []string{entry.At.File}
+	for i := 0; i < len(files) && len(files) < maxImports; i++ {
+		if file := c.Index.Program.File(files[i]); file != nil {
+			for _, imported := range slices.Concat(file.Imports, file.Reexports) {
+				if !slices.Contains(files, imported) {
+					files = append(files, imported)
+				}
+			}
+		}
+	}
+	return func(file string) bool { return len(files) >= maxImports || slices.Contains(files, file) }
+}

@@ -1,0 +1,45 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+func (c *checker) emptyAsSet() {
+	emptiedAt := map[string]ir.Span{}
+	for _, l := range slices.Backward(c.Launches) {
+		for _, name := range c.chosen(l.Env, seen.Emptied) {
+			// A value that may happen to be empty was not emptied on purpose.
+			if !l.Env.Keys[name].State.Has(seen.Set | seen.Forwarded) {
+				emptiedAt[name] = l.Frame().At
+			}
+		}
+	}
+	for _, scene := range c.Scenes {
+		for _, test := range scene.Tests {
+			key := test.Read.Key
+			at, emptied := emptiedAt[key]
+			if !emptied || test.Kind != seen.Exists || scene.Removed[key] || looksAtValue(scene, test) {
+				continue
+			}
+			frame := scene.Frame(test.Read)
+			f := newFinding(EmptyAsSet, frame, key)
+			f.Message = fmt.Sprintf("an empty %s counts as set here, and a launch in this project empties it", key)
+			f.Help = "treat empty as unset: " + firstOf(frame.Language, key, "fallback")
+			f.Trace = append([]finding.Step{{At: at, Note: "empties " + key}}, readTrace(frame, test.Read)...)
+			c.report(f)
+		}
+	}
+}
+
+// looksAtValue reports whether a test that a key exists goes with a test of its value.
+func looksAtValue(scene *seen.Scene, exists seen.Test) bool {
+	atoms := scene.Atoms[exists.Read.Key]
+	return scene.Space.Implies(exists.When, atoms.Filled) || slices.ContainsFunc(scene.Tests, func(other seen.Test) bool {
+		return other.Kind != seen.Exists && other.Read.Key == exists.Read.Key && (other.Read == exists.Read || scene.Space.Implies(other.When, atoms.Exists))
+	})
+}

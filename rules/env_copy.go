@@ -1,0 +1,50 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/words"
+)
+
+func (c *checker) envCopy(s *site) bool {
+	copies := only(s.launches, func(l *seen.Launch) bool {
+		return l.Env.Whole && l.Pane == nil && l.Kind != seen.Pool && l.Kind != seen.Server && len(c.chosen(l.Env, seen.Set|seen.Forwarded)) == 0
+	})
+	if len(copies) == 0 {
+		return false
+	}
+	first := slices.IndexFunc(copies, c.mayBeWorker)
+	l := copies[max(0, first)]
+	f := newFinding(EnvCopy, s.Frame)
+	f.Pedantic, f.Remedy = first < 0, l.Env.CopiedAt[0]
+	f.Message = ProgramName(l) + " gets a whole copy of the environment, with whatever identity this process has"
+	f.Help = "pass only the variables that it needs, or remove the identity keys by name"
+	t := &tracer{at: s.At}
+	c.traceEnvironment(t, l, nil)
+	traceHelpers(t, l)
+	f.Trace = t.steps
+	c.report(f)
+	return true
+}
+
+// mayBeWorker reports whether anything but settings is at stake in a launch that gets a whole copy.
+func (c *checker) mayBeWorker(l *seen.Launch) bool {
+	name := keys.BaseName(l.Name)
+	switch {
+	case l.Script != nil:
+		return suggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
+			return inner.Pane != nil || c.duty(inner).worker
+		})
+	case l.Kind != seen.Program || name == "":
+		return true
+	}
+	return suggestsWorker(name) || slices.ContainsFunc(l.Env.Added, func(added string) bool {
+		return words.Any(added, "worker", "agent", "role", "task", "session") && words.Any(added, "id", "name", "role")
+	})
+}
+
+func suggestsWorker(program string) bool {
+	return words.Any(program, "worker", "agent", "subagent", "daemon", "runner", "launch", "launcher", "spawn", "bot")
+}

@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+func (c *checker) envLeak(s *site) bool {
+	return c.reportGaps(only(s.gaps, func(g gap) bool { return g.launch.Pane == nil }), func(gaps []gap) finding.Finding {
+		f := c.launchFinding(EnvLeak, s, gaps)
+		f.Message = fmt.Sprintf("%s inherits %s%s", programs(gaps), list(f.Keys), futile(gaps))
+		own := only(f.Keys, func(name string) bool { return c.role(name) == keys.Own })
+		others := only(f.Keys, func(name string) bool { return c.role(name) != keys.Own })
+		var help []string
+		if len(own) > 0 {
+			help = append(help, fmt.Sprintf("give the child its own %s, after any copy of the environment", list(own)))
+		}
+		if len(others) > 0 {
+			help = append(help, c.removalHelp(gaps[0].launch, others))
+			f.Fix = c.fixFor(gaps, finding.Fix{Remove: others})
+		}
+		f.Help = strings.Join(help, "\n")
+		return f
+	})
+}
+
+// launchFinding returns a finding about some gaps, with its trace and the place of its remedy.
+func (c *checker) launchFinding(rule string, s *site, gaps []gap) finding.Finding {
+	f := newFinding(rule, s.Frame, names(gaps)...)
+	f.Trace, f.Remedy = c.launchTrace(s, gaps), remedy(gaps[0].launch).At
+	return f
+}
+
+// remedy returns the call at which a launch's environment is best changed.
+func remedy(l *seen.Launch) seen.Frame {
+	if l.Pane != nil && l.Pane.Created != nil {
+		return l.Pane.Created.Last()
+	}
+	return l.Stack[l.Site]
+}
+
+// futile explains a scrub that does nothing, if there is one.
+func futile(gaps []gap) string {
+	if i := slices.IndexFunc(gaps, func(g gap) bool { return g.fate().Futile.Why != "" }); i >= 0 {
+		return ": " + gaps[i].fate().Futile.Why
+	}
+	return ""
+}
+
+// fixFor completes a fix, or returns nil where it would change a helper that also starts other things.
+func (c *checker) fixFor(gaps []gap, fix finding.Fix) *finding.Fix {
+	l := gaps[0].launch
+	at := remedy(l).At
+	if slices.ContainsFunc(gaps, func(g gap) bool { return remedy(g.launch).At != at }) {
+		return nil
+	}
+	if at != l.Frame().At && slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {
+		return remedy(other).At == at && other.Kind != seen.Shell && other.Frame().At != l.Frame().At && ProgramName(other) != ProgramName(l)
+	}) {
+		return nil
+	}
+	_, fix.Beside = c.scrubList(l)
+	return &fix
+}
+
+func (c *checker) removalHelp(l *seen.Launch, names []string) string {
+	them := agree(names, "it", "them")
+	if scrubbed, _ := c.scrubList(l); scrubbed != "" {
+		return fmt.Sprintf("take %s out too, where %s is taken out", list(names), scrubbed)
+	}
+	base := func(inherited string) string {
+		if l.Env.Passed {
+			return "env"
+		}
+		return inherited
+	}
+	switch remedy(l).Language {
+	case ir.Go:
+		if strings.Contains(l.Env.Keys[names[0]].Futile.Why, "duplicates") {
+			return fmt.Sprintf("take %s out of the list with slices.DeleteFunc", spell(`"%s="`, ", ", names))
+		}
+		return fmt.Sprintf("remove or empty %s: cmd.Env = append(cmd.Environ(), %s)", them, spell(`"%s="`, ", ", names))
+	case ir.Python:
+		return fmt.Sprintf("remove or empty %s: env={**%s, %s}", them, base("os.environ"), spell(`"%s": ""`, ", ", names))
+	case ir.JavaScript:
+		return fmt.Sprintf("remove or empty %s: env: { ...%s, %s }", them, base("process.env"), spell(`%s: ""`, ", ", names))
+	}
+	return fmt.Sprintf("run unset %s first, or start it with env %s", strings.Join(names, " "), spell("-u %s", " ", names))
+}

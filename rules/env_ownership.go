@@ -1,0 +1,135 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/words"
+)
+
+func (c *checker) envOwnership() {
+	for _, scene := range c.Scenes {
+		if slices.ContainsFunc(scene.Stack, c.isVerifier) {
+			continue
+		}
+		for _, test := range scene.Tests {
+			key := test.Read.Key
+			if role := c.role(key); role != keys.Own && role != keys.Claim || scene.Removed[key] || !withoutEvidence(scene, test.When) {
+				continue
+			}
+			var message string
+			if test.Kind == seen.Matches && trustsMatch(scene, test) {
+				message = fmt.Sprintf("%s is compared with %s as proof of ownership", key, cmp.Or(test.Other, "a stored owner"))
+			} else if (test.Kind == seen.Filled || test.Kind == seen.Exists) && c.trustsPresence(scene, test) {
+				message = fmt.Sprintf("having %s is taken as proof of ownership", key)
+			} else {
+				continue
+			}
+			f := newFinding(EnvOwnership, scene.Frame(test.Read), key)
+			f.Message = message + ", but every child process inherits it"
+			f.Help = "also check something that a child cannot inherit (its pid, an argument, a held lock), or remove " + key + " from the environment once it is read"
+			f.Trace = readTrace(scene.Frame(test.Read), test.Read)
+			c.report(f)
+		}
+	}
+}
+
+func (c *checker) isVerifier(frame seen.Frame) bool {
+	return slices.ContainsFunc(c.settings.Verifiers, func(name string) bool {
+		return name == frame.Func.Name || strings.HasSuffix(name, "."+frame.Func.Name)
+	})
+}
+
+// withoutEvidence reports whether a condition can hold for a process that has nothing but its environment to show.
+func withoutEvidence(scene *seen.Scene, when cond.Cond) bool {
+	return scene.Space.GivenMarked(when, seen.Evidence, false) != cond.False
+}
+
+// sway tells how an act depends on some atoms: the conditions under which only their truth, or only their
+// falsehood, brings it about.
+func sway(scene *seen.Scene, act seen.Act, atoms ...cond.Cond) (ifTrue, ifFalse cond.Cond) {
+	space, with, without := scene.Space, act.When, act.When
+	for _, atom := range atoms {
+		if !atom.Constant() {
+			with, without = space.Given(with, atom, true), space.Given(without, atom, false)
+		}
+	}
+	return space.And(with, without.Not()), space.And(without, with.Not())
+}
+
+func trustsMatch(scene *seen.Scene, test seen.Test) bool {
+	swayed := false
+	for _, act := range scene.Acts[test.After:] {
+		ifEqual, ifNot := sway(scene, act, test.Atom)
+		if decides := scene.Space.Or(ifEqual, ifNot); decides != cond.False {
+			if swayed = true; withoutEvidence(scene, decides) && !onlyLogs(act.Name) {
+				return true
+			}
+		}
+	}
+	return !swayed
+}
+
+func (c *checker) trustsPresence(scene *seen.Scene, test seen.Test) (trusts bool) {
+	atoms, claim := scene.Atoms[test.Read.Key], c.role(test.Read.Key) == keys.Claim
+	for i, act := range scene.Acts {
+		ifPresent, ifAbsent := sway(scene, act, atoms.Exists, atoms.Filled)
+		if act.Kind == seen.Fail && ifAbsent != cond.False && ifPresent == cond.False && !namesOwnership(scene.Stack.Last().Func.Name) {
+			// A key without which the code refuses to run is configuration.
+			return false
+		}
+		if i < test.After || !withoutEvidence(scene, scene.Space.Or(ifPresent, ifAbsent)) || nextTest(scene, test) <= i {
+			continue
+		}
+		function, present := scene.Stack.Last().Func.Name, ifPresent != cond.False
+		switch act.Kind {
+		case seen.Answer:
+			trusts = trusts || claim || namesOwnership(function)
+		case seen.Fail:
+			trusts = trusts || claim && present
+		case seen.Call, seen.Query:
+			matters := !onlyLabels(act.Name) && (present || act.Kind == seen.Call)
+			trusts = trusts || matters && (claim || present && (namesOwnersAct(act.Name) || namesOwnersAct(function)))
+		}
+	}
+	return trusts
+}
+
+// nextTest returns the number of acts before another read of the same key is tested in the same circumstances.
+// What happens from there on is that test's doing.
+func nextTest(scene *seen.Scene, test seen.Test) int {
+	later := scene.Tests[slices.Index(scene.Tests, test)+1:]
+	if i := slices.IndexFunc(later, func(other seen.Test) bool {
+		return other.Read.Key == test.Read.Key && other.Read != test.Read && other.Kind != seen.Matches && other.When == test.When
+	}); i >= 0 {
+		return later[i].After
+	}
+	return len(scene.Acts)
+}
+
+func namesOwnership(function string) bool {
+	return words.Any(function, "owner", "owns", "owned", "ownership", "holder", "holds", "mine", "claimed", "claimant") ||
+		words.Any(function, "may", "can", "should", "is") && (namesOwnersAct(function) || words.Any(function, "own"))
+}
+
+func namesOwnersAct(name string) bool {
+	return words.Any(name, "release", "finalize", "finalise", "complete", "heartbeat", "unlock")
+}
+
+func onlyLogs(call string) bool {
+	return words.Any(call, "log", "logger", "logging", "slog", "console", "print", "printf", "println", "fprintf", "fprintln", "echo", "debug", "info", "warn", "warning", "trace")
+}
+
+// onlyLabels reports whether a call logs, or builds a string, a list or a map.
+func onlyLabels(call string) bool {
+	parts := words.Split(call)
+	return len(parts) > 0 && (onlyLogs(call) || words.Any(call, "label", "labels", "tag", "tags", "prefix", "strings", "strconv", "filepath", "path", "environ", "errors") || slices.Contains([]string{
+		"sprintf", "sprint", "errorf", "format", "join", "append", "push", "extend", "update", "set", "add", "setdefault", "get", "getenv", "len", "str", "string", "int",
+		"bool", "boolean", "number", "trim", "strip", "lower", "upper", "split", "replace", "quote", "cat", "basename", "dirname", "date", "error", "with", "attribute",
+	}, parts[len(parts)-1]))
+}

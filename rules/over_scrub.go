@@ -1,0 +1,44 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+func (c *checker) overScrub(s *site) {
+	for _, l := range s.launches {
+		f := newFinding(OverScrub, s.Frame)
+		for _, key := range c.keys {
+			if fate := l.Env.Keys[key.Name]; key.Role == keys.Keep && fate.Chosen && fate.State.Has(seen.RemovedByPattern) && c.needs(l, key) {
+				f.Keys, f.Remedy = append(f.Keys, key.Name), fate.At
+			}
+		}
+		if len(f.Keys) == 0 {
+			continue
+		}
+		f.Message = fmt.Sprintf("a removal by pattern also takes %s from %s", list(f.Keys), ProgramName(l))
+		f.Help = "remove the identity keys by name"
+		if removed := only(c.chosen(l.Env, seen.RemovedByPattern), func(name string) bool { return !c.table.Lookup(name).Lesser }); len(removed) > 0 {
+			f.Help = "remove " + list(removed) + " by name instead"
+		}
+		t := &tracer{at: s.At}
+		t.add(f.Remedy, "matches "+list(f.Keys))
+		traceHelpers(t, l)
+		f.Trace = t.steps
+		c.report(f)
+	}
+}
+
+// needs reports whether a launch starts a worker that needs a keep key. An unknown program from which a CLI's
+// main key is removed is taken for that CLI.
+func (c *checker) needs(l *seen.Launch, key keys.Key) bool {
+	switch {
+	case key.Pack == nil:
+		return c.duty(l).worker
+	case l.Kind == seen.Agent:
+		return l.Pack == key.Pack
+	}
+	return l.Kind == seen.Program && keys.BaseName(l.Name) == "" && l.Env.Keys[key.Pack.Session[0].Name].State.Has(seen.Removed)
+}

@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// ProgramName names what a launch starts, for people.
+func ProgramName(l *seen.Launch) string {
+	switch {
+	case l.Pack != nil:
+		return l.Pack.Name()
+	case l.Script != nil:
+		return path.Base(l.Script.File)
+	case l.Kind == seen.Self:
+		return "a copy of this program"
+	case l.Kind == seen.Open:
+		return "the shell's command"
+	case keys.BaseName(l.Name) != "":
+		return keys.BaseName(l.Name)
+	case l.Variable != "":
+		return "the program in " + hole.Show(l.Variable)
+	}
+	return "the child"
+}
+
+// programs names what the launches of some gaps start.
+func programs(gaps []gap) string {
+	var found []string
+	for _, g := range gaps {
+		if g.launch.Pack != nil || len(found) == 0 {
+			found = union(found, []string{ProgramName(g.launch)})
+		}
+	}
+	return strings.Join(found, " or ")
+}
+
+// list joins names as a sentence does.
+func list(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
+
+// spell writes each name in a format, whose verbs all take the name, and joins them.
+func spell(format, separator string, names []string) string {
+	parts := make([]string, len(names))
+	for i, name := range names {
+		parts[i] = strings.ReplaceAll(format, "%s", name)
+	}
+	return strings.Join(parts, separator)
+}
+
+// agree picks the word that fits the number of names.
+func agree(names []string, one, many string) string {
+	if len(names) == 1 {
+		return one
+	}
+	return many
+}
+
+// getenv returns the usual way to read a key.
+func getenv(language ir.Language, key string) string {
+	return spell(map[ir.Language]string{
+		ir.Go: `os.Getenv("%s")`, ir.Shell: `"${%s:-}"`, ir.Python: `os.environ.get("%s")`, ir.JavaScript: "process.env.%s",
+	}[language], "", []string{key})
+}
+
+// firstOf returns an expression for the first of two strings that is not empty. In shell, second is a plain word.
+func firstOf(language ir.Language, key, second string) string {
+	switch language {
+	case ir.Go:
+		return fmt.Sprintf("cmp.Or(%s, %s)", getenv(language, key), second)
+	case ir.Shell:
+		return fmt.Sprintf(`"${%s:-%s}"`, key, strings.Trim(second, `"`))
+	case ir.Python:
+		return getenv(language, key) + " or " + second
+	}
+	return getenv(language, key) + " || " + second
+}

@@ -1,0 +1,149 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// tracer gathers the steps of a finding's trace, one for each place.
+type tracer struct {
+	at    ir.Span
+	steps []finding.Step
+}
+
+// maxRoutes is how many of the ways to one launch its trace shows.
+const maxRoutes = 4
+
+func (t *tracer) add(at ir.Span, note string) {
+	if at.File != "" && !t.at.Contains(at) && !slices.ContainsFunc(t.steps, func(step finding.Step) bool { return step.At.Contains(at) && step.Note == note || step.At == at }) {
+		t.steps = append(t.steps, finding.Step{At: at, Note: note})
+	}
+}
+
+// launchTrace returns the way from whoever starts the launching code, through the launch, to the keys' readers.
+func (c *checker) launchTrace(s *site, gaps []gap) []finding.Step {
+	t := &tracer{at: s.At}
+	var routes []*seen.Launch
+	for _, g := range gaps {
+		if !slices.ContainsFunc(routes, func(l *seen.Launch) bool {
+			return l.Stack[0].At == g.launch.Stack[0].At && l.NamedAt == g.launch.NamedAt
+		}) {
+			routes = append(routes, g.launch)
+		}
+	}
+	for _, l := range routes[:min(len(routes), maxRoutes)] {
+		c.traceCallers(t, l)
+		c.traceEnvironment(t, l, only(gaps, func(g gap) bool { return g.launch == l }))
+		traceHelpers(t, l)
+	}
+	for _, name := range names(gaps) {
+		if reads := c.readers[name]; c.role(name) != keys.Session && len(t.steps) < 2*maxRoutes {
+			if i := slices.IndexFunc(reads, func(read *seen.Read) bool { return !within(gaps[0].launch, read) }); i >= 0 {
+				t.add(reads[i].Frame().At, "reads "+name)
+			}
+		}
+	}
+	return t.steps
+}
+
+// within reports whether a read is made by the launching code itself.
+func within(l *seen.Launch, read *seen.Read) bool {
+	return slices.ContainsFunc(l.Stack, func(f seen.Frame) bool { return f.Func == read.Frame().Func })
+}
+
+func (c *checker) traceCallers(t *tracer, l *seen.Launch) {
+	if parent := l.Parent; parent != nil {
+		c.traceCallers(t, parent)
+		note := "runs " + ProgramName(parent)
+		if set := c.chosen(parent.Env, seen.Set); len(set) > 0 {
+			note = "sets " + list(set) + " and " + note
+		}
+		t.add(parent.Frame().At, note)
+	}
+	for i := len(l.Stack) - len(l.Own()); i < l.Place; i++ {
+		t.add(l.Stack[i].At, entering(l.Stack[i+1]))
+	}
+}
+
+func entering(callee seen.Frame) string {
+	switch {
+	case callee.Func.Name != "":
+		return "calls " + callee.Func.Name
+	case callee.Language == ir.Shell:
+		return "sources " + callee.At.File
+	}
+	return "calls a function that leads there"
+}
+
+// chosen returns the identity keys that the launching code put in one of the given states.
+func (c *checker) chosen(env seen.Env, states seen.State) (found []string) {
+	for _, key := range c.keys {
+		if fate := env.Keys[key.Name]; key.Role != keys.Keep && fate.Chosen && fate.State.Has(states) {
+			found = append(found, key.Name)
+		}
+	}
+	return found
+}
+
+func (c *checker) traceEnvironment(t *tracer, l *seen.Launch, gaps []gap) {
+	if !l.Frame().Func.Contains(l.NamedAt) {
+		t.add(l.NamedAt, "names "+ProgramName(l))
+	}
+	for _, at := range l.Env.CopiedAt {
+		t.add(at, "copies the environment")
+	}
+	if name, at := c.scrubList(l); name != "" {
+		t.add(at, "takes "+name+" out, but not "+list(names(gaps)))
+	}
+	if l.Pane != nil && l.Pane.Created != nil {
+		for _, frame := range l.Pane.Created {
+			t.add(frame.At, "makes the pane, whose shell gets the server's environment")
+		}
+	}
+	for _, g := range gaps {
+		name := g.key.Name
+		t.add(g.fate().Futile.At, "does not decide "+name+": "+g.fate().Futile.Why)
+		if l.Pane != nil {
+			t.add(l.Pane.Late[name], "sets "+name+" for the session, too late for a pane that is running")
+			if client := l.Pane.Client.Keys[name]; client.State.Has(seen.Set) {
+				t.add(client.At, "sets "+name+" for the tmux client only")
+			}
+		}
+	}
+}
+
+// scrubList returns a key that a launch takes out by name, and where that name is written.
+func (c *checker) scrubList(l *seen.Launch) (name string, at ir.Span) {
+	for _, name := range c.chosen(l.Env, seen.Removed|seen.Emptied) {
+		if fate := l.Env.Keys[name]; fate.State&^(seen.Removed|seen.Emptied|seen.Absent) == 0 && fate.At.File != "" {
+			return name, fate.At
+		}
+	}
+	return "", ir.Span{}
+}
+
+func traceHelpers(t *tracer, l *seen.Launch) {
+	for i := l.Place + 1; i < len(l.Stack); i++ {
+		switch {
+		case i < len(l.Stack)-1:
+			t.add(l.Stack[i].At, entering(l.Stack[i+1]))
+		case l.Pane == nil:
+			t.add(l.Stack[i].At, "starts the process")
+		case l.Pane.Command == "send-keys":
+			t.add(l.Stack[i].At, "types the command into the pane")
+		default:
+			t.add(l.Stack[i].At, "tmux gives the pane the server's environment and the -e list, not the caller's")
+		}
+	}
+}
+
+// readTrace returns the way from a finding to the read that an accessor makes for it.
+func readTrace(at seen.Frame, read *seen.Read) []finding.Step {
+	t := &tracer{at: at.At}
+	t.add(read.Stack.Last().At, "reads "+read.Key)
+	return t.steps
+}

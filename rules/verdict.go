@@ -1,0 +1,62 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Status is the verdict on a launch.
+type Status string
+
+// The verdicts.
+const (
+	Decided   Status = "decided"
+	Leaking   Status = "leaking"
+	NotWorker Status = "not-a-worker"
+	Unknown   Status = "unknown"
+)
+
+// Verdict is one call that starts a process, and what became of it.
+type Verdict struct {
+	At     ir.Span
+	Status Status
+	// Program names what is started, for people, and Reason says why the launch has its status.
+	Program, Reason string
+	// Keys are those that leak, or whose fate is unknown.
+	Keys []string
+	// Launches are the ways in which the call starts a process, the one that the verdict is about first.
+	Launches []*seen.Launch
+}
+
+func (c *checker) verdict(s *site, findings []finding.Finding) Verdict {
+	weight := func(l *seen.Launch) int {
+		switch {
+		case slices.ContainsFunc(s.gaps, func(g gap) bool { return g.launch == l }):
+			return 3
+		case c.duty(l).worker || len(c.duty(l).keys) > 0:
+			return 2
+		case l.Kind != seen.Tool:
+			return 1
+		}
+		return 0
+	}
+	launches := slices.SortedStableFunc(slices.Values(s.launches), func(a, b *seen.Launch) int { return weight(b) - weight(a) })
+	d := c.duty(launches[0])
+	v := Verdict{At: s.At, Status: NotWorker, Program: ProgramName(launches[0]), Reason: d.why, Launches: launches}
+	findings = only(findings, func(f finding.Finding) bool { return !f.Pedantic && f.Rule != EnvCopy })
+	switch {
+	case len(findings) > 0:
+		v.Status, v.Reason = Leaking, findings[0].Message
+		for _, f := range findings {
+			v.Keys = union(v.Keys, f.Keys)
+		}
+	case len(s.doubts) > 0:
+		v.Status, v.Keys, v.Reason = Unknown, s.doubts, d.why+", but its environment could not be worked out"
+	case d.worker || len(d.keys) > 0:
+		v.Status, v.Reason = Decided, d.why+", and it leaves no key to inheritance"
+	}
+	return v
+}
