@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"go/ast"
-	"go/token"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,7 +39,11 @@ func (c *checker) run(pass *analysis.Pass) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return check(program, settings)
+	var goVersion string
+	if pass.Module != nil && pass.Module.GoVersion != "" {
+		goVersion = "go" + strings.TrimPrefix(pass.Module.GoVersion, "go")
+	}
+	return check(program, settings, goVersion)
 }
 
 // sourceFiles returns the files to lower: none of a library, and none that the go command made.
@@ -90,7 +93,7 @@ func relative(root, path string) (string, error) {
 }
 
 // check returns the diagnostics of all rules in the program's own package, in order.
-func check(program *program, settings *config.Config) ([]analysis.Diagnostic, error) {
+func check(program *program, settings *config.Config, goVersion string) ([]analysis.Diagnostic, error) {
 	levels, err := ignore.NewLevels(settings, nil, nil)
 	if err != nil {
 		return nil, err
@@ -111,11 +114,12 @@ func check(program *program, settings *config.Config) ([]analysis.Diagnostic, er
 		// A comment may be there for a finding that only the whole project shows, so none is called stale.
 		commented = append(commented, ignore.File{File: program.File(path), Text: program.files[path].Text, Incomplete: true})
 	}
+	findings := slices.DeleteFunc(ignore.Apply(result.Findings, commented, levels), func(f finding.Finding) bool {
+		return f.Pedantic || !slices.Contains(focus, f.At.File)
+	})
 	var diagnostics []analysis.Diagnostic
-	for _, f := range ignore.Apply(result.Findings, commented, levels) {
-		if !f.Pedantic && slices.Contains(focus, f.At.File) {
-			diagnostics = append(diagnostics, diagnose(program, f, program.files[f.At.File].tokens))
-		}
+	for i, fixes := range suggest(program, findings, goVersion) {
+		diagnostics = append(diagnostics, diagnose(program, findings[i], fixes))
 	}
 	slices.SortFunc(diagnostics, func(a, b analysis.Diagnostic) int {
 		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Message, b.Message))
@@ -124,7 +128,8 @@ func check(program *program, settings *config.Config) ([]analysis.Diagnostic, er
 }
 
 // diagnose puts the trace into the message, since golangci-lint makes an issue of each related location.
-func diagnose(program *program, f finding.Finding, in *token.File) analysis.Diagnostic {
+func diagnose(program *program, f finding.Finding, fixes []analysis.SuggestedFix) analysis.Diagnostic {
+	in := program.files[f.At.File].tokens
 	parts := []string{fmt.Sprintf("%s[%s]: %s", f.Severity, f.Rule, f.Message)}
 	for _, step := range f.Trace {
 		if text, err := program.Read(step.At.File); err == nil {
@@ -136,9 +141,10 @@ func diagnose(program *program, f finding.Finding, in *token.File) analysis.Diag
 		parts = append(parts, "help: "+f.Help)
 	}
 	return analysis.Diagnostic{
-		Pos:      in.Pos(int(f.At.Start)),
-		End:      in.Pos(int(f.At.End)),
-		Category: f.Rule,
-		Message:  strings.Join(parts, "; "),
+		Pos:            in.Pos(int(f.At.Start)),
+		End:            in.Pos(int(f.At.End)),
+		Category:       f.Rule,
+		Message:        strings.Join(parts, "; "),
+		SuggestedFixes: fixes,
 	}
 }

@@ -22,6 +22,7 @@ Exit status: 0 nothing to report, 1 findings, 2 envlint could not do its job.`
 const examples = `  envlint ./...
   envlint scripts/launch-worker.sh
   envlint --since origin/main
+  envlint --fix --dry-run
   envlint explain env-leak`
 
 const textFormat = "text"
@@ -35,7 +36,7 @@ var machineFormats = map[string]func(io.Writer, *report.Report) error{
 type checker struct {
 	*app
 	format, failOn          *choice
-	pedantic                bool
+	pedantic, fix, dryRun   bool
 	diff, since             word
 	baseline, writeBaseline word
 }
@@ -62,6 +63,8 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.Var(&c.since, "since", "report only what was introduced since `REV`")
 	flags.Var(&c.baseline, "baseline", "leave out the findings that `FILE` accepts")
 	flags.Var(&c.writeBaseline, "write-baseline", "accept today's findings by writing them to `FILE`")
+	flags.BoolVar(&c.fix, "fix", false, "apply the fixes that are safe, and report what remains")
+	flags.BoolVar(&c.dryRun, "dry-run", false, "with --fix, print the fixes as a diff and change nothing")
 	complete(command, "format", c.format.allowed)
 	complete(command, "fail-on", c.failOn.allowed)
 	complete(command, "enable", ruleNames())
@@ -71,6 +74,7 @@ func (a *app) checkCommand() *cobra.Command {
 
 // outcome is a finished check.
 type outcome struct {
+	project  *project.Project
 	analysis *project.Analysis
 	// report holds only the findings that are to be shown.
 	report *report.Report
@@ -94,9 +98,13 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	case c.writeBaseline != "" && (c.gated() || c.baseline != ""):
 		return errors.New("--write-baseline records every finding, so it cannot go with --baseline, --diff or --since")
 	}
-	meter := c.startProgress()
-	result, err := await(ctx, func() (*outcome, error) { return c.check(ctx, paths, meter.update) })
-	meter.stop()
+	if err := c.checkFixFlags(); err != nil {
+		return err
+	}
+	result, err := c.watch(ctx, paths)
+	if err == nil && c.fix {
+		result, err = c.mend(ctx, paths, result)
+	}
 	if err != nil {
 		if ctx.Err() != nil {
 			return err
@@ -110,10 +118,21 @@ func (c *checker) run(ctx context.Context, paths []string) error {
 	if c.writeBaseline != "" {
 		return c.saveBaseline(result)
 	}
+	if c.dryRun {
+		status, _ := c.judge(result)
+		return exitStatus(status)
+	}
 	if err := c.print(result.report); err != nil {
 		return err
 	}
 	return c.conclude(c.judge(result))
+}
+
+// watch checks the paths, with a progress line.
+func (c *checker) watch(ctx context.Context, paths []string) (*outcome, error) {
+	meter := c.startProgress()
+	defer meter.stop()
+	return await(ctx, func() (*outcome, error) { return c.check(ctx, paths, meter.update) })
 }
 
 func (c *checker) check(ctx context.Context, paths []string, progress func(done, total int)) (*outcome, error) {
@@ -142,7 +161,7 @@ func (c *checker) checkOnce(ctx context.Context, p *project.Project, options pro
 	if err != nil {
 		return nil, err
 	}
-	return &outcome{analysis, analysis.Report(c.pedantic)}, nil
+	return &outcome{p, analysis, analysis.Report(c.pedantic)}, nil
 }
 
 func (c *checker) print(located *report.Report) error {

@@ -1,0 +1,80 @@
+package edit
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Request is what to change for one finding.
+type Request struct {
+	finding.Fix
+	Launch ir.Span
+}
+
+// Fixer proposes patches for one parsed file. It returns none for code whose shape it does not know.
+type Fixer interface {
+	// Extend adds the keys to the scrub list at the request's Beside.
+	Extend(Request) Patch
+	// AtLaunch returns the ways to decide the keys at the launch, the best first.
+	AtLaunch(Request) []Patch
+}
+
+// Propose returns the ways to mend a finding, the best first. Others are the findings that are mended along with it,
+// and fixer returns nil for a file that may not be changed.
+func Propose(f finding.Finding, others []finding.Finding, fixer func(path string) Fixer) []Patch {
+	if !Fixable(f) {
+		return nil
+	}
+	var patches []Patch
+	request := Request{*f.Fix, f.Remedy}
+	if list := fixer(request.Beside.File); list != nil {
+		patches = append(patches, list.Extend(request))
+	}
+	if launch := fixer(f.Remedy.File); launch != nil && request.join(others) {
+		patches = append(patches, launch.AtLaunch(request)...)
+	}
+	return slices.DeleteFunc(patches, func(p Patch) bool { return len(p) == 0 })
+}
+
+// plainKey matches the names that need no quoting in any language.
+var plainKey = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// Fixable reports whether a finding says how to mend it.
+func Fixable(f finding.Finding) bool {
+	keys := Keys(f)
+	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return !plainKey.MatchString(key) })
+}
+
+// Keys returns the keys that a finding's fix decides.
+func Keys(f finding.Finding) []string {
+	if f.Fix == nil {
+		return nil
+	}
+	return slices.Concat(f.Fix.Remove, f.Fix.Forward)
+}
+
+// join takes in the other findings of the same launch, so that all propose the same patch. It is false if one wants a
+// key forwarded that another wants emptied.
+func (r *Request) join(others []finding.Finding) bool {
+	var remove, forward []string
+	for _, other := range others {
+		if other.Remedy == r.Launch && Fixable(other) && other.Fix.Tmux == r.Tmux {
+			remove, forward = union(remove, other.Fix.Remove), union(forward, other.Fix.Forward)
+		}
+	}
+	r.Remove, r.Forward = union(remove, r.Remove), union(forward, r.Forward)
+	return len(union(r.Remove, r.Forward)) == len(r.Remove)+len(r.Forward)
+}
+
+func union(a, b []string) []string {
+	all := slices.Clone(a)
+	for _, key := range b {
+		if !slices.Contains(all, key) {
+			all = append(all, key)
+		}
+	}
+	return all
+}

@@ -1,0 +1,85 @@
+package fix
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/fix/edit"
+	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/rules"
+)
+
+// fault is one key of a finding, in terms that no fix changes.
+type fault struct {
+	rule, file, function, key string
+	pedantic                  bool
+}
+
+func faults(f finding.Finding, keys []string) []fault {
+	var all []fault
+	for _, key := range keys {
+		all = append(all, fault{f.Rule, f.At.File, f.Function, key, f.Pedantic})
+	}
+	return all
+}
+
+// effect is what some patches did to a check.
+type effect struct {
+	// gone tells how many fewer times each fault occurs.
+	gone map[fault]int
+	// blinded means that less was understood, so a finding may be gone for that reason alone.
+	blinded bool
+}
+
+func compare(before, after *project.Analysis) effect {
+	e := effect{gone: map[fault]int{}, blinded: notUnderstood(after) > notUnderstood(before)}
+	for sign, analysis := range map[int]*project.Analysis{+1: before, -1: after} {
+		for _, f := range analysis.Findings {
+			keys := f.Keys
+			if len(keys) == 0 {
+				keys = []string{""}
+			}
+			for _, each := range faults(f, keys) {
+				e.gone[each] += sign
+			}
+		}
+	}
+	return e
+}
+
+func notUnderstood(analysis *project.Analysis) int {
+	count := len(analysis.Skipped)
+	for _, launch := range analysis.Result.Launches {
+		if launch.Status == rules.Unknown {
+			count++
+		}
+	}
+	return count
+}
+
+func (a attempt) faults() []fault { return faults(a.finding.Original, edit.Keys(a.finding.Original)) }
+
+// bearsOut reports whether every attempt took its faults away, and none brought another.
+func (e effect) bearsOut(attempts []attempt) bool {
+	spare := maps.Clone(e.gone)
+	for _, a := range attempts {
+		for _, each := range a.faults() {
+			if spare[each]--; spare[each] < 0 {
+				return false
+			}
+		}
+	}
+	for each, count := range spare {
+		// A pedantic finding may have been there all along, behind the one that was mended.
+		if count < 0 && !each.pedantic {
+			return false
+		}
+	}
+	return !e.blinded
+}
+
+// refutes reports whether an attempt failed, whatever the others did.
+func (e effect) refutes(a attempt) bool {
+	return slices.ContainsFunc(a.faults(), func(each fault) bool { return e.gone[each] == 0 })
+}

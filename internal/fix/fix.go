@@ -1,0 +1,162 @@
+// Package fix mends findings. It takes the patches that the fixer of each language proposes, and keeps those that a
+// check of the patched project bears out.
+package fix
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/fix/edit"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/report"
+)
+
+// Plan is the changes that mend a project. Nothing has been written yet.
+type Plan struct {
+	// Files are sorted by path.
+	Files []*File
+	// Fixed counts the findings that go, or lose keys.
+	Fixed int
+	// Notices say why files were left alone.
+	Notices []string
+}
+
+// attempt is one way to mend one finding.
+type attempt struct {
+	finding report.Finding
+	patch   edit.Patch
+}
+
+// id stays the same when other fixes move the code.
+func (a attempt) id() string {
+	id := a.finding.Fingerprint
+	for _, e := range a.patch {
+		id += "\x00" + e.Text
+	}
+	return id
+}
+
+// mender works in rounds. Each tries one patch for every finding that is left, on the text that the last one gave.
+type mender struct {
+	*workspace
+	// wanted selects the findings to mend.
+	wanted   func(report.Finding) bool
+	rejected map[string]bool
+	// also widens each check to the whole project, where a fix may bring a finding.
+	also []string
+
+	// before is the check that the round started from, and after the one with the attempts that it has accepted.
+	before, after *project.Analysis
+	accepted      []attempt
+}
+
+// Prepare works out the fixes for some findings of an analysis. It changes only files that the analysis covers.
+func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis, wanted func(report.Finding) bool) (*Plan, error) {
+	m := &mender{workspace: newWorkspace(p, analysis), wanted: wanted, rejected: map[string]bool{}, after: analysis}
+	attempts := m.propose()
+	if len(attempts) > 0 {
+		for _, language := range []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript} {
+			m.also = append(m.also, slices.DeleteFunc(slices.Clone(p.Tree.Paths(language)), analysis.Covers)...)
+		}
+	}
+	if len(m.also) > 0 {
+		var err error
+		if m.after, err = m.check(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
+	plan := &Plan{}
+	for ; len(attempts) > 0; attempts = m.propose() {
+		m.before, m.accepted = m.after, nil
+		if err := m.settle(ctx, attempts); err != nil {
+			return nil, err
+		}
+		m.apply(merge(m.accepted))
+		plan.Fixed += len(m.accepted)
+	}
+	for _, path := range slices.Sorted(maps.Keys(m.files)) {
+		if file := m.files[path]; file != nil && file.fixed != file.original {
+			if err := m.finish(file); err != nil {
+				return nil, fmt.Errorf("the fixes would break %s (%w); please report this", file.Name, err)
+			}
+			plan.Files = append(plan.Files, file)
+		}
+	}
+	plan.Notices = m.notices
+	return plan, nil
+}
+
+// propose returns the best patch not yet rejected for each finding. One that overlaps another waits for a later round.
+func (m *mender) propose() []attempt {
+	var (
+		located   []report.Finding
+		originals []finding.Finding
+		attempts  []attempt
+		all       edit.Patch
+	)
+	for _, f := range m.after.Report(true).Findings {
+		if edit.Fixable(f.Original) && m.analysis.Covers(f.Path) && m.wanted(f) {
+			located, originals = append(located, f), append(originals, f.Original)
+		}
+	}
+	for _, f := range located {
+		patches := edit.Propose(f.Original, originals, m.fixer)
+		best := slices.IndexFunc(patches, func(patch edit.Patch) bool { return !m.rejected[attempt{f, patch}.id()] && edit.Compatible(patch, nil) })
+		if best >= 0 && edit.Compatible(all, patches[best]) {
+			attempts, all = append(attempts, attempt{f, patches[best]}), append(all, patches[best]...)
+		}
+	}
+	return attempts
+}
+
+func merge(attempts []attempt) edit.Patch {
+	var all edit.Patch
+	for _, a := range attempts {
+		all = append(all, a.patch...)
+	}
+	all, _ = edit.Merge(all)
+	return all
+}
+
+func (m *mender) check(ctx context.Context, patch edit.Patch) (*project.Analysis, error) {
+	overlay := m.overlay(patch)
+	// Touched files are parsed even if the engine has no use for them.
+	return m.project.Check(ctx, project.CheckOptions{Overlay: overlay, Also: m.also, Touched: slices.Collect(maps.Keys(overlay))})
+}
+
+// settle accepts or rejects each attempt. It tries them all at once, and halves them while the blame is not clear.
+func (m *mender) settle(ctx context.Context, attempts []attempt) error {
+	if len(attempts) == 0 {
+		return nil
+	}
+	together := slices.Concat(m.accepted, attempts)
+	trial, err := m.check(ctx, merge(together))
+	if err != nil {
+		return err
+	}
+	effect := compare(m.before, trial)
+	if effect.bearsOut(together) {
+		m.accepted, m.after = together, trial
+		return nil
+	}
+	var open []attempt
+	for _, a := range attempts {
+		if len(attempts) == 1 || effect.refutes(a) {
+			m.rejected[a.id()] = true
+		} else {
+			open = append(open, a)
+		}
+	}
+	half := 0
+	if len(open) == len(attempts) {
+		half = len(open) / 2
+	}
+	if err := m.settle(ctx, open[:half]); err != nil {
+		return err
+	}
+	return m.settle(ctx, open[half:])
+}

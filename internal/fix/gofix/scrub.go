@@ -1,0 +1,172 @@
+package gofix
+
+import (
+	"fmt"
+	"go/version"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/fix/edit"
+	"github.com/envlint/envlint/internal/fix/outline"
+)
+
+// scrubber removes keys from the environment of one launch.
+type scrubber struct {
+	*Fixer
+	edit.Request
+}
+
+func (f *Fixer) scrub(r edit.Request) edit.Patch {
+	call := f.At(r.Launch)
+	if call.Kind != outline.Call || call.Up(outline.Function) == nil || len(r.Remove) == 0 {
+		return nil
+	}
+	s := scrubber{Fixer: f, Request: r}
+	var patch edit.Patch
+	switch library, _, _ := strings.Cut(call.Children[0].Text, "."); f.imported(library) + "." + call.Callee() {
+	case "os/exec.Command", "os/exec.CommandContext", "golang.org/x/sys/execabs.Command", "golang.org/x/sys/execabs.CommandContext":
+		patch = s.command(call)
+	case "syscall.Exec", "golang.org/x/sys/unix.Exec", "syscall.ForkExec", "syscall.StartProcess", "os.StartProcess":
+		patch = s.replacement(call)
+	}
+	if s.filters() {
+		return f.withImports(patch, r.Launch, "slices", "strings")
+	}
+	return patch
+}
+
+// filters reports whether the module may use package slices. An older one gets empties instead.
+func (s scrubber) filters() bool { return s.version == "" || version.Compare(s.version, "go1.21") >= 0 }
+
+// without returns an expression for env without the keys, to stand on a line with some indentation.
+func (s scrubber) without(env, indent string) string {
+	if !s.filters() {
+		return fmt.Sprintf("append(%s, %s)", env, strings.Join(edit.Each(`"%s="`, s.Remove), ", "))
+	}
+	tests := strings.Join(edit.Each(`strings.HasPrefix(entry, "%s=")`, s.Remove), " ||\n\t\t")
+	return fmt.Sprintf("slices.DeleteFunc(%s, func(entry string) bool {%s})", env, strings.ReplaceAll("\n\treturn "+tests+"\n", "\n", "\n"+indent))
+}
+
+func (s scrubber) wrap(env *outline.Node) edit.Patch {
+	return edit.Patch{s.Replace(env.Start, env.End, s.without(env.Text, s.Indent(env.Start)))}
+}
+
+// copies returns the calls that copy the inherited environment into a value, directly or through local variables.
+func copies(value *outline.Node, depth int) []*outline.Node {
+	var found []*outline.Node
+	for n := range value.All() {
+		switch {
+		case n.Kind == outline.Call && n.Callee() == "Environ" && n.Up(outline.Function) == value.Up(outline.Function) && n.Parent.Parent.Children[0].Text != "len":
+			found = append(found, n)
+		case n.Kind == outline.Name && depth > 0:
+			for _, builder := range outline.Builders(n) {
+				found = append(found, copies(builder.Last(), depth-1)...)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b *outline.Node) int { return a.Start - b.Start })
+	return slices.Compact(found)
+}
+
+// replacement mends syscall.Exec and its like, whose third argument holds the environment.
+func (s scrubber) replacement(call *outline.Node) edit.Patch {
+	arguments := call.Last().Children
+	if len(arguments) != 3 || !s.filters() {
+		return nil
+	}
+	env := arguments[2]
+	if inherited := copies(env, 2); len(inherited) == 1 {
+		return s.wrap(inherited[0])
+	}
+	if call.Callee() != "Exec" {
+		return nil
+	}
+	return edit.Patch{s.Replace(env.Start, env.End, s.without("slices.Clone("+env.Text+")", s.Indent(env.Start)))}
+}
+
+func (s scrubber) command(call *outline.Node) edit.Patch {
+	made, statement := call.Parent, call.Up(outline.Statement)
+	switch {
+	case statement == nil || statement.Scope() != call.Scope():
+		return nil
+	case made.Kind != outline.Assignment:
+		return s.hoist(call, statement)
+	case statement.Parent.Kind != outline.Block || made.Children[0].Text == "_" || len(made.Where(isCall(made))) != 1 || made.Last() != call:
+		return nil
+	}
+	return s.variable(made.Children[0].Text, statement)
+}
+
+// isCall returns a test for the calls that are children of a node.
+func isCall(parent *outline.Node) func(*outline.Node) bool {
+	return func(n *outline.Node) bool { return n.Kind == outline.Call && n.Parent == parent }
+}
+
+// variable mends a command that a statement stores. Where the inherited environment is copied in sight the keys come out
+// of that copy, so that whatever is added to it stays.
+func (s scrubber) variable(cmd string, made *outline.Node) edit.Patch {
+	setup := prepare(cmd, made)
+	var inherited []*outline.Node
+	for _, assignment := range setup.envs {
+		inherited = append(inherited, copies(assignment.Last(), 2)...)
+	}
+	assign := func(env string) string { return cmd + ".Env = " + s.without(env, "") }
+	if inherited = slices.Compact(inherited); len(inherited) == 1 {
+		first, whole := setup.envs[0], inherited[0]
+		branch := setup.holding(first)
+		switch {
+		case branch == first.Parent:
+			return s.wrap(whole)
+		case len(setup.envs) == 1 && branch.Covers(whole.Start, whole.End) && s.StartsLine(branch.Start) && first.Last() != whole:
+			// Where the branch is not taken the command inherits, so the copy is made before it.
+			return edit.Patch{s.LinesBefore(branch.Start, assign(whole.Text)), s.Replace(whole.Start, whole.End, cmd+".Env")}
+		}
+	}
+	last := setup.last
+	if setup.tangled || !s.StartsLine(last.Start) || !s.EndsLine(last.End) {
+		return nil
+	}
+	return s.LinesAfter(last.Start, last.End, []string{strings.ReplaceAll(assign(cmd+".Environ()"), "\n", "\n"+s.Indent(last.Start))})
+}
+
+// hoist gives a variable to a command that is used as soon as it is made, as in exec.Command(…).Output().
+func (s scrubber) hoist(call, statement *outline.Node) edit.Patch {
+	if statement.Parent.Type == ifStatement {
+		statement = statement.Parent
+	}
+	for n := call; n != statement; n = n.Parent {
+		if n.Parent.Kind == outline.And || n.Parent.Kind == outline.Or {
+			return nil
+		}
+	}
+	runsEarlier := func(n *outline.Node) bool { return n.Kind == outline.Call && n.End <= call.Start }
+	jumps := func(n *outline.Node) bool { return n.Type == jump }
+	if statement.Parent.Kind != outline.Block || !s.StartsLine(statement.Start) || len(statement.Where(runsEarlier))+len(call.Scope().Where(jumps)) > 0 {
+		return nil
+	}
+	cmd := freeName(call, statement)
+	// The call's own lines are indented already, and a raw string among them must not change.
+	lines := s.LinesBefore(statement.Start, cmd+" := \x00", cmd+".Env = "+s.without(cmd+".Environ()", ""))
+	lines.Text = strings.Replace(lines.Text, "\x00", call.Text, 1)
+	return edit.Patch{lines, s.Replace(call.Start, call.End, cmd)}
+}
+
+// freeName returns a name that the function does not use, and that no other fix in the same block will choose.
+func freeName(call, statement *outline.Node) string {
+	earlier := len(statement.Parent.Where(func(n *outline.Node) bool {
+		return n.Kind == outline.Call && strings.HasPrefix(n.Callee(), "Command") && n.Parent.Kind != outline.Assignment &&
+			n.Start < call.Start && n.Up(outline.Block) == statement.Parent
+	}))
+	for number := 1; ; number++ {
+		name := "cmd"
+		if number > 1 {
+			name = fmt.Sprint(name, number)
+		}
+		if call.Scope().Mentions(name) {
+			continue
+		}
+		if earlier--; earlier < 0 {
+			return name
+		}
+	}
+}

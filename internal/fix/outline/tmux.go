@@ -1,0 +1,88 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/fix/edit"
+)
+
+// Tmux adds -e options to the tmux command that a call is given, written in the call or in a variable above it.
+func (f *File) Tmux(r edit.Request) edit.Patch {
+	for _, code := range f.feeding(f.At(r.Launch)) {
+		var patch edit.Patch
+		for _, piece := range code {
+			for _, literal := range piece.Where(func(n *Node) bool { return n.Kind == String }) {
+				patch = append(patch, f.addOptions(literal, r)...)
+			}
+		}
+		if patch != nil {
+			return patch
+		}
+	}
+	return nil
+}
+
+// feeding returns a call, then the statements that build the variables in it, then those that build theirs.
+func (f *File) feeding(call *Node) [][]*Node {
+	rings := [][]*Node{{call}}
+	for len(rings) < 3 {
+		var ring []*Node
+		for _, user := range rings[len(rings)-1] {
+			for _, name := range user.Last().Where(func(n *Node) bool { return n.Kind == Name }) {
+				ring = append(ring, Builders(name)...)
+			}
+		}
+		rings = append(rings, ring)
+	}
+	return rings
+}
+
+// Builders returns the assignments and method calls that make a variable's value, from its use back to the assignment
+// that every path passes.
+func Builders(use *Node) []*Node {
+	var found []*Node
+	for _, n := range slices.Backward(use.Scope().Where(func(n *Node) bool { return n.End <= use.Start && len(n.Children) > 1 })) {
+		target := n.Children[0]
+		switch {
+		case n.Scope() != use.Scope():
+		case n.Kind == Call && target.Text == use.Text+"."+n.Callee():
+			found = append(found, n)
+		case n.Kind == Assignment && target.Text == use.Text:
+			found = append(found, n)
+			if n.Type != "augmented_assignment" && !n.Last().Mentions(use.Text) && n.Up(Block).Covers(use.Start, use.End) {
+				return found
+			}
+		}
+	}
+	return found
+}
+
+func (f *File) addOptions(literal *Node, r edit.Request) edit.Patch {
+	if !edit.StartsPane(literal.Value()) {
+		return f.EmptyInText(literal.Start, literal.End, r)
+	}
+	list, at := literal.Parent, literal.index()
+	var words []edit.Word
+	for _, element := range list.Children {
+		words = append(words, edit.Word{Value: element.Value(), Spread: element.Kind == Spread || element.Kind == Pair})
+	}
+	// A call with tmux's flags among its arguments takes any number of them.
+	flagged := at+1 < len(words) && strings.HasPrefix(words[at+1].Value, "-")
+	isValue := at > 0 && slices.Contains([]string{"-n", "-s", "-t", "-L"}, words[at-1].Value)
+	if isValue || list.Kind != List && (list.Kind != Arguments || !flagged && !f.variadic(list.Parent)) {
+		return nil
+	}
+	quote := f.Quote(literal)
+	option := quote + "-e" + quote + ", "
+	last := list.Children[edit.LastFlag(words, at)]
+	// Formatters that give each element a line do not keep a flag with its value.
+	if f.StartsLine(last.Start) && f.StartsLine(literal.Start) && last != literal && last.Kind != String {
+		option = quote + "-e" + quote + ",\n" + f.Indent(last.Start)
+	}
+	var items []string
+	for _, key := range r.Forward {
+		items = append(items, option+f.Forward(key, list))
+	}
+	return f.After(last, append(items, edit.Each(option+quote+"%s="+quote, r.Remove)...))
+}

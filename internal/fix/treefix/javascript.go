@@ -1,0 +1,193 @@
+package treefix
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/fix/edit"
+	"github.com/envlint/envlint/internal/fix/outline"
+	"github.com/envlint/envlint/internal/ir"
+	ts "github.com/envlint/envlint/internal/treesitter"
+)
+
+// JavaScript implements edit.Fixer, for TypeScript too.
+type JavaScript struct {
+	*outline.File
+	sources ir.Sources
+}
+
+// NewJavaScript parses a JavaScript or TypeScript file.
+func NewJavaScript(source edit.Source, sources ir.Sources) (*JavaScript, error) {
+	root, err := parse(source, ts.TypeScript, ts.TSX, ts.JavaScript)
+	if err != nil {
+		return nil, err
+	}
+	j := &JavaScript{&outline.File{Source: source, Root: root, And: "&&", Or: "||"}, sources}
+	j.Forward = func(key string, list *outline.Node) string {
+		return fmt.Sprintf("`%[1]s=${process.env.%[1]s ?? %[2]s%[2]s}`", key, j.Quote(list))
+	}
+	return j, nil
+}
+
+const processEnv = "process.env"
+
+// AtLaunch implements edit.Fixer.
+func (j *JavaScript) AtLaunch(r edit.Request) []edit.Patch {
+	call := j.At(r.Launch)
+	if call.Kind != outline.Call {
+		return nil
+	}
+	patches := []edit.Patch{j.Tmux(r)}
+	if !r.Tmux {
+		// node-pty turns undefined into a word, so it needs the empty string.
+		quote := j.Quote(call)
+		patches = slices.Concat(j.scrub(call, r.Remove, "undefined"), j.scrub(call, r.Remove, quote+quote))
+	}
+	shadowed := slices.ContainsFunc(j.Root.Where(func(n *outline.Node) bool { return n.Kind == outline.Name && n.Text == "process" }), func(n *outline.Node) bool {
+		return n.Parent.Type != "member_expression" && n.Parent.Type != "import_clause" && n.Scope().Covers(call.Start, call.End)
+	})
+	return slices.DeleteFunc(patches, func(patch edit.Patch) bool {
+		return shadowed && slices.ContainsFunc(patch, func(e edit.Edit) bool { return strings.Contains(e.Text, processEnv) })
+	})
+}
+
+// object returns the object literal that a value is, or that its variable was defined as.
+func object(value *outline.Node) *outline.Node {
+	if assignment := definition(value); assignment != nil {
+		value = assignment.Last()
+	}
+	for value != nil && (value.Type == "as_expression" || value.Type == "satisfies_expression") {
+		value = value.Children[0]
+	}
+	if value == nil || value.Type != "object" {
+		return nil
+	}
+	return value
+}
+
+// scrub returns the ways to give the keys a value that stands for none.
+func (j *JavaScript) scrub(call *outline.Node, keys []string, none string) []edit.Patch {
+	arguments, properties := call.Last(), edit.Each("%s: "+none, keys)
+	if arguments.Kind != outline.Arguments || len(arguments.Children) == 0 {
+		return nil
+	}
+	var options *outline.Node
+	for _, argument := range arguments.Children {
+		if literal := object(argument); literal != nil {
+			options = literal
+		}
+	}
+	if options == nil {
+		return []edit.Patch{j.addOptions(call, properties)}
+	}
+	// The agent SDKs take them one level down.
+	if inner := named(options, "options"); inner != nil {
+		if options = object(valueOf(inner)); options == nil {
+			return nil
+		}
+	}
+	if env := named(options, "env"); env != nil {
+		return []edit.Patch{j.scrubLiteral(valueOf(env), keys, properties), j.wrap(env, properties)}
+	}
+	return []edit.Patch{j.addEnv(options, properties)}
+}
+
+func valueOf(property *outline.Node) *outline.Node {
+	if property.Kind == outline.Pair {
+		return property.Last()
+	}
+	return property
+}
+
+// stringsOnly matches the types of an environment that has no room for undefined.
+var stringsOnly = regexp.MustCompile(`string, string>|\]: string\W*$`)
+
+// scrubLiteral overrides the keys just after the inherited environment is spread, so that whatever is added to it stays.
+func (j *JavaScript) scrubLiteral(env *outline.Node, keys, properties []string) edit.Patch {
+	literal := object(env)
+	if literal == nil || slices.ContainsFunc(keys, func(key string) bool { return named(literal, key) != nil }) {
+		return nil
+	}
+	spreads := slices.DeleteFunc(slices.Clone(literal.Children), func(n *outline.Node) bool { return !isSpread(n) })
+	if len(spreads) == 0 {
+		return nil
+	}
+	if assignment := definition(env); assignment != nil && stringsOnly.MatchString(j.Text[assignment.Start:literal.Start]+j.Text[literal.End:assignment.End]) {
+		statement := assignment.Up(outline.Statement)
+		if len(spreads) > 1 {
+			return nil
+		}
+		return j.LinesAfter(statement.Start, statement.End, edit.Each("delete "+env.Text+".%s"+semicolon(statement), keys))
+	}
+	inherited := slices.IndexFunc(spreads, func(n *outline.Node) bool { return strings.Contains(n.Text, processEnv) })
+	return j.After(spreads[max(inherited, 0)], properties)
+}
+
+func semicolon(statement *outline.Node) string {
+	if strings.HasSuffix(statement.Text, ";") {
+		return ";"
+	}
+	return ""
+}
+
+// wrap puts the value of an env property into a new literal.
+func (j *JavaScript) wrap(env *outline.Node, properties []string) edit.Patch {
+	value := valueOf(env)
+	base := value.Text
+	switch {
+	case base == "undefined":
+		base = processEnv
+	case base == processEnv || alwaysGives(value, j.sources, ir.JavaScript):
+	case value.Kind == outline.Name || value.Kind == outline.Call || value.Type == "member_expression":
+		base = fmt.Sprintf("(%s ?? %s)", base, processEnv)
+	default:
+		return nil
+	}
+	return edit.Patch{j.Replace(env.Start, env.End, j.envProperty(base, properties, env))}
+}
+
+// envProperty has a line for each key if it is to stand where a node starts its line, and there are several.
+func (j *JavaScript) envProperty(base string, properties []string, at *outline.Node) string {
+	parts := append([]string{"..." + base}, properties...)
+	if at == nil || len(properties) < 2 || !j.StartsLine(at.Start) {
+		return "env: { " + strings.Join(parts, ", ") + " }"
+	}
+	indent := j.Indent(at.Start)
+	inner := "\n" + indent + strings.TrimPrefix(indent, j.Indent(at.Parent.Start))
+	return "env: {" + inner + strings.Join(parts, ","+inner) + ",\n" + indent + "}"
+}
+
+// addEnv goes before any spread, which may bring an environment of its own.
+func (j *JavaScript) addEnv(options *outline.Node, properties []string) edit.Patch {
+	if len(options.Children) == 0 {
+		return edit.Patch{j.Replace(options.Start, options.End, "{ "+j.envProperty(processEnv, properties, nil)+" }")}
+	}
+	last := options.Last()
+	if at := slices.IndexFunc(options.Children, isSpread); at > 0 {
+		last = options.Children[at-1]
+	} else if at == 0 {
+		first, gap := options.Children[0], " "
+		if j.StartsLine(first.Start) {
+			gap = "\n" + j.Indent(first.Start)
+		}
+		return edit.Patch{j.Insert(first.Start, j.envProperty(processEnv, properties, first)+","+gap)}
+	}
+	return j.After(last, []string{j.envProperty(processEnv, properties, last)})
+}
+
+var namesArguments = regexp.MustCompile(`(?i)arg|flags`)
+
+// addOptions gives a call that has none its options: after the command and its arguments, and before a callback.
+func (j *JavaScript) addOptions(call *outline.Node, properties []string) edit.Patch {
+	given := call.Last().Children
+	if last := given[len(given)-1]; last.Kind == outline.Function {
+		given = given[:len(given)-1]
+	}
+	if len(given) == 0 || len(given) > 2 || slices.ContainsFunc(given, isSpread) ||
+		len(given) == 2 && given[1].Type != "array" && !namesArguments.MatchString(given[1].Text) {
+		return nil
+	}
+	return j.After(given[len(given)-1], []string{"{ " + j.envProperty(processEnv, properties, nil) + " }"})
+}

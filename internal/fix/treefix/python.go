@@ -1,0 +1,206 @@
+package treefix
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/fix/edit"
+	"github.com/envlint/envlint/internal/fix/outline"
+	"github.com/envlint/envlint/internal/ir"
+	ts "github.com/envlint/envlint/internal/treesitter"
+)
+
+// Python implements edit.Fixer.
+type Python struct {
+	*outline.File
+	sources ir.Sources
+}
+
+// NewPython parses a Python file.
+func NewPython(source edit.Source, sources ir.Sources) (*Python, error) {
+	root, err := parse(source, ts.Python)
+	if err != nil {
+		return nil, err
+	}
+	p := &Python{&outline.File{Source: source, Root: root, And: "and", Or: "or"}, sources}
+	p.Forward = func(key string, list *outline.Node) string {
+		return fmt.Sprintf("%[1]s%[2]s=%[1]s + os.environ.get(%[1]s%[2]s%[1]s, %[1]s%[1]s)", p.Quote(list), key)
+	}
+	return p, nil
+}
+
+// AtLaunch implements edit.Fixer.
+func (p *Python) AtLaunch(r edit.Request) []edit.Patch {
+	call := p.At(r.Launch)
+	switch {
+	case call.Kind != outline.Call || !call.Last().Is(outline.Arguments):
+		return nil
+	case r.Tmux:
+		return []edit.Patch{p.withOS(p.Tmux(r), call)}
+	}
+	return []edit.Patch{p.withOS(p.scrub(call, r.Remove), call)}
+}
+
+var (
+	// takesEnv matches the calls that have a parameter named env, and takesEnvThird those that are given one by position.
+	takesEnv      = regexp.MustCompile(`^(\w+\.)*(run|call|check_call|check_output|Popen|create_subprocess_(exec|shell)|open_process|run_process)$|^pexpect\.`)
+	takesEnvThird = regexp.MustCompile(`^(execv|execvp)e$|^posix_spawnp?$`)
+)
+
+const environ = "os.environ"
+
+func (p *Python) scrub(call *outline.Node, keys []string) edit.Patch {
+	arguments := call.Last()
+	env := named(arguments, "env").Last()
+	if takesEnvThird.MatchString(call.Callee()) && len(arguments.Children) > 2 && env == nil {
+		env = arguments.Children[2]
+	}
+	switch {
+	case env != nil && env.Text != "None":
+		return p.scrubGiven(env, keys)
+	case env != nil:
+		value, patch := p.without(environ, env, "env", keys)
+		return append(patch, p.Replace(env.Start, env.End, value))
+	case !takesEnv.MatchString(call.Children[0].Text) || len(arguments.Children) == 0 ||
+		slices.ContainsFunc(arguments.Children, func(n *outline.Node) bool { return n.Type == "dictionary_splat" }):
+		return nil
+	}
+	value, patch := p.without(environ, call, "env", keys)
+	return append(patch, p.After(arguments.Last(), []string{"env=" + value})...)
+}
+
+// scrubGiven takes the keys out of the inherited environment where that is copied in sight, so that whatever is added
+// to it stays.
+func (p *Python) scrubGiven(env *outline.Node, keys []string) edit.Patch {
+	value, assignment := env, definition(env)
+	if assignment != nil {
+		value = assignment.Last()
+	}
+	whole := value.Where(func(n *outline.Node) bool {
+		return n.Text == environ && n.Parent.Type != "subscript" && !strings.HasPrefix(n.Parent.Text, environ+".get")
+	})
+	if len(whole) == 1 && assignment != nil && isPlainCopy(value, keys) {
+		return p.LinesAfter(assignment.Start, assignment.End, p.pops(env.Text, value, keys))
+	}
+	base, name := env.Text, "env"
+	switch {
+	case len(whole) == 1 && whole[0] != value:
+		env, base, name = whole[0], environ, "inherited"
+		if env.Parent.Parent == value && value.Text == environ+".copy()" {
+			env, name = value, "env"
+		}
+	case base == environ || alwaysGives(env, p.sources, ir.Python):
+	case env.Kind == outline.Name || env.Type == "attribute":
+		base = fmt.Sprintf("%s if %s is None else %[2]s", environ, base)
+	default:
+		return nil
+	}
+	scrubbed, patch := p.without(base, env, name, keys)
+	return append(patch, p.Replace(env.Start, env.End, scrubbed))
+}
+
+// isPlainCopy reports whether a value is a new dict with the inherited environment, and at most other keys besides.
+func isPlainCopy(value *outline.Node, keys []string) bool {
+	if slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(value.Text, key) }) {
+		return false
+	}
+	list := value
+	if value.Kind == outline.Call && value.Children[0].Text == "dict" {
+		list = value.Last()
+	} else if value.Type != "dictionary" {
+		return value.Text == environ+".copy()"
+	}
+	return !slices.ContainsFunc(list.Children, func(n *outline.Node) bool {
+		return strings.TrimPrefix(n.Text, "**") != environ && (n.Kind != outline.Pair || n.Children[0].Kind == outline.Name)
+	})
+}
+
+func (p *Python) pops(env string, near *outline.Node, keys []string) []string {
+	quote := p.Quote(near)
+	return edit.Each(env+".pop("+quote+"%s"+quote+", None)", keys)
+}
+
+// without returns an expression, to stand at some node, for a copy of base without the keys. Where there is room for
+// statements above it is a variable, and the patch adds them.
+func (p *Python) without(base string, at *outline.Node, name string, keys []string) (string, edit.Patch) {
+	statement := p.roomAbove(at)
+	if statement == nil || strings.Contains(base, "\n") {
+		if strings.Contains(base, " if ") || strings.HasPrefix(base, "await ") {
+			base = "(" + base + ")"
+		}
+		quote := p.Quote(at)
+		return fmt.Sprintf("{k: v for k, v in %s.items() if k not in {%s}}", base, strings.Join(edit.Each(quote+"%s"+quote, keys), ", ")), nil
+	}
+	for at.Scope().Mentions(name) {
+		name = "child_" + name
+	}
+	copied := "dict(" + base + ")"
+	if base == environ {
+		copied = environ + ".copy()"
+	}
+	return name, edit.Patch{p.LinesBefore(statement.Start, append([]string{name + " = " + copied}, p.pops(name, at, keys)...)...)}
+}
+
+// transparent are the nodes that evaluate their parts just once, whenever their statement runs.
+var transparent = ts.Set(`argument_list as_pattern assignment attribute await binary_operator call dictionary dictionary_splat expression_statement
+	keyword_argument parenthesized_expression return_statement with_clause with_item with_statement`)
+
+// roomAbove returns the statement that holds n, if code that is put above it runs exactly when n would.
+func (p *Python) roomAbove(n *outline.Node) *outline.Node {
+	for n.Parent.Kind != outline.Block {
+		if n = n.Parent; !transparent[n.Type] {
+			return nil
+		}
+	}
+	if !p.StartsLine(n.Start) || n.Scope().Kind != outline.Function && n.Parent.Parent != nil && n.Parent.Parent.Type == "class_definition" {
+		return nil
+	}
+	return n
+}
+
+var importsOS = regexp.MustCompile(`^import (.*, *)?os(\.\w+)? *(,|$)`)
+
+// withOS adds the import of os if a patch needs it. It is nil if that name means something else at the call.
+func (p *Python) withOS(patch edit.Patch, call *outline.Node) edit.Patch {
+	if !slices.ContainsFunc(patch, func(e edit.Edit) bool { return strings.Contains(e.Text, environ) }) {
+		return patch
+	}
+	imported := false
+	for n := range p.Root.All() {
+		scope := n.Scope()
+		switch {
+		case scope != p.Root && !scope.Covers(call.Start, call.End):
+		case n.Type == "import_statement" && importsOS.MatchString(n.Text):
+			// An import further down makes the name local, and unbound so far.
+			if scope == call.Scope() && n.Start > call.Start && (scope != p.Root || !imported) {
+				return nil
+			}
+			imported = imported || n.Parent.Covers(call.Start, call.End)
+		case n.Kind == outline.Name && n.Text == "os" && n.Parent.Type != "attribute" && n.Parent.Type != "dotted_name":
+			return nil
+		}
+	}
+	if imported {
+		return patch
+	}
+	return append(edit.Patch{p.importOS()}, patch...)
+}
+
+// importOS goes in order among the file's first imports, and after its docstring and those from __future__.
+func (p *Python) importOS() edit.Edit {
+	var previous *outline.Node
+	for i, n := range p.Root.Children {
+		switch {
+		case i == 0 && n.Last().Is(outline.String) && n.Type == "expression_statement" || n.Type == "future_import_statement":
+		case n.Type == "import_statement" && n.Text < "import os" && (previous == nil || strings.Count(p.Text[previous.End:n.Start], "\n") < 2):
+			previous = n
+		case previous != nil:
+			return p.Insert(p.LineEnd(previous.End), "\nimport os")
+		default:
+			return p.Insert(p.LineStart(n.Start), "import os\n")
+		}
+	}
+	return edit.Edit{}
+}

@@ -1,0 +1,151 @@
+// Package treefix proposes fixes in Python, JavaScript and TypeScript.
+package treefix
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/envlint/envlint/internal/fix/edit"
+	"github.com/envlint/envlint/internal/fix/outline"
+	"github.com/envlint/envlint/internal/ir"
+	ts "github.com/envlint/envlint/internal/treesitter"
+)
+
+// kinds gives the outline's kind for the nodes and the operators of both grammars.
+var kinds = func() map[string]outline.Kind {
+	table := map[string]outline.Kind{}
+	for kind, types := range map[outline.Kind]string{
+		outline.String:     "string template_string",
+		outline.Name:       "identifier shorthand_property_identifier",
+		outline.Property:   "property_identifier",
+		outline.List:       "list tuple set dictionary array object",
+		outline.Arguments:  "argument_list arguments",
+		outline.Call:       "call call_expression",
+		outline.Pair:       "pair keyword_argument",
+		outline.Spread:     "list_splat dictionary_splat spread_element",
+		outline.Equal:      "== ===",
+		outline.Unequal:    "!= !==",
+		outline.Not:        "not !",
+		outline.And:        "and &&",
+		outline.Or:         "or ||",
+		outline.Statement:  "expression_statement return_statement delete_statement lexical_declaration variable_declaration",
+		outline.Assignment: "assignment augmented_assignment assignment_expression variable_declarator",
+		outline.Block:      "block module program statement_block",
+		outline.Function:   "function_definition lambda function_declaration function_expression arrow_function method_definition generator_function_declaration",
+	} {
+		for name := range ts.Set(types) {
+			table[name] = kind
+		}
+	}
+	return table
+}()
+
+var operations = ts.Set("binary_expression boolean_operator comparison_operator not_operator unary_expression")
+
+// parse takes the first of the grammars that fits.
+func parse(source edit.Source, grammars ...ts.Grammar) (root *outline.Node, err error) {
+	for _, grammar := range grammars {
+		var tree *ts.Tree
+		if tree, err = ts.Parse(grammar, source.Path, []byte(source.Text)); err == nil {
+			return convert(tree.Root(), source.Text), nil
+		}
+	}
+	return nil, err
+}
+
+func convert(syntax ts.Node, text string) *outline.Node {
+	span := syntax.Span()
+	n := &outline.Node{
+		Kind: kinds[syntax.Kind()], Type: syntax.Kind(), Role: syntax.Role(),
+		Start: int(span.Start), End: int(span.End), Text: text[span.Start:span.End],
+	}
+	for child := range syntax.Tokens() {
+		switch {
+		case !child.Named() && operations[n.Type] && child.Kind() != "comment":
+			n.Kind = kinds[child.Kind()]
+		case child.Named() && (n.Kind != outline.String || child.Kind() == "interpolation" || child.Kind() == "template_substitution"):
+			n.Add(convert(child, text))
+		}
+	}
+	if n.Type == "keyword_argument" {
+		n.Children[0].Kind = outline.Property
+	}
+	return n
+}
+
+// named returns the pair of a list or a call that has some name, or the variable that is short for one.
+func named(list *outline.Node, name string) *outline.Node {
+	for _, child := range list.Children {
+		if child.Type == "shorthand_property_identifier" && child.Text == name ||
+			child.Kind == outline.Pair && (child.Children[0].Text == name || child.Children[0].Value() == name) {
+			return child
+		}
+	}
+	return nil
+}
+
+func isSpread(n *outline.Node) bool { return n.Kind == outline.Spread }
+
+// definition returns the assignment that gives a variable its value, if there is just one on the way to its use.
+func definition(use *outline.Node) *outline.Node {
+	if !use.Is(outline.Name) {
+		return nil
+	}
+	var only *outline.Node
+	for _, builder := range outline.Builders(use) {
+		if builder.Kind == outline.Assignment && builder.Type != "augmented_assignment" {
+			if only != nil {
+				return nil
+			}
+			only = builder
+		}
+	}
+	if only == nil || !only.Up(outline.Block).Covers(use.Start, use.End) || only.Last().Mentions(use.Text) {
+		return nil
+	}
+	return only
+}
+
+// nothing matches what shows that a function can return no environment, so that the child inherits.
+var nothing = regexp.MustCompile(`(?m)\breturn( .*\b(None|undefined|null))?;?\s*$|-> .*(Optional|None)|\): .*\| (undefined|null)`)
+
+// alwaysGives reports whether a value is sure to be an environment: a literal, or the result of a function that shows
+// no sign of returning nothing.
+func alwaysGives(value *outline.Node, sources ir.Sources, language ir.Language) bool {
+	if assignment := definition(value); assignment != nil {
+		value = assignment.Last()
+	}
+	for value.Type == "await" || value.Type == "await_expression" || value.Type == "as_expression" {
+		value = value.Children[0]
+	}
+	if value.Kind != outline.Call {
+		return value.Kind == outline.List || value.Type == "dictionary_comprehension"
+	}
+	name := value.Callee()
+	header := regexp.MustCompile(`(?m)^([ \t]*)(?:(?:export|async|def|function|const|private|static) )*` + regexp.QuoteMeta(name) + `(?: = (?:async )?)?\(`)
+	for _, path := range sources.Paths(language) {
+		text, _ := sources.Read(path)
+		if !bytes.Contains(text, []byte(name)) {
+			continue
+		}
+		for _, match := range header.FindAllSubmatchIndex(text, -1) {
+			if nothing.Match(indented(text[match[0]:], match[3]-match[2])) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// indented returns the first line of a text, and those after it that are indented further or close its brackets.
+func indented(text []byte, indent int) []byte {
+	end := 0
+	for line := range bytes.Lines(text) {
+		code := bytes.TrimLeft(line, " \t\r\n")
+		if end > 0 && len(code) > 0 && code[0] != ')' && len(line)-len(code) <= indent {
+			break
+		}
+		end += len(line)
+	}
+	return text[:end]
+}
