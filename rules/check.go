@@ -20,6 +20,7 @@ type checker struct {
 	settings *config.Config
 	duties   map[*seen.Launch]*duty
 	readers  map[string][]*seen.Read
+	byRemedy map[ir.Span][]*seen.Launch
 	findings []finding.Finding
 	reported map[spot]int
 }
@@ -34,10 +35,13 @@ type spot struct {
 func Check(log *seen.Log, table *keys.Table, settings *config.Config) ([]finding.Finding, []Verdict) {
 	c := &checker{
 		Log: log, table: table, keys: table.All(), settings: settings,
-		duties: map[*seen.Launch]*duty{}, readers: map[string][]*seen.Read{}, reported: map[spot]int{},
+		duties: map[*seen.Launch]*duty{}, readers: map[string][]*seen.Read{}, byRemedy: map[ir.Span][]*seen.Launch{}, reported: map[spot]int{},
 	}
 	for _, read := range log.Reads {
 		c.readers[read.Key] = append(c.readers[read.Key], read)
+	}
+	for _, l := range log.Launches {
+		c.byRemedy[remedy(l).At] = append(c.byRemedy[remedy(l).At], l)
 	}
 	var verdicts []Verdict
 	for _, s := range c.sites() {

@@ -60,12 +60,25 @@ func (c *checker) fixFor(gaps []gap, fix finding.Fix) *finding.Fix {
 	if slices.ContainsFunc(gaps, func(g gap) bool { return remedy(g.launch).At != at }) {
 		return nil
 	}
-	if at != l.Frame().At && slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {
-		return remedy(other).At == at && other.Kind != seen.Shell && other.Frame().At != l.Frame().At && ProgramName(other) != ProgramName(l)
-	}) {
+	_, fix.Beside = c.scrubList(l)
+	for _, other := range c.byRemedy[at] {
+		if at != l.Frame().At && other.Kind != seen.Shell && other.Frame().At != l.Frame().At && ProgramName(other) != ProgramName(l) {
+			return nil
+		}
+		// A value that some path sets on purpose must survive the fix.
+		unset := only(fix.Remove, func(name string) bool {
+			return !other.Env.Keys[name].State.Has(seen.Set | seen.Forwarded | seen.Assigned)
+		})
+		if len(unset) < len(fix.Remove) {
+			fix.Beside = ir.Span{}
+		}
+		if !fix.Tmux {
+			fix.Remove = unset
+		}
+	}
+	if len(fix.Remove)+len(fix.Forward) == 0 {
 		return nil
 	}
-	_, fix.Beside = c.scrubList(l)
 	return &fix
 }
 

@@ -62,9 +62,18 @@ func sway(scene *seen.Scene, act seen.Act, atoms ...cond.Cond) (ifTrue, ifFalse 
 	return space.And(with, without.Not()), space.And(without, with.Not())
 }
 
+// gathersEvidence reports whether an act is a query on the way to a test of evidence.
+func gathersEvidence(scene *seen.Scene, i int) bool {
+	onEvidence := func(act seen.Act) bool { return scene.Space.Marks(act.When)&seen.Evidence != 0 }
+	return scene.Acts[i].Kind == seen.Query && !onEvidence(scene.Acts[i]) && slices.ContainsFunc(scene.Acts[i+1:], onEvidence)
+}
+
 func trustsMatch(scene *seen.Scene, test seen.Test) bool {
 	swayed := false
-	for _, act := range scene.Acts[test.After:] {
+	for i, act := range scene.Acts {
+		if i < test.After || gathersEvidence(scene, i) {
+			continue
+		}
 		ifEqual, ifNot := sway(scene, act, test.Atom)
 		if decides := scene.Space.Or(ifEqual, ifNot); decides != cond.False {
 			if swayed = true; withoutEvidence(scene, decides) && !onlyLogs(act.Name) {
@@ -83,7 +92,7 @@ func (c *checker) trustsPresence(scene *seen.Scene, test seen.Test) (trusts bool
 			// A key without which the code refuses to run is configuration.
 			return false
 		}
-		if i < test.After || !withoutEvidence(scene, scene.Space.Or(ifPresent, ifAbsent)) || nextTest(scene, test) <= i {
+		if i < test.After || gathersEvidence(scene, i) || !withoutEvidence(scene, scene.Space.Or(ifPresent, ifAbsent)) || nextTest(scene, test) <= i {
 			continue
 		}
 		function, present := scene.Stack.Last().Func.Name, ifPresent != cond.False

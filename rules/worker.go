@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -43,7 +44,7 @@ func (c *checker) ownDuty(l *seen.Launch) *duty {
 		return &duty{why: "a call of a pool"}
 	}
 	named := l.Kind == seen.Agent || l.Kind == seen.Worker
-	if !named && l.Script == nil && l.Pane != nil && l.Pane.Command == "send-keys" && l.Pane.Created == nil {
+	if !named && l.Script == nil && l.Pane != nil && l.Pane.Command == "send-keys" && l.Pane.Created == nil && !readsAsCommand(l.Name) {
 		return &duty{why: "typed into a pane that may be running anything"}
 	}
 	d := &duty{worker: true}
@@ -84,6 +85,13 @@ func (c *checker) ownDuty(l *seen.Launch) *duty {
 		}
 	}
 	return d
+}
+
+var commandWord = regexp.MustCompile(`^(.+/|[a-z])[a-z][\w.-]+$`)
+
+// readsAsCommand reports whether the first word typed is likelier a program than an answer or a message to one.
+func readsAsCommand(word string) bool {
+	return commandWord.MatchString(word) && !slices.Contains([]string{"yes", "quit", "continue", "please", "check", "read", "run", "you", "your", "the"}, word)
 }
 
 func (c *checker) inLauncher(l *seen.Launch) bool {

@@ -150,6 +150,7 @@ func (m *machine) callOutside(c *call, from value) *unknown {
 	}
 	if words.Any(c.name, "flock", "trylock", "lockf", "locked", "held") || c.name == "TryLock" || c.name == "Value" && len(given) == 1 && m.language() == ir.Go {
 		result.taint |= taintEvidence
+		m.takeLock(result, c)
 	}
 	m.callTmuxBehind(c)
 	for _, arg := range given {
@@ -157,12 +158,36 @@ func (m *machine) callOutside(c *call, from value) *unknown {
 		case *function:
 			result.taint |= m.handOver(v, c, from) & (taintPoolEnv | markPoolMatch)
 		case *pointer:
+			if fallback := m.flagDefault(c); fallback != nil {
+				v.set(fallback)
+			}
 			v.set(m.choose(m.maybe(), m.derive(c.args), v.get()))
 		case *record:
 			m.exposeRecord(v, c)
 		}
 	}
 	return result
+}
+
+// takeLock makes evidence of a lock whose failure is an error or an exception, rather than false.
+func (m *machine) takeLock(result *unknown, c *call) {
+	if !words.Any(c.name, "flock", "lockf") {
+		return
+	}
+	held := m.Atom(taintEvidence)
+	if c.used {
+		result.facts = &facts{exists: held.Not(), filled: cond.True}
+	} else {
+		m.alive = m.And(m.alive, m.Or(m.path.Not(), held))
+	}
+}
+
+// flagDefault returns the default of a call that defines one of Go's string flags, or nil.
+func (m *machine) flagDefault(c *call) value {
+	if m.language() != ir.Go || !slices.Contains([]string{"String", "StringP", "StringVar", "StringVarP"}, c.name) || len(c.args.items) < 3 {
+		return nil
+	}
+	return m.arg(c, -2)
 }
 
 // handOver gives a function to outside code, and returns the taint of what it gives that code.

@@ -80,6 +80,8 @@ func (m *machine) callGo(name string, c *call) value {
 		return m.newList(m.shellSplit(arg(0)), &unknown{})
 	case "sort.Strings", "sort.Slice":
 		return null{}
+	case "flag.String", "pflag.String", "pflag.StringP":
+		return m.choose(m.maybe(), &unknown{}, m.flagDefault(c))
 	case "flag.Arg", "flag.Args":
 		return &unknown{taint: taintEvidence}
 	case "sync.OnceValue", "sync.OnceFunc", "sync.OnceValues":

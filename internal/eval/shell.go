@@ -211,6 +211,8 @@ func (m *machine) runRedirect(n *ir.Redirect) cond.Cond {
 		s.input = m.readWritten(m.stringOf(m.joined(*n.InputFile)))
 	}
 	switch {
+	case n.Body == nil && n.InputFile != nil:
+		m.runCat("cat", "", m.newList())
 	case n.Body == nil:
 	case n.Output == nil:
 		m.run(n.Body)

@@ -181,7 +181,7 @@ func (m *machine) exportedEnv() *record {
 		}
 		e := env.find(name)
 		if e == nil {
-			e = &entry{}
+			e = &entry{key: &text{s: name}}
 			env.insert(e)
 		}
 		*e = m.exportedEntry(name, v)

@@ -28,7 +28,7 @@ func faults(f finding.Finding, keys []string) []fault {
 type effect struct {
 	// gone tells how many fewer times each fault occurs.
 	gone map[fault]int
-	// blinded means that less was understood, so a finding may be gone for that reason alone.
+	// blinded means that a file was skipped or a launch is no longer seen as a worker's, so a finding may be gone for that reason alone.
 	blinded bool
 }
 
@@ -51,7 +51,7 @@ func compare(before, after *project.Analysis) effect {
 func notUnderstood(analysis *project.Analysis) int {
 	count := len(analysis.Skipped)
 	for _, launch := range analysis.Result.Launches {
-		if launch.Status == rules.Unknown {
+		if launch.Status == rules.Unknown || launch.Status == rules.NotWorker {
 			count++
 		}
 	}

@@ -27,6 +27,7 @@ const (
 	refMember
 	refLib
 	refType
+	refKeyword
 )
 
 type ref struct {
@@ -140,6 +141,12 @@ func (s *summariser) visit(node ir.Node) bool {
 	case *ir.Word:
 		for _, part := range n.Parts {
 			s.strings = append(s.strings, part.Text)
+		}
+	case *ir.Call:
+		for _, arg := range n.Args {
+			if arg.Name != "" {
+				s.add(arg.Name, ref{kind: refKeyword})
+			}
 		}
 	case *ir.Declare:
 		for _, arg := range n.Args {

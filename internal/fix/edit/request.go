@@ -12,6 +12,8 @@ import (
 type Request struct {
 	finding.Fix
 	Launch ir.Span
+	// Indirect means that Launch is a call of one of the project's own functions, on the way to the launch.
+	Indirect bool
 }
 
 // Fixer proposes patches for one parsed file. It returns none for code whose shape it does not know.
@@ -29,12 +31,16 @@ func Propose(f finding.Finding, others []finding.Finding, fixer func(path string
 		return nil
 	}
 	var patches []Patch
-	request := Request{*f.Fix, f.Remedy}
+	request := Request{Fix: *f.Fix, Launch: f.Remedy}
 	if list := fixer(request.Beside.File); list != nil {
 		patches = append(patches, list.Extend(request))
 	}
 	if launch := fixer(f.Remedy.File); launch != nil && request.join(others) {
 		patches = append(patches, launch.AtLaunch(request)...)
+	}
+	// The launch may be in a helper that passes on what its caller gives it.
+	if caller := fixer(f.At.File); caller != nil && f.At != f.Remedy {
+		patches = append(patches, caller.AtLaunch(Request{*f.Fix, f.At, true})...)
 	}
 	return slices.DeleteFunc(patches, func(p Patch) bool { return len(p) == 0 })
 }
@@ -56,8 +62,8 @@ func Keys(f finding.Finding) []string {
 	return slices.Concat(f.Fix.Remove, f.Fix.Forward)
 }
 
-// join takes in the other findings of the same launch, so that all propose the same patch. It is false if one wants a
-// key forwarded that another wants emptied.
+// join takes in the keys of the launch's other findings, so that all propose the same scrub. The options of tmux merge
+// by themselves, but it is false if one finding wants a key forwarded that another wants emptied.
 func (r *Request) join(others []finding.Finding) bool {
 	var remove, forward []string
 	for _, other := range others {
@@ -65,8 +71,10 @@ func (r *Request) join(others []finding.Finding) bool {
 			remove, forward = union(remove, other.Fix.Remove), union(forward, other.Fix.Forward)
 		}
 	}
-	r.Remove, r.Forward = union(remove, r.Remove), union(forward, r.Forward)
-	return len(union(r.Remove, r.Forward)) == len(r.Remove)+len(r.Forward)
+	if !r.Tmux {
+		r.Remove = union(remove, r.Remove)
+	}
+	return len(union(remove, forward)) == len(remove)+len(forward)
 }
 
 func union(a, b []string) []string {

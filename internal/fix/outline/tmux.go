@@ -1,15 +1,23 @@
 package outline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/fix/edit"
 )
 
+var givesEnv = regexp.MustCompile(`\.Env\b|[^.\w]env\s*[=:,}]`)
+
 // Tmux adds -e options to the tmux command that a call is given, written in the call or in a variable above it.
 func (f *File) Tmux(r edit.Request) edit.Patch {
-	for _, code := range f.feeding(f.At(r.Launch)) {
+	call := f.At(r.Launch)
+	// A value that is put in the client's environment is not in this process's.
+	if len(call.Children) == 0 || len(r.Forward) > 0 && givesEnv.MatchString(call.Scope().Text) {
+		return nil
+	}
+	for _, code := range f.feeding(call) {
 		var patch edit.Patch
 		for _, piece := range code {
 			for _, literal := range piece.Where(func(n *Node) bool { return n.Kind == String }) {

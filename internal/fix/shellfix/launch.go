@@ -15,7 +15,7 @@ import (
 func (f *Fixer) AtLaunch(r edit.Request) []edit.Patch {
 	call := f.command(r.Launch)
 	switch {
-	case call == nil || len(call.Args) == 0:
+	case call == nil || len(call.Args) == 0 || r.Indirect && !r.Tmux:
 		return nil
 	case r.Tmux:
 		return []edit.Patch{f.tmux(call, r)}
