@@ -21,7 +21,8 @@ type CheckOptions struct {
 	Also []string
 	// Touched lists files that, like those named outright, make the check fail if they are skipped.
 	Touched []string
-	// Progress is handed to the engine.
+	// Watch and Progress are handed to the engine.
+	Watch    []string
 	Progress func(done, total int)
 }
 
@@ -60,13 +61,13 @@ func (p *Project) Check(ctx context.Context, options CheckOptions) (*Analysis, e
 		}
 	}
 	if len(usual) > 0 || len(unusual) == 0 {
-		if err := analysis.run(ctx, base, usual, options.Progress); err != nil {
+		if err := analysis.run(ctx, base, usual, options); err != nil {
 			return nil, err
 		}
 	}
 	if len(unusual) > 0 {
 		wider := newProgram(tree.Admit(unusual), p.options.Tags, setOf(unusual))
-		if err := analysis.run(ctx, wider, unusual, options.Progress); err != nil {
+		if err := analysis.run(ctx, wider, unusual, options); err != nil {
 			return nil, err
 		}
 	}
@@ -93,10 +94,12 @@ func (p *Project) selectFiles(ctx context.Context, tree *source.Tree, also []str
 }
 
 // run adds what the engine finds in the files in focus.
-func (a *Analysis) run(ctx context.Context, program *Program, focus []string, progress func(done, total int)) error {
+func (a *Analysis) run(ctx context.Context, program *Program, focus []string, options CheckOptions) error {
 	a.Program = program
 	// The engine takes nil for all files.
-	result, err := engine.Run(ctx, program, a.project.Config, engine.Options{Focus: append([]string{}, focus...), Progress: progress})
+	result, err := engine.Run(ctx, program, a.project.Config, engine.Options{
+		Focus: append([]string{}, focus...), Watch: options.Watch, Progress: options.Progress,
+	})
 	if err != nil {
 		return err
 	}
