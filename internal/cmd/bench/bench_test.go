@@ -1,0 +1,72 @@
+//go:build unix && cgo
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/envlint/envlint/internal/cli"
+)
+
+// envlint runs a planned command in this process.
+func envlint(t *testing.T, c command) (status int, output string) {
+	var out strings.Builder
+	return cli.Run(t.Context(), c.dir, c.argv[1:], cli.Streams{Out: &out, Err: &out}), out.String()
+}
+
+func TestEveryGeneratedLaunchIsFound(t *testing.T) {
+	planned, err := (&bench{scratch: t.TempDir()}).scale(t.Context(), "2")
+	if err != nil || len(planned) != 12 {
+		t.Fatalf("got %d comparisons, %v", len(planned), err)
+	}
+	for _, c := range planned {
+		for want, side := range map[string]command{"\n2 findings": c.peer, "\n20 findings": c.own} {
+			if status, output := envlint(t, side); status != 1 || !strings.Contains(output, want) {
+				t.Errorf("%s: want %q, got status %d and\n%s", c.work, want, status, output)
+			}
+		}
+	}
+}
+
+func TestTheGatesDiffMatchesTheTree(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "run.sh")
+	if err := os.WriteFile(file, []byte("claude -p hi\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	planned, err := (&bench{scratch: t.TempDir()}).gate(t.Context(), file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if status, output := envlint(t, planned[0].own); status != 0 || !strings.Contains(output, "PASS") {
+		t.Errorf("got status %d and\n%s", status, output)
+	}
+}
+
+func TestOnlyFindingsMayFailACommand(t *testing.T) {
+	for script, ok := range map[string]bool{"exit 0": true, "exit 1": true, "exit 2": false, "kill -KILL $$": false} {
+		taken, err := (&bench{}).measure(t.Context(), command{argv: []string{"sh", "-c", script}}, false)
+		if (err == nil) != ok || (taken.memory > 0) != ok {
+			t.Errorf("%s: got %v, %v", script, taken, err)
+		}
+	}
+}
+
+func TestRows(t *testing.T) {
+	own := summarise([]cost{{9 * time.Second, time.Second, 1 << 20}, {time.Second, 9 * time.Second, 800 << 20}, {2 * time.Second, 4 * time.Second, 0}})
+	peer := cost{12 * time.Second, 12 * time.Second, 40 << 20}
+	for goal, want := range map[target]string{
+		{speed: 5}:                 "| 2.000 s, 4.000 s, 800 MB | 12.000 s, 12.000 s, 40 MB | 6.00× the speed (3.00×) | at least 5× | yes |",
+		{speed: 10}:                "| at least 10× | no |",
+		{speed: 5, megabytes: 700}: "| at least 5×, under 700 MB | no |",
+		{time: 2}:                  "| 0.17× the time (0.33×) | at most 2× | yes |",
+		{time: 12, memory: 12}:     ", 20.00× the memory | at most 12× | no |",
+	} {
+		if got := (comparison{target: goal}).row(own, peer); !strings.Contains(got, want) {
+			t.Errorf("%+v: got %s, want %s", goal, got, want)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/source"
+)
+
+// kinds plan the comparisons that an argument asks for.
+var kinds = map[string]func(*bench, context.Context, string) ([]comparison, error){
+	"go": (*bench).gosec, "vet": (*bench).vet, "shell": (*bench).shell, "python": (*bench).python,
+	"launcher": (*bench).launcher, "gate": (*bench).gate, "scale": (*bench).scale,
+}
+
+const goMegabytes = 700
+
+func (b *bench) gosec(ctx context.Context, folder string) ([]comparison, error) {
+	return b.module(ctx, folder, comparison{
+		against: "gosec", peer: command{folder, []string{"gosec", "-quiet", "./..."}}, target: target{speed: 5, megabytes: goMegabytes},
+	})
+}
+
+func (b *bench) vet(ctx context.Context, folder string) ([]comparison, error) {
+	return b.module(ctx, folder, comparison{
+		against: "`go vet`, empty build cache", peer: command{folder, []string{"go", "vet", "./..."}}, cold: true,
+		target: target{speed: 10, megabytes: goMegabytes},
+	})
+}
+
+func (b *bench) module(ctx context.Context, folder string, c comparison) ([]comparison, error) {
+	// This fetches the dependencies. Without them a peer gives up early, with the status that it has for findings.
+	list := exec.CommandContext(ctx, "go", "list", "-deps", "-test", "-f", "{{/* nothing */}}", "./...")
+	list.Dir = folder
+	if output, err := list.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("go list: %w\n%.500s", err, output)
+	}
+	p, files, err := sources(ctx, folder, ir.Go)
+	if err != nil {
+		return nil, err
+	}
+	c.work, c.own = describe(p, ir.Go, files), command{folder, []string{b.envlint, "./..."}}
+	return []comparison{c}, nil
+}
+
+func (b *bench) shell(ctx context.Context, folder string) ([]comparison, error) {
+	p, files, err := sources(ctx, folder, ir.Shell)
+	if err != nil {
+		return nil, err
+	}
+	return []comparison{b.shellCheck(p, describe(p, ir.Shell, files), files, target{speed: 20})}, nil
+}
+
+func (b *bench) launcher(ctx context.Context, file string) ([]comparison, error) {
+	p, path, err := locate(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	return []comparison{b.shellCheck(p, fmt.Sprintf("%s: `%s` alone", filepath.Base(p.Root), path), []string{path}, target{time: 2})}, nil
+}
+
+func (b *bench) shellCheck(p *project.Project, work string, files []string, goal target) comparison {
+	return comparison{
+		work: work, against: "ShellCheck", target: goal,
+		own:  command{p.Root, append([]string{b.envlint, "--"}, files...)},
+		peer: command{p.Root, append([]string{"shellcheck", "--"}, files...)},
+	}
+}
+
+// python names the files for ruff, which would otherwise check the tests that envlint leaves out.
+func (b *bench) python(ctx context.Context, folder string) ([]comparison, error) {
+	p, files, err := sources(ctx, folder, ir.Python)
+	if err != nil {
+		return nil, err
+	}
+	return []comparison{{
+		work: describe(p, ir.Python, files), against: "ruff", target: target{speed: 0.5},
+		own:  command{folder, []string{b.envlint}},
+		peer: command{p.Root, append([]string{"ruff", "check", "--no-cache", "--"}, files...)},
+	}}, nil
+}
+
+// gate leaves the file alone: the diff says that a blank line has been deleted from its end.
+func (b *bench) gate(ctx context.Context, file string) ([]comparison, error) {
+	p, path, err := locate(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp(b.scratch, "gate")
+	if err != nil {
+		return nil, err
+	}
+	diff := filepath.Join(folder, "change.diff")
+	return []comparison{{
+		work: fmt.Sprintf("%s: the gate on one line of `%s`", filepath.Base(p.Root), path), against: "a plain run", target: target{time: 1.3},
+		own: command{p.Root, []string{b.envlint, "--diff", diff}}, peer: command{p.Root, []string{b.envlint}},
+	}}, os.WriteFile(diff, []byte(udiff.Unified("a/"+path, "b/"+path, string(text)+"\n", string(text))), 0o644)
+}
+
+// locate opens the project that holds a file or folder, and returns its path there.
+func locate(ctx context.Context, name string) (*project.Project, string, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, "", err
+	}
+	folder, file := name, ""
+	if !info.IsDir() {
+		folder, file = filepath.Split(name)
+	}
+	p, err := project.Open(ctx, project.Options{Dir: folder})
+	if err != nil {
+		return nil, "", err
+	}
+	path, _ := source.Within(p.Root, filepath.Join(p.Dir, file))
+	return p, path, nil
+}
+
+// sources returns the files of one language that envlint checks below a folder.
+func sources(ctx context.Context, folder string, language ir.Language) (p *project.Project, files []string, err error) {
+	p, path, err := locate(ctx, folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	walked, _ := p.Tree.Walk(ctx, path)
+	for _, file := range walked {
+		if p.Tree.Language(file) == language {
+			files = append(files, file)
+		}
+	}
+	if len(files) == 0 {
+		return nil, nil, errors.New("it holds no " + language.String() + " file that envlint would check")
+	}
+	return p, files, nil
+}
+
+func describe(p *project.Project, language ir.Language, files []string) string {
+	lines := 0
+	for _, file := range files {
+		// A file that envlint skips counts for nothing.
+		text, _ := p.Tree.Read(file)
+		lines += bytes.Count(text, []byte("\n"))
+	}
+	return fmt.Sprintf("%s: %d lines of %v in %d files", filepath.Base(p.Dir), lines, language, len(files))
+}
