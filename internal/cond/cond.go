@@ -1,9 +1,8 @@
 // Package cond represents the conditions under which code runs, as binary decision diagrams.
 //
-// Equal conditions have equal values, so "can this happen?" is a comparison with False.
+// Equal conditions have equal values, so "can this happen?" is a comparison with False. Diagrams can grow
+// exponentially, so a condition that makes an operation too costly is blurred: a new atom stands in for it.
 package cond
-
-import "errors"
 
 // Cond is a boolean function of atoms. It belongs to the Space that made it. The low bit negates it.
 type Cond int32
@@ -12,6 +11,8 @@ type Cond int32
 const (
 	False Cond = 0
 	True  Cond = 1
+	// tooCostly is the result of an operation that was given up.
+	tooCostly Cond = -1
 )
 
 // Of returns the constant condition for b.
@@ -28,74 +29,66 @@ func (c Cond) Not() Cond { return c ^ 1 }
 // Constant reports whether c is True or False.
 func (c Cond) Constant() bool { return c <= True }
 
-// Mark labels atoms. What each bit means is up to the caller.
+// Mark labels atoms. What each bit but Blurred means is up to the caller.
 type Mark uint16
 
-// ErrTooLarge is what a Space panics with when its conditions outgrow its limit.
-var ErrTooLarge = errors.New("too many conditions")
-
-type node struct {
-	atom      int32
-	low, high Cond
-}
-
-type memo struct{ a, b, result Cond }
-
-// Space holds conditions. It is not safe for concurrent use.
-type Space struct {
-	nodes     []node
-	marks     []Mark
-	atomMarks []Mark
-	// unique is an open-addressed table of node numbers, and memos a cache of And with one slot for each hash.
-	unique []int32
-	memos  []memo
-	limit  int
-	work   int
-}
-
-// NewSpace returns a space that holds at most limit nodes.
-func NewSpace(limit int) *Space {
-	const initial = 128
-	return &Space{
-		nodes: make([]node, 1, initial/2), marks: make([]Mark, 1, initial/2), atomMarks: make([]Mark, 1, initial/4),
-		unique: make([]int32, initial), memos: make([]memo, initial), limit: limit,
-	}
-}
+// Blurred marks an atom that stands in for a large condition. How it relates to other conditions is not known.
+const Blurred Mark = 1 << 15
 
 // Atom returns a new condition that is independent of all others.
 func (s *Space) Atom(mark Mark) Cond {
-	// The newest atom is tested first, so that narrowing a long path by a new test adds one node.
 	s.atomMarks = append(s.atomMarks, mark)
 	return s.branch(int32(len(s.atomMarks)-1), False, True)
 }
 
 // Marks returns the marks of all the atoms that c depends on.
-func (s *Space) Marks(c Cond) Mark { return s.marks[c>>1] }
+func (s *Space) Marks(c Cond) Mark { return s.nodes[c>>1].marks }
 
 // And returns the condition that both a and b hold.
 func (s *Space) And(a, b Cond) Cond {
-	if a > b {
-		a, b = b, a
+	if result, ok := obvious(a, b); ok {
+		return result
 	}
+	for {
+		a, b = s.standIn(a), s.standIn(b)
+		s.allowance = s.fullAllowance()
+		if result := s.and(a, b); result != tooCostly {
+			return result
+		}
+		s.blurLarger(a, b)
+	}
+}
+
+func obvious(a, b Cond) (Cond, bool) {
 	switch {
-	case a == False || a == b.Not():
-		return False
+	case a == False || b == False || a == b.Not():
+		return False, true
 	case a == True || a == b:
-		return b
+		return b, true
 	}
-	slot := hash(0, a, b)
-	if known := s.memos[slot&uint32(len(s.memos)-1)]; known.a == a && known.b == b {
+	return a, b == True
+}
+
+func (s *Space) and(a, b Cond) Cond {
+	if result, ok := obvious(a, b); ok {
+		return result
+	}
+	a, b = min(a, b), max(a, b)
+	if known := s.memo(a, b); known.a == a && known.b == b {
 		return known.result
 	}
-	const workPerNode = 24
-	if s.work++; s.work > s.limit*workPerNode {
-		panic(ErrTooLarge)
+	if s.allowance--; s.allowance < 0 {
+		return tooCostly
 	}
-	atom := max(s.nodes[a>>1].atom, s.nodes[b>>1].atom)
+	atom := s.top(a, b)
 	aLow, aHigh := s.split(a, atom)
 	bLow, bHigh := s.split(b, atom)
-	result := s.branch(atom, s.And(aLow, bLow), s.And(aHigh, bHigh))
-	s.memos[slot&uint32(len(s.memos)-1)] = memo{a, b, result}
+	low, high := s.and(aLow, bLow), s.and(aHigh, bHigh)
+	if low == tooCostly || high == tooCostly {
+		return tooCostly
+	}
+	result := s.branch(atom, low, high)
+	*s.memo(a, b) = memo{a, b, result}
 	return result
 }
 
@@ -111,10 +104,84 @@ func (s *Space) If(c, then, otherwise Cond) Cond {
 }
 
 // Possible reports whether a and b can hold together.
-func (s *Space) Possible(a, b Cond) bool { return s.And(a, b) != False }
+func (s *Space) Possible(a, b Cond) bool {
+	s.allowance = s.fullAllowance()
+	return s.possible(s.standIn(a), s.standIn(b))
+}
+
+// possible stops at the first way that it finds, and makes no nodes.
+func (s *Space) possible(a, b Cond) bool {
+	if result, ok := obvious(a, b); ok {
+		return result != False
+	}
+	a, b = min(a, b), max(a, b)
+	if known := s.memo(a, b); known.a == a && known.b == b {
+		return known.result != False
+	}
+	if s.allowance--; s.allowance < -maxAllowance {
+		return true
+	}
+	atom := s.top(a, b)
+	aLow, aHigh := s.split(a, atom)
+	bLow, bHigh := s.split(b, atom)
+	if s.possible(aLow, bLow) || s.possible(aHigh, bHigh) {
+		return true
+	}
+	*s.memo(a, b) = memo{a, b, False}
+	return false
+}
 
 // Implies reports whether b holds wherever a does.
 func (s *Space) Implies(a, b Cond) bool { return !s.Possible(a, b.Not()) }
+
+// Within returns a condition that agrees with c wherever known holds, and is usually simpler.
+func (s *Space) Within(c, known Cond) Cond {
+	s.allowance = s.fullAllowance()
+	if simpler := s.within(s.standIn(c), s.standIn(known)); simpler != tooCostly {
+		return simpler
+	}
+	return c
+}
+
+func (s *Space) within(c, known Cond) Cond {
+	switch {
+	case c.Constant() || known.Constant():
+		return c
+	case c == known || c == known.Not():
+		return Of(c == known)
+	}
+	// The complement keeps these memos apart from those of and.
+	if cached := s.memo(c, ^known); cached.a == c && cached.b == ^known {
+		return cached.result
+	}
+	if s.allowance--; s.allowance < 0 {
+		return tooCostly
+	}
+	atom := s.top(c, known)
+	low, high := s.split(c, atom)
+	knownLow, knownHigh := s.split(known, atom)
+	switch {
+	case knownLow == False:
+		low = s.within(high, knownHigh)
+		high = low
+	case knownHigh == False:
+		low = s.within(low, knownLow)
+		high = low
+	case low == high:
+		if low = s.and(knownLow.Not(), knownHigh.Not()); low != tooCostly {
+			low = s.within(c, low.Not())
+		}
+		high = low
+	default:
+		low, high = s.within(low, knownLow), s.within(high, knownHigh)
+	}
+	if low == tooCostly || high == tooCostly {
+		return tooCostly
+	}
+	result := s.branch(atom, low, high)
+	*s.memo(c, ^known) = memo{c, ^known, result}
+	return result
+}
 
 // Given returns c with the value of one atom fixed.
 func (s *Space) Given(c, atom Cond, value bool) Cond {
@@ -150,60 +217,4 @@ func (s *Space) fix(c Cond, chosen func(atom int32) bool, value bool, done map[C
 	}
 	done[c] = result
 	return result
-}
-
-// Unlimit lifts the limit, for questions asked once evaluation is over.
-func (s *Space) Unlimit() { s.limit = 1 << 26 }
-
-func (s *Space) split(c Cond, atom int32) (low, high Cond) {
-	n := s.nodes[c>>1]
-	if n.atom != atom {
-		return c, c
-	}
-	return n.low ^ c&1, n.high ^ c&1
-}
-
-func (s *Space) branch(atom int32, low, high Cond) Cond {
-	if low == high {
-		return low
-	}
-	negated := low & 1
-	n := node{atom, low ^ negated, high ^ negated}
-	slot := s.slot(n)
-	number := s.unique[slot]
-	if number == 0 {
-		if len(s.nodes) >= s.limit {
-			panic(ErrTooLarge)
-		}
-		number = int32(len(s.nodes))
-		s.unique[slot] = number
-		s.nodes = append(s.nodes, n)
-		s.marks = append(s.marks, s.atomMarks[atom]|s.Marks(low)|s.Marks(high))
-		if 2*len(s.nodes) > len(s.unique) {
-			s.grow()
-		}
-	}
-	return Cond(number<<1) | negated
-}
-
-func (s *Space) slot(n node) uint32 {
-	mask := uint32(len(s.unique) - 1)
-	slot := hash(n.atom, n.low, n.high) & mask
-	for s.unique[slot] != 0 && s.nodes[s.unique[slot]] != n {
-		slot = (slot + 1) & mask
-	}
-	return slot
-}
-
-func (s *Space) grow() {
-	s.unique = make([]int32, 4*len(s.unique))
-	s.memos = make([]memo, len(s.unique)/2)
-	for number := 1; number < len(s.nodes); number++ {
-		s.unique[s.slot(s.nodes[number])] = int32(number)
-	}
-}
-
-func hash(atom int32, a, b Cond) uint32 {
-	mixed := (uint64(a)<<32 | uint64(b)) ^ uint64(atom)*0xC2B2AE3D27D4EB4F
-	return uint32(mixed * 0x9E3779B97F4A7C15 >> 37)
 }

@@ -274,8 +274,10 @@ func (m *machine) eager(f *function, c *call) bool {
 		return true
 	case m.importing:
 		return f.local || m.Followed[f.fn] && f.fn != m.root && !c.used && m.Index.Summary(f.fn).Size < smallSetup
-	case f.local, !m.muted && m.Followed[f.fn], m.urgent(c):
+	case f.local, m.urgent(c):
 		return true
+	case !m.muted && m.Followed[f.fn]:
+		return m.worthRepeating(c)
 	case m.frugal():
 		return false
 	case !m.muted && m.process.via != nil:
@@ -283,15 +285,41 @@ func (m *machine) eager(f *function, c *call) bool {
 	case c.used && !m.Index.Summary(f.fn).Mutates:
 		return false
 	}
-	given := append(valuesOf(c.args.items), f.self)
-	if c.named != nil {
-		for _, e := range c.named.entries {
-			given = append(given, e.v)
-		}
-	}
-	return slices.ContainsFunc(given, func(v value) bool {
+	return slices.ContainsFunc(append(c.given(), f.self), func(v value) bool {
 		return !c.used && m.precious(v, 1) || mutable(v) && m.Index.Summary(f.fn).Mutates
 	})
+}
+
+// worthRepeating reports whether to follow a call once more. Without a limit, the work grows with the number of ways
+// to a launch, which is exponential.
+func (m *machine) worthRepeating(c *call) bool {
+	const plenty = 3
+	m.repeats[c.at]++
+	if m.repeats[c.at] == 1 || m.repeats[c.at] <= plenty && !m.frugal() {
+		return true
+	}
+	return m.spent() < maxSteps/8 && slices.ContainsFunc(c.given(), func(v value) bool { return m.telling(v, 1) })
+}
+
+// telling reports whether a value shows, without any work, something that bears on a launch.
+func (m *machine) telling(v value, depth int) bool {
+	return slices.ContainsFunc(optionsOf(v), func(o option) bool {
+		if l, ok := o.v.(*list); ok {
+			return depth > 0 && slices.ContainsFunc(l.items, func(it item) bool { return m.telling(it.v, depth-1) })
+		}
+		return holds[*text](o.v) && m.notable(o.v) && !m.prose(o.v) || m.precious(o.v, 1)
+	})
+}
+
+// given returns the values of all the arguments.
+func (c *call) given() []value {
+	values := valuesOf(c.args.items)
+	if c.named != nil {
+		for _, e := range c.named.entries {
+			values = append(values, e.v)
+		}
+	}
+	return values
 }
 
 func mutable(v value) bool { return holds[*list](v) || holds[*record](v) || holds[*pointer](v) }
@@ -313,13 +341,7 @@ func (m *machine) precious(v value, depth int) bool {
 
 // urgent reports whether the arguments alone make a call matter: a key's name, a tmux command, a way to launch.
 func (m *machine) urgent(c *call) bool {
-	args := valuesOf(c.args.items)
-	if c.named != nil {
-		for _, e := range c.named.entries {
-			args = append(args, e.v)
-		}
-	}
-	return slices.ContainsFunc(args, func(arg value) bool { return m.urgentValue(arg, c.used, 1) })
+	return slices.ContainsFunc(c.given(), func(arg value) bool { return m.urgentValue(arg, c.used, 1) })
 }
 
 func (m *machine) urgentValue(v value, used bool, depth int) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/words"
 )
 
 // envRules says how a launch API treats the environment that it is given.
@@ -150,6 +151,10 @@ func (m *machine) describeKey(name string, e *entry, l *launching, c keyContext)
 			key.At = m.namedHit[name]
 		}
 	}
+	if key.State.Has(seen.Inherited) && key.State != seen.Inherited && (m.Marks(c.here)|m.Marks(present)|m.guardMarks(e.v))&cond.Blurred != 0 {
+		// Which of the fates belongs to this launch's paths can no longer be told.
+		return seen.Key{State: seen.Unknown}
+	}
 	if key.State.Has(seen.Inherited) {
 		key.Futile = m.attempts[name]
 		if mixed := key.State.Has(seen.Removed | seen.Emptied | seen.Set); mixed && e != nil {
@@ -265,7 +270,7 @@ func (m *machine) unusedEnvs(l *launching) (unused []seen.Unused) {
 }
 
 func (m *machine) holdsEnv(name string, v value) bool {
-	if namesEnvironment(name) {
+	if words.Any(name, "env", "environ", "environment") && !m.frugal() {
 		v = m.resolve(v, follow)
 	}
 	return slices.ContainsFunc(m.options(m.resolve(v, 0)), func(o option) bool {

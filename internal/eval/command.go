@@ -18,7 +18,8 @@ type command struct {
 	// lastUse is the state in which code last took it from a variable.
 	lastUse  control
 	launches []*seen.Launch
-	started  bool
+	// consulted means that its Environ method was called, which may be all that it was made for.
+	started, consulted bool
 }
 
 func (m *machine) newCommand(argv *list) *record {
@@ -64,7 +65,7 @@ func (m *machine) launchCommand(c *command, background, pending bool) {
 // launchPendingCommands launches the commands that were made but not seen to start: they were handed on.
 func (m *machine) launchPendingCommands() {
 	for i := 0; i < len(m.commands); i++ {
-		if c := m.commands[i]; !c.started {
+		if c := m.commands[i]; !c.started && (!c.consulted || c.object.find("Env") != nil) {
 			m.aside(func() {
 				m.control = c.lastUse
 				m.muted = false
@@ -82,6 +83,7 @@ func (m *machine) callCommand(r *record, name string) value {
 	case "Wait":
 		m.waitFor(r.command.launches)
 	case "Environ":
+		r.command.consulted = true
 		env := m.field(r, "Env")
 		return m.each(orNull(env), func(option value) value {
 			if isNull(option) {

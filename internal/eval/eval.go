@@ -12,7 +12,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
@@ -79,38 +78,27 @@ var ErrBudget = errors.New("its evaluation ran out of budget")
 // The limits on one evaluation.
 const (
 	// Past softSteps, only what a launch needs is still worked out.
-	softSteps     = 250_000
-	maxSteps      = 2_000_000
-	maxConditions = 400_000
-	maxCallDepth  = 40
+	softSteps = 20_000
+	maxSteps  = 2_000_000
+	// nodesPerStep is how many nodes of conditions are as much work as one step.
+	nodesPerStep = 2
+	maxCallDepth = 40
 	// maxProcesses is the longest chain of processes that is followed.
 	maxProcesses = 6
 )
 
 // Run evaluates a top function with unknown arguments.
-func (e *Evaluator) Run(root *ir.Func) (*Outcome, error) {
-	outcome, err := e.attempt(root, false)
-	if errors.Is(err, cond.ErrTooLarge) || errors.Is(err, ErrBudget) {
-		outcome, err = e.attempt(root, true)
-	}
-	if errors.Is(err, cond.ErrTooLarge) {
-		err = ErrBudget
-	}
-	return outcome, err
-}
-
-func (e *Evaluator) attempt(root *ir.Func, coarse bool) (outcome *Outcome, err error) {
+func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 	defer func() {
 		failure := recover()
-		if limit, ok := failure.(error); ok && (errors.Is(limit, ErrBudget) || errors.Is(limit, cond.ErrTooLarge)) {
+		if limit, ok := failure.(error); ok && errors.Is(limit, ErrBudget) {
 			err = limit
 		} else if failure != nil {
 			err = fmt.Errorf("envlint crashed on it (%v, at %s); please report this", failure, crashSite())
 		}
 	}()
-	m := newMachine(e, root, coarse)
+	m := newMachine(e, root)
 	m.runRoot()
-	m.Unlimit()
 	return m.outcome, nil
 }
 

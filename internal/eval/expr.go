@@ -56,7 +56,7 @@ func (m *machine) eval(expr ir.Expr) value {
 	case *ir.Not:
 		return m.truth(m.eval(n.X)).Not()
 	case *ir.Cond:
-		return m.either(m.test(m.eval(n.If)), func() value { return m.eval(n.Then) }, func() value { return m.eval(n.Else) })
+		return m.either(m.truth(m.eval(n.If)), func() value { return m.eval(n.Then) }, func() value { return m.eval(n.Else) })
 	case *ir.List:
 		l := m.listOf(m.evalItems(n.Items, nil))
 		l.set = n.Set
@@ -161,9 +161,9 @@ func (m *machine) evalBinary(n *ir.Binary) value {
 	}
 	switch n.Op {
 	case ir.And:
-		return m.logical(m.test(x), x, second, false)
+		return m.logical(m.truth(x), x, second, false)
 	case ir.Or:
-		return m.logical(m.test(x).Not(), x, second, true)
+		return m.logical(m.truth(x).Not(), x, second, true)
 	case ir.Coalesce:
 		if fallback, ok := n.Y.(*ir.Str); ok && fallback.Value == "" {
 			return m.withDefault(x, second())

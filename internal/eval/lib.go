@@ -137,12 +137,9 @@ func logs(name string) bool {
 // fill in what it is pointed at, or take keys out of an environment.
 func (m *machine) callOutside(c *call, from value) *unknown {
 	result := m.derive(c.args, from)
-	given := valuesOf(c.args.items)
+	given := c.given()
 	if c.named != nil {
 		result.taint |= m.taintOf(c.named, 2) & contagious
-		for _, e := range c.named.entries {
-			given = append(given, e.v)
-		}
 	}
 	result.names = []string{c.name}
 	if slices.Contains(retrievers, c.name) {

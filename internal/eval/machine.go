@@ -16,9 +16,7 @@ type machine struct {
 	control
 	root    *ir.Func
 	outcome *Outcome
-	// coarse forgets how ordinary conditions relate, for code whose paths are too many to keep apart.
-	coarse bool
-	steps  int
+	steps   int
 	// clock counts the frames entered, which tells the frame that a value was made in.
 	clock int32
 	// jumps counts the breaks, returns and caught throws, after which a path does not rejoin at once.
@@ -40,6 +38,8 @@ type machine struct {
 	tmux       tmuxServer
 	scripts    map[string]*seen.Script
 	shellCalls map[*ir.Func]*shellHistory
+	// repeats counts how often each call was reached.
+	repeats map[ir.Span]int
 	// usedDefault means that a parameter of the root was taken to have its default, which callers may override.
 	usedDefault bool
 }
@@ -61,6 +61,8 @@ type control struct {
 	approximate bool
 	concurrent  bool
 	survey      *survey
+	// deadline is the work after which a call that was put off is given up, or 0.
+	deadline int
 }
 
 // frame is a running function.
@@ -84,14 +86,14 @@ type frame struct {
 	scene           *scene
 }
 
-func newMachine(e *Evaluator, root *ir.Func, coarse bool) *machine {
+func newMachine(e *Evaluator, root *ir.Func) *machine {
 	m := &machine{
-		Evaluator: e, Space: cond.NewSpace(maxConditions), root: root, coarse: coarse,
+		Evaluator: e, Space: cond.NewSpace(), root: root,
 		outcome:   &Outcome{Entered: map[*ir.Func]bool{}},
 		control:   control{path: cond.True, alive: cond.True},
 		relations: map[relation]cond.Cond{}, variables: map[variable]*unknown{}, otherName: &unknown{taint: taintOther},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value{}, shellCalls: map[*ir.Func]*shellHistory{},
-		scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
+		repeats: map[ir.Span]int{}, scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
 	}
 	m.process = newProcess(m.inheritedEnv(false))
 	return m
@@ -113,13 +115,19 @@ func (m *machine) runRoot() {
 }
 
 func (m *machine) step(work int) {
-	if m.steps += work; m.steps > maxSteps {
+	if m.steps += work; m.spent() > maxSteps {
 		panic(ErrBudget)
 	}
 }
 
+// spent returns the work done so far, in steps.
+func (m *machine) spent() int { return m.steps + m.Size()/nodesPerStep }
+
+// overdue reports whether the call that was put off, and is running now, has used up its share of the work.
+func (m *machine) overdue() bool { return m.deadline != 0 && m.spent() > m.deadline }
+
 // frugal reports whether work that only sharpens the result should be left undone.
-func (m *machine) frugal() bool { return m.steps > softSteps || m.coarse && m.steps > softSteps/8 }
+func (m *machine) frugal() bool { return m.spent() > softSteps }
 
 // here returns the exact condition under which the current code runs.
 func (m *machine) here() cond.Cond { return m.And(m.path, m.alive) }

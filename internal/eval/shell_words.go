@@ -208,9 +208,9 @@ func (m *machine) expandParameter(p *ir.Expansion, quoted bool) value {
 
 func (m *machine) isSet(v value, op string) cond.Cond {
 	if _, many := v.(*list); many || op[0] == ':' {
-		return m.test(m.nonEmpty(v))
+		return m.nonEmpty(v)
 	}
-	return m.test(m.exists(v))
+	return m.exists(v)
 }
 
 func (m *machine) parameterValue(p *ir.Expansion) value {

@@ -22,8 +22,18 @@ func (m *machine) runAll(stmts []ir.Stmt) {
 		if m.path == cond.False {
 			return
 		}
+		if m.overdue() {
+			m.giveUp()
+			return
+		}
 		m.run(stmt)
 	}
+}
+
+// giveUp leaves the running function with an unknown result.
+func (m *machine) giveUp() {
+	m.frame.result = m.choose(m.since(m.frame.entry), &unknown{}, m.frame.result)
+	m.finish()
 }
 
 func (m *machine) run(stmt ir.Stmt) {
@@ -38,7 +48,7 @@ func (m *machine) run(stmt ir.Stmt) {
 		m.frame.at = n.Span
 		m.assign(n.Target, v, n.Define)
 	case *ir.If:
-		m.branch(m.test(m.eval(n.Cond)), func() { m.succeed(); m.runAll(n.Then) }, func() { m.succeed(); m.runAll(n.Else) })
+		m.branch(m.truth(m.eval(n.Cond)), func() { m.succeed(); m.runAll(n.Then) }, func() { m.succeed(); m.runAll(n.Else) })
 	case *ir.Range:
 		m.runRange(n)
 	case *ir.While:
@@ -241,7 +251,7 @@ func (m *machine) runWhile(n *ir.While) {
 		for i := 0; m.path != cond.False; i++ {
 			c, before := cond.True, m.steps
 			if n.Cond != nil {
-				c = m.relative(m.test(m.eval(n.Cond)))
+				c = m.relative(m.truth(m.eval(n.Cond)))
 			}
 			last := c != cond.True || i == limit || endless(n) || m.frugal()
 			body := func() {

@@ -56,15 +56,6 @@ func (m *machine) filled(u *unknown) cond.Cond {
 	return m.And(f.exists, f.filled)
 }
 
-// test returns the condition for a branch on v.
-func (m *machine) test(v value) cond.Cond {
-	c := m.truth(v)
-	if m.coarse && !c.Constant() && m.Marks(c)&(taintListed|taintKey|taintOther) == 0 && m.Possible(c, m.path) && m.Possible(c.Not(), m.path) {
-		return m.maybe()
-	}
-	return c
-}
-
 // truth returns the condition that v counts as true.
 func (m *machine) truth(v value) cond.Cond {
 	return m.where(m.resolve(v, glance), func(option value) cond.Cond {

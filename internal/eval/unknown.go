@@ -48,6 +48,9 @@ const (
 	search
 )
 
+// shares are the steps that working out one value may take.
+var shares = [...]int{glance: 1_500, follow: 15_000, search: 40_000}
+
 // unknown is a value that is not known, or not yet.
 type unknown struct {
 	// names are the variables and fields that have held it, the latest last.
@@ -202,14 +205,18 @@ func (m *machine) reconcile(u *unknown, v value) value {
 func (m *machine) later(u *unknown, compute func(effort) value) *unknown {
 	then, at, epoch := m.control, m.frame.at, m.process.epoch
 	u.compute = func(e effort) (result value) {
-		if m.depth >= maxCallDepth {
+		if m.depth >= maxCallDepth || m.overdue() {
 			return nil
 		}
 		m.aside(func() {
-			depth, env, now := m.depth, then.process.env, then.frame.at
+			depth, env, now, deadline := m.depth, then.process.env, then.frame.at, m.deadline
 			m.control = then
+			if m.deadline = m.spent() + shares[e]; deadline != 0 {
+				m.deadline = min(m.deadline, deadline)
+			}
 			m.depth, m.muted, m.importing, m.catching, m.survey = depth+1, true, false, false, nil
-			m.frame.at = at
+			// The result does not depend on how the call was reached, and conditions stay small without that.
+			m.frame.at, m.path, m.alive = at, cond.True, cond.True
 			if epoch.env != nil {
 				then.process.env = epoch.env
 			}

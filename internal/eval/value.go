@@ -218,6 +218,9 @@ func (m *machine) since(made cond.Cond) cond.Cond {
 	if made == m.path {
 		return cond.True
 	}
+	if made != cond.True && m.Implies(m.path, made) {
+		return m.Within(m.path, made)
+	}
 	return m.path
 }
 
