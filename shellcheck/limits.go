@@ -14,6 +14,9 @@ const (
 	// MaxChain is how many elif branches, case patterns and operators such as && may hang on one another.
 	// A script with more is refused.
 	MaxChain = 10_000
+	// MaxWords is how many words, quotes and expansions a script may have, comments included.
+	// One with more is refused.
+	MaxWords = 500_000
 	// MaxBraceWords is how many words one word's braces may give. Past it, the word is unknown.
 	MaxBraceWords = 256
 )
@@ -30,6 +33,7 @@ const (
 var (
 	errTooDeep = fmt.Errorf("nested more than %d levels deep", MaxDepth)
 	errTooLong = fmt.Errorf("more than %d branches or operators in one chain", MaxChain)
+	errTooMany = fmt.Errorf("more than %d words", MaxWords)
 )
 
 // nest counts one more level until unnest, and reports whether lowering may go on.
@@ -52,14 +56,15 @@ func (l *lowerer) link(n int) bool {
 
 func (l *lowerer) unlink(n int) { l.links -= n }
 
-// depthGuard feeds the parser until its stack grows too deep. The parser has no limit of its own, a stack overflow
-// cannot be recovered from, and counting brackets beforehand would take a second parser to get quotes right.
-type depthGuard struct {
-	text            io.Reader
-	limit, unlooked int
+// guard feeds the parser until its stack grows too deep or its tree too large. The parser has no limit of its own, a
+// stack overflow cannot be recovered from, and counting brackets beforehand would take a second parser to get quotes right.
+type guard struct {
+	text                   io.Reader
+	limit, unlooked, words int
+	inWord                 bool
 }
 
-func newDepthGuard(text string) io.Reader {
+func newGuard(text string) io.Reader {
 	if len(text) <= guardInterval {
 		return strings.NewReader(text)
 	}
@@ -68,10 +73,10 @@ func newDepthGuard(text string) io.Reader {
 	for stackExceeds(own) {
 		own *= 2
 	}
-	return &depthGuard{text: strings.NewReader(text), limit: own + maxParserFrames}
+	return &guard{text: strings.NewReader(text), limit: own + maxParserFrames}
 }
 
-func (g *depthGuard) Read(buffer []byte) (int, error) {
+func (g *guard) Read(buffer []byte) (int, error) {
 	if g.unlooked >= guardInterval {
 		if stackExceeds(g.limit) {
 			return 0, errTooDeep
@@ -80,8 +85,23 @@ func (g *depthGuard) Read(buffer []byte) (int, error) {
 	}
 	n, err := g.text.Read(buffer)
 	g.unlooked += n
+	for _, c := range buffer[:n] {
+		if !g.inWord && !blanks[c] {
+			g.words++
+		}
+		g.inWord = !blanks[c] && !dividers[c]
+	}
+	if g.words > MaxWords {
+		return 0, errTooMany
+	}
 	return n, err
 }
+
+// After one of these bytes the parser may start another node.
+var (
+	blanks   = [256]bool{' ': true, '\t': true, '\r': true, '\n': true}
+	dividers = [256]bool{';': true, '&': true, '|': true, '<': true, '>': true, '(': true, '$': true, '`': true, '"': true, '\'': true}
+)
 
 func stackExceeds(frames int) bool {
 	var caller [1]uintptr

@@ -14,7 +14,7 @@ const maxMasked = 16
 func parse(text string, dialect syntax.LangVariant) ([]*syntax.Stmt, []syntax.Comment, error) {
 	parser := syntax.NewParser(syntax.Variant(dialect), syntax.KeepComments(strings.Contains(text, directive)))
 	for masked := 0; ; masked++ {
-		file, err := parser.Parse(newDepthGuard(text), "")
+		file, err := parser.Parse(newGuard(text), "")
 		if err == nil {
 			return file.Stmts, file.Last, nil
 		}
@@ -77,7 +77,7 @@ func parseLeadingLines(parser *syntax.Parser, text string, offset int, stmts []*
 		cuts = append(cuts, min(int(stmts[i].Pos().Offset()), offset))
 	}
 	for _, cut := range cuts {
-		if file, err := parser.Parse(newDepthGuard(text[:cut]), ""); err == nil {
+		if file, err := parser.Parse(newGuard(text[:cut]), ""); err == nil {
 			return file.Stmts
 		}
 	}

@@ -15,12 +15,10 @@ typedef struct {
 typedef struct { void *payload; uint32_t current_byte_offset; bool has_error; } TSParseState;
 typedef struct { void *payload; bool (*progress_callback)(TSParseState *state); } TSParseOptions;
 
-void ts_set_allocator(void *new_malloc, void *new_calloc, void *new_realloc, void *new_free);
 void *ts_parser_new(void);
 void ts_parser_delete(void *parser);
 bool ts_parser_set_language(void *parser, const void *language);
 void *ts_parser_parse_with_options(void *parser, const void *old_tree, TSInput input, TSParseOptions options);
-void ts_tree_delete(void *tree);
 TSNode ts_tree_root_node(const void *tree);
 uint32_t ts_node_descendant_count(TSNode node);
 uint32_t ts_node_start_byte(TSNode node);
@@ -31,7 +29,6 @@ bool ts_node_is_extra(TSNode node);
 bool ts_node_is_missing(TSNode node);
 bool ts_node_has_error(TSNode node);
 TSTreeCursor ts_tree_cursor_new(TSNode node);
-void ts_tree_cursor_delete(TSTreeCursor *cursor);
 TSNode ts_tree_cursor_current_node(const TSTreeCursor *cursor);
 uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *cursor);
 bool ts_tree_cursor_goto_first_child(TSTreeCursor *cursor);
@@ -42,8 +39,19 @@ bool ts_tree_cursor_goto_parent(TSTreeCursor *cursor);
 typedef struct { int32_t start, end, size; uint16_t symbol; uint8_t field, flags; } Record;
 enum { FLAG_NAMED = 1, FLAG_EXTRA = 2, FLAG_MISSING = 4, FLAG_ERROR = 8 };
 
-// envlint_parse returns the text's tree, or NULL if that takes more than the given steps or bytes of lookahead.
-void *envlint_parse(const void *language, const char *text, uint32_t length, int64_t steps, int64_t bytes);
+// Budget bounds a parse. The parser may make one allocation per byte that it has passed, and the spare ones.
+typedef struct { int64_t steps, lookahead, memory, spare, spare_after_error; int32_t depth; } Budget;
 
-// envlint_flatten fills one record per node. It returns -1, or the offset of a node that lies deeper than max_depth.
-int32_t envlint_flatten(TSNode root, Record *records, int max_depth);
+typedef enum { PARSED, TOO_DEEP, TOO_LARGE, TOO_COMPLEX, TOO_BROKEN } Verdict;
+
+typedef struct {
+  Verdict verdict;
+  // offset is where a text that is not PARSED went wrong.
+  uint32_t offset;
+  // records has one record for each node. The caller frees it.
+  Record *records;
+  uint32_t count;
+  bool has_error;
+} Outcome;
+
+Outcome envlint_parse(const void *language, const char *text, uint32_t length, Budget budget);

@@ -1,8 +1,8 @@
 package treesitter
 
 import (
-	"bytes"
 	"fmt"
+	"unicode"
 )
 
 // The limits past which a file is refused.
@@ -12,6 +12,8 @@ const (
 	// MaxIndents bounds the number of different indentation widths in a Python file. The grammar's scanner aborts
 	// the process when it holds some 380 of them.
 	MaxIndents = 300
+	// MaxTreeSize bounds the parser's memory in bytes.
+	MaxTreeSize = 128 << 20
 )
 
 // The counts of open brackets and of chained operators at which a file is refused without parsing it. They are far
@@ -32,9 +34,12 @@ func checkNesting(text []byte) error {
 			afterBreak = true
 			continue
 		case ' ':
-			if startsWithWordOperator(text[i+1:]) {
+			// The word that follows may be an operator, such as or, else and new.
+			if i+1 < len(text) && unicode.IsLower(rune(text[i+1])) {
 				chained++
 			}
+		case '<', '>', '=', ':':
+			chained++
 		case '+', '-', '*', '/', '%', '|', '&', '^', '.', '?', '!', '~':
 			chained++
 			isOperator = true
@@ -61,11 +66,6 @@ func checkNesting(text []byte) error {
 		afterOperator, afterBreak = isOperator, false
 	}
 	return nil
-}
-
-func startsWithWordOperator(text []byte) bool {
-	return bytes.HasPrefix(text, []byte("or ")) || bytes.HasPrefix(text, []byte("and ")) ||
-		bytes.HasPrefix(text, []byte("not ")) || bytes.HasPrefix(text, []byte("else "))
 }
 
 // endOfQuote returns the offset of the quote that closes the one at start, or else of the line's last byte.

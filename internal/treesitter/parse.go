@@ -10,7 +10,8 @@ import (
 func Parse(grammar Grammar, path string, text []byte) (*Tree, error) {
 	input := text
 	if grammar == Python {
-		input = blankCommentLines(text)
+		input = withLineFeeds(text)
+		blankCommentLines(input)
 	}
 	tree, fault, err := attempt(grammar, input)
 	if fault.Exists() {

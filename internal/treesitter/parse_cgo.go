@@ -2,12 +2,14 @@
 
 package treesitter
 
+// #include <stdlib.h>
+// #include "arena.h"
 // #include "flatten.h"
 import "C"
 
 import (
-	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -21,12 +23,12 @@ import (
 const (
 	baseSteps, stepsPerByte         = 100_000, 20
 	baseLookahead, lookaheadPerByte = 64 << 20, 64
+	// Real code takes under one allocation a byte, and recovering from one error after another two to five.
+	spare, spareAfterError = 1_000_000, 50_000
 )
 
-func init() {
-	// The binding sends every malloc and free through a callback into Go. This restores the C library's own.
-	C.ts_set_allocator(nil, nil, nil, nil)
-}
+// The binding would send every malloc and free through a callback into Go.
+func init() { C.envlint_use_arenas() }
 
 type language struct {
 	pointer unsafe.Pointer
@@ -53,19 +55,24 @@ func load(pointer unsafe.Pointer) func() *language {
 	})
 }
 
-// parse builds the tree in a handful of cgo calls, whatever its size, and reports whether it has errors.
+var refusals = map[C.Verdict]string{
+	C.TOO_DEEP:    fmt.Sprintf("code is nested or chained more than %d levels deep", MaxDepth),
+	C.TOO_LARGE:   fmt.Sprintf("too large: the syntax tree takes more than the limit of %d MB", MaxTreeSize>>20),
+	C.TOO_COMPLEX: "too complex: the parser used up its budget, on syntax errors or on very dense code",
+	C.TOO_BROKEN:  "syntax errors here or above, too many to read on",
+}
+
+// parse builds the tree in one cgo call, and reports whether it has errors.
 func parse(grammar Grammar, text []byte) (tree *Tree, faulty bool, err error) {
 	lang, size := languages[grammar](), C.int64_t(len(text))
-	parsed := C.envlint_parse(lang.pointer, (*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(size),
-		baseSteps+stepsPerByte*size, baseLookahead+lookaheadPerByte*size)
-	if parsed == nil {
-		return nil, false, errors.New("too complex: the parser used up its budget for a file of this size")
+	outcome := C.envlint_parse(lang.pointer, (*C.char)(unsafe.Pointer(unsafe.SliceData(text))), C.uint32_t(size), C.Budget{
+		steps: baseSteps + stepsPerByte*size, lookahead: baseLookahead + lookaheadPerByte*size,
+		spare: spare, spare_after_error: spareAfterError, memory: MaxTreeSize, depth: MaxDepth,
+	})
+	defer C.free(unsafe.Pointer(outcome.records))
+	if outcome.verdict != C.PARSED {
+		return nil, false, errorAt(text, min(int(outcome.offset), len(text)), refusals[outcome.verdict])
 	}
-	defer C.ts_tree_delete(parsed)
-	root := C.ts_tree_root_node(parsed)
-	records := make([]record, C.ts_node_descendant_count(root))
-	if offset := C.envlint_flatten(root, (*C.Record)(unsafe.Pointer(&records[0])), MaxDepth); offset >= 0 {
-		return nil, false, errorAt(text, int(offset), fmt.Sprintf("code is nested or chained more than %d levels deep", MaxDepth))
-	}
-	return &Tree{text: text, records: records, vocabulary: &lang.vocabulary}, bool(C.ts_node_has_error(root)), nil
+	records := slices.Clone(unsafe.Slice((*record)(unsafe.Pointer(outcome.records)), outcome.count))
+	return &Tree{text: text, records: records, vocabulary: &lang.vocabulary}, bool(outcome.has_error), nil
 }

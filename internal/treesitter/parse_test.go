@@ -34,6 +34,11 @@ func TestRefusals(t *testing.T) {
 		{JavaScript, "a" + strings.Repeat("\n+ a", million), "operators are chained"},
 		{JavaScript, "f" + strings.Repeat("()", million), "operators are chained"},
 		{JavaScript, "a" + strings.Repeat("+a", MaxDepth+1), "nested or chained more than 5000 levels deep"},
+		{TypeScript, strings.Repeat("a<", million), "operators are chained"},
+		{JavaScript, strings.Repeat("new ", million), "operators are chained"},
+		{Python, strings.Repeat("name = other\n", million/2), "too large: the syntax tree takes more than the limit of 128 MB"},
+		{Python, strings.Repeat("1def :if ;=+;.,+a+;)\n", 50_000), "too complex"},
+		{JavaScript, strings.Repeat("#) @ ]\n", 50_000), "syntax errors here or above"},
 		{Python, "x\n" + strings.Repeat("# {"+strings.Repeat("-", 70)+"},\n", 3000) + "y\n", "too complex"},
 	} {
 		if _, err := Parse(c.grammar, "a", []byte(c.source)); err == nil || !strings.Contains(err.Error(), c.want) {
