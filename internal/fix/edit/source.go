@@ -46,6 +46,24 @@ func (s Source) Indent(at int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
+// IndentStep returns one level of the file's indentation, going by its first indented line of code.
+func (s Source) IndentStep() string {
+	for line := range strings.Lines(s.Text) {
+		if code := strings.TrimLeft(line, " \t"); len(code) < len(line) && strings.TrimSpace(code) != "" && code[0] != '*' {
+			return line[:len(line)-len(code)]
+		}
+	}
+	return "  "
+}
+
+// maxWidth is the length past which a fix breaks a line, where the syntax makes that simple.
+const maxWidth = 100
+
+// Fits reports whether the line that holds an offset has room for more text.
+func (s Source) Fits(at int, text string) bool {
+	return s.LineEnd(at)-s.LineStart(at)+len(text) <= maxWidth
+}
+
 // StartsLine reports whether only indentation stands before an offset.
 func (s Source) StartsLine(at int) bool { return s.LineStart(at)+len(s.Indent(at)) == at }
 

@@ -32,7 +32,7 @@ func New(source edit.Source, sources ir.Sources, version string) (*Fixer, error)
 		return nil, err
 	}
 	f := &Fixer{syntax: syntax, sources: sources, version: version}
-	f.File = &outline.File{Source: source, And: "&&", Or: "||", Forward: f.forward, Variadic: f.variadic}
+	f.File = &outline.File{Source: source, And: "&&", Or: "||", Continuation: "\t", Forward: f.forward, Variadic: f.variadic}
 	f.Root = f.outline()
 	return f, nil
 }

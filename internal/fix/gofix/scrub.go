@@ -47,8 +47,28 @@ func (s scrubber) without(env, indent string) string {
 	return fmt.Sprintf("slices.DeleteFunc(%s, func(entry string) bool {%s})", env, strings.ReplaceAll("\n\treturn "+tests+"\n", "\n", "\n"+indent))
 }
 
+// wrap filters a copy of the environment. One that is part of a larger expression moves to a statement above, if it can.
 func (s scrubber) wrap(env *outline.Node) edit.Patch {
-	return edit.Patch{s.Replace(env.Start, env.End, s.without(env.Text, s.Indent(env.Start)))}
+	statement := s.roomAbove(env)
+	if statement == nil || env.Parent.Kind == outline.Assignment || !s.filters() {
+		return edit.Patch{s.Replace(env.Start, env.End, s.without(env.Text, s.Indent(env.Start)))}
+	}
+	if made := env.Parent.Parent.Parent; made.Kind == outline.Assignment && len(made.Children) == 2 && made.Parent == statement && isAppendedTo(env) {
+		// x = append(env, …) becomes two assignments to x, unless the rest needs the old one.
+		if target := made.Children[0]; !strings.Contains(s.Text[env.End:made.End], target.Text) {
+			return edit.Patch{
+				s.LinesBefore(statement.Start, s.Text[made.Start:made.Last().Start]+s.without(env.Text, "")),
+				s.Replace(made.Start, env.End, target.Text+" = append("+target.Text),
+			}
+		}
+	}
+	name := freeName("env", env, statement, func(n *outline.Node) bool { return n.Callee() == "Environ" })
+	return edit.Patch{s.LinesBefore(statement.Start, name+" := "+s.without(env.Text, "")), s.Replace(env.Start, env.End, name)}
+}
+
+func isAppendedTo(n *outline.Node) bool {
+	call := n.Parent.Parent
+	return call.Kind == outline.Call && call.Children[0].Text == "append" && n.Parent.Children[0] == n
 }
 
 // copies returns the calls that copy the inherited environment into a value, directly or through local variables.
@@ -90,7 +110,7 @@ func (s scrubber) command(call *outline.Node) edit.Patch {
 	case statement == nil || statement.Scope() != call.Scope():
 		return nil
 	case made.Kind != outline.Assignment:
-		return s.hoist(call, statement)
+		return s.hoist(call)
 	case statement.Parent.Kind != outline.Block || made.Children[0].Text == "_" || len(made.Where(isCall(made))) != 1 || made.Last() != call:
 		return nil
 	}
@@ -127,46 +147,4 @@ func (s scrubber) variable(cmd string, made *outline.Node) edit.Patch {
 		return nil
 	}
 	return s.LinesAfter(last.Start, last.End, []string{strings.ReplaceAll(assign(cmd+".Environ()"), "\n", "\n"+s.Indent(last.Start))})
-}
-
-// hoist gives a variable to a command that is used as soon as it is made, as in exec.Command(…).Output().
-func (s scrubber) hoist(call, statement *outline.Node) edit.Patch {
-	if statement.Parent.Type == ifStatement {
-		statement = statement.Parent
-	}
-	for n := call; n != statement; n = n.Parent {
-		if n.Parent.Kind == outline.And || n.Parent.Kind == outline.Or {
-			return nil
-		}
-	}
-	runsEarlier := func(n *outline.Node) bool { return n.Kind == outline.Call && n.End <= call.Start }
-	jumps := func(n *outline.Node) bool { return n.Type == jump }
-	if statement.Parent.Kind != outline.Block || !s.StartsLine(statement.Start) || len(statement.Where(runsEarlier))+len(call.Scope().Where(jumps)) > 0 {
-		return nil
-	}
-	cmd := freeName(call, statement)
-	// The call's own lines are indented already, and a raw string among them must not change.
-	lines := s.LinesBefore(statement.Start, cmd+" := \x00", cmd+".Env = "+s.without(cmd+".Environ()", ""))
-	lines.Text = strings.Replace(lines.Text, "\x00", call.Text, 1)
-	return edit.Patch{lines, s.Replace(call.Start, call.End, cmd)}
-}
-
-// freeName returns a name that the function does not use, and that no other fix in the same block will choose.
-func freeName(call, statement *outline.Node) string {
-	earlier := len(statement.Parent.Where(func(n *outline.Node) bool {
-		return n.Kind == outline.Call && strings.HasPrefix(n.Callee(), "Command") && n.Parent.Kind != outline.Assignment &&
-			n.Start < call.Start && n.Up(outline.Block) == statement.Parent
-	}))
-	for number := 1; ; number++ {
-		name := "cmd"
-		if number > 1 {
-			name = fmt.Sprint(name, number)
-		}
-		if call.Scope().Mentions(name) {
-			continue
-		}
-		if earlier--; earlier < 0 {
-			return name
-		}
-	}
 }

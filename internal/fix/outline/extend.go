@@ -139,14 +139,17 @@ func (r repeat) test(n *Node, matches bool) edit.Patch {
 	for chain.Parent.Kind == kind {
 		chain = chain.Parent
 	}
-	joint := " " + operator + " "
+	joint, tests := " "+operator+" ", r.copies(n.Start, n.End)
 	if last := chain.Last(); chain != n {
 		joint = r.Text[chain.Children[0].End:last.Start]
 		if strings.TrimSpace(joint) != operator {
 			return nil
 		}
 	}
-	return r.InsertEach(chain.End, joint, r.copies(n.Start, n.End), "")
+	if !strings.Contains(joint, "\n") && r.Continuation != "" && !r.Fits(chain.End, joint+strings.Join(tests, joint)) {
+		joint = " " + operator + "\n" + r.Indent(chain.Start) + r.Continuation
+	}
+	return r.InsertEach(chain.End, joint, tests, "")
 }
 
 func (r repeat) statement(n *Node) edit.Patch {

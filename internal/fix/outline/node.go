@@ -139,6 +139,8 @@ type File struct {
 	Root *Node
 	// And and Or are the language's operators.
 	And, Or string
+	// Continuation indents a line that goes on after an operator. It is "" where a line cannot end in one.
+	Continuation string
 	// Forward returns an expression for KEY=value, with the value from the process's environment, to stand in a list.
 	Forward func(key string, list *Node) string
 	// Variadic, if set, reports whether the project's function of some name takes any number of arguments.

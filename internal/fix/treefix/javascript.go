@@ -24,7 +24,7 @@ func NewJavaScript(source edit.Source, sources ir.Sources) (*JavaScript, error) 
 	if err != nil {
 		return nil, err
 	}
-	j := &JavaScript{&outline.File{Source: source, Root: root, And: "&&", Or: "||"}, sources}
+	j := &JavaScript{&outline.File{Source: source, Root: root, And: "&&", Or: "||", Continuation: source.IndentStep()}, sources}
 	j.Forward = func(key string, list *outline.Node) string {
 		return fmt.Sprintf("`%[1]s=${process.env.%[1]s ?? %[2]s%[2]s}`", key, j.Quote(list))
 	}
@@ -145,24 +145,31 @@ func (j *JavaScript) wrap(env *outline.Node, properties []string) edit.Patch {
 	default:
 		return nil
 	}
-	return edit.Patch{j.Replace(env.Start, env.End, j.envProperty(base, properties, env))}
+	return edit.Patch{j.Replace(env.Start, env.End, j.envProperty(base, properties, j.margin(env)))}
 }
 
-// envProperty has a line for each key if it is to stand where a node starts its line, and there are several.
-func (j *JavaScript) envProperty(base string, properties []string, at *outline.Node) string {
+// envProperty has a line for each key if there are several, and it is to start a line with some indentation.
+func (j *JavaScript) envProperty(base string, properties []string, indent string) string {
 	parts := append([]string{"..." + base}, properties...)
-	if at == nil || len(properties) < 2 || !j.StartsLine(at.Start) {
+	if indent == "" || len(properties) < 2 {
 		return "env: { " + strings.Join(parts, ", ") + " }"
 	}
-	indent := j.Indent(at.Start)
-	inner := "\n" + indent + strings.TrimPrefix(indent, j.Indent(at.Parent.Start))
+	inner := "\n" + indent + j.Continuation
 	return "env: {" + inner + strings.Join(parts, ","+inner) + ",\n" + indent + "}"
+}
+
+// margin returns the indentation of a node that starts its line, and "" for another.
+func (j *JavaScript) margin(n *outline.Node) string {
+	if j.StartsLine(n.Start) {
+		return j.Indent(n.Start)
+	}
+	return ""
 }
 
 // addEnv goes before any spread, which may bring an environment of its own.
 func (j *JavaScript) addEnv(options *outline.Node, properties []string) edit.Patch {
 	if len(options.Children) == 0 {
-		return edit.Patch{j.Replace(options.Start, options.End, "{ "+j.envProperty(processEnv, properties, nil)+" }")}
+		return edit.Patch{j.Replace(options.Start, options.End, j.newOptions(properties, options.Start))}
 	}
 	last := options.Last()
 	if at := slices.IndexFunc(options.Children, isSpread); at > 0 {
@@ -172,9 +179,9 @@ func (j *JavaScript) addEnv(options *outline.Node, properties []string) edit.Pat
 		if j.StartsLine(first.Start) {
 			gap = "\n" + j.Indent(first.Start)
 		}
-		return edit.Patch{j.Insert(first.Start, j.envProperty(processEnv, properties, first)+","+gap)}
+		return edit.Patch{j.Insert(first.Start, j.envProperty(processEnv, properties, j.margin(first))+","+gap)}
 	}
-	return j.After(last, []string{j.envProperty(processEnv, properties, last)})
+	return j.After(last, []string{j.envProperty(processEnv, properties, j.margin(last))})
 }
 
 var namesArguments = regexp.MustCompile(`(?i)arg|flags`)
@@ -189,5 +196,16 @@ func (j *JavaScript) addOptions(call *outline.Node, properties []string) edit.Pa
 		len(given) == 2 && given[1].Type != "array" && !namesArguments.MatchString(given[1].Text) {
 		return nil
 	}
-	return j.After(given[len(given)-1], []string{"{ " + j.envProperty(processEnv, properties, nil) + " }"})
+	last := given[len(given)-1]
+	return j.After(last, []string{j.newOptions(properties, last.End)})
+}
+
+// newOptions returns an object with only an environment, to stand at an offset.
+func (j *JavaScript) newOptions(properties []string, at int) string {
+	if options := "{ " + j.envProperty(processEnv, properties, "") + " }"; j.Fits(at, options) {
+		return options
+	}
+	outer := j.Indent(at)
+	inner := outer + j.Continuation
+	return "{\n" + inner + j.envProperty(processEnv, properties, inner) + ",\n" + outer + "}"
 }

@@ -4,6 +4,7 @@ package treefix
 import (
 	"bytes"
 	"regexp"
+	"strings"
 
 	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/fix/outline"
@@ -114,6 +115,8 @@ var nothing = regexp.MustCompile(`(?m)\breturn( .*\b(None|undefined|null))?;?\s*
 func alwaysGives(value *outline.Node, sources ir.Sources, language ir.Language) bool {
 	if assignment := definition(value); assignment != nil {
 		value = assignment.Last()
+	} else if isRest(value) {
+		return true
 	}
 	for value.Type == "await" || value.Type == "await_expression" || value.Type == "as_expression" {
 		value = value.Children[0]
@@ -135,6 +138,15 @@ func alwaysGives(value *outline.Node, sources ir.Sources, language ir.Language) 
 		}
 	}
 	return true
+}
+
+// isRest reports whether a variable is a constant that holds the rest of an object, as in const { K, ...env } = process.env.
+func isRest(use *outline.Node) bool {
+	return len(use.Scope().Where(func(n *outline.Node) bool {
+		declaration := n.Up(outline.Statement)
+		return n.Type == "rest_pattern" && n.Text == "..."+use.Text && declaration != nil &&
+			strings.HasPrefix(declaration.Text, "const {") && declaration.Parent.Covers(use.Start, use.End)
+	})) > 0
 }
 
 // indented returns the first line of a text, and those after it that are indented further or close its brackets.

@@ -1,0 +1,76 @@
+package fix_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/envlint/envlint/internal/cases"
+	"github.com/envlint/envlint/internal/fix"
+	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/report"
+)
+
+// The fixes themselves are tested in internal/realrun, which runs the mended programs.
+
+func prepare(t *testing.T, files map[string]string) (*fix.Plan, string) {
+	t.Helper()
+	dir := t.TempDir()
+	files[".envlint.yml"] = "keys: {parent: [POOL_CORE_ID]}\nworkers: [worker]\n"
+	if err := (&cases.Case{Files: files}).Unpack(dir); err != nil {
+		t.Fatal(err)
+	}
+	p, err := project.Open(t.Context(), project.Options{Dir: dir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	analysis, err := p.Check(t.Context(), project.CheckOptions{})
+	if err != nil || len(analysis.Findings) == 0 {
+		t.Fatalf("there is nothing to mend: %v", err)
+	}
+	plan, err := fix.Prepare(t.Context(), p, analysis, func(report.Finding) bool { return true })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return plan, dir
+}
+
+func TestAnEditMadeMeanwhileIsKept(t *testing.T) {
+	plan, dir := prepare(t, map[string]string{"start.sh": "worker\n"})
+	path, edited := filepath.Join(dir, "start.sh"), "worker --fast\n"
+	if err := os.WriteFile(path, []byte(edited), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if err := plan.Files[0].Write(); err == nil || !strings.Contains(err.Error(), "changed while it was checked") {
+		t.Errorf("got %v", err)
+	}
+	if text, _ := os.ReadFile(path); string(text) != edited {
+		t.Errorf("the file holds %q", text)
+	}
+}
+
+func TestMixedEncodingsAreLeftAlone(t *testing.T) {
+	plan, _ := prepare(t, map[string]string{"start.sh": "# caf\xe9 and café\nworker\n"})
+	if len(plan.Files) > 0 || len(plan.Notices) != 1 || !strings.Contains(plan.Notices[0], "mixes encodings") {
+		t.Errorf("got %+v", plan)
+	}
+}
+
+func TestWhatHasNoSafeFix(t *testing.T) {
+	for name, files := range map[string]map[string]string{
+		"a helper that starts other programs too": {"start.sh": "start() { \"$@\"; }\nstart worker\nstart git status\n"},
+		"a value that one path sets on purpose":   {"start.sh": "[ -z \"$1\" ] || export POOL_CORE_ID=$1\nworker\n"},
+		"a fix that would bring another finding": {
+			"start.sh": "tmux new-window worker\n",
+			"read.sh":  "echo \"${POOL_CORE_ID-none}\"\n",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			plan, _ := prepare(t, files)
+			for _, file := range plan.Files {
+				t.Error(file.Diff())
+			}
+		})
+	}
+}
