@@ -9,40 +9,35 @@ import (
 	"os"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/envlint/envlint/internal/gate"
 	"github.com/envlint/envlint/internal/project"
 )
 
 func (c *checker) gated() bool { return c.diff != "" || c.since != "" }
 
-// checkChange checks the project as it is and as it was, side by side, and keeps what is new.
+// checkChange checks the project as it is and as it was, and keeps what is new.
 // Both get today's configuration, so that declaring a key does not make its old leaks new.
 func (c *checker) checkChange(ctx context.Context, p *project.Project, progress func(done, total int)) (*outcome, error) {
 	change, err := c.readChange(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	var before, after *outcome
-	runs, ctx := errgroup.WithContext(ctx)
-	runs.Go(func() (err error) {
-		after, err = c.checkOnce(ctx, p, project.CheckOptions{Touched: change.Touched, Progress: progress})
-		return err
-	})
-	if len(change.Before) > 0 {
-		runs.Go(func() (err error) {
-			// A file may have been renamed into the named paths from outside them.
-			before, err = c.checkOnce(ctx, p, project.CheckOptions{Overlay: change.Before, Also: slices.Collect(maps.Keys(change.Before))})
-			return err
-		})
-	}
-	if err := runs.Wait(); err != nil {
+	after, err := c.checkOnce(ctx, p, project.CheckOptions{Touched: change.Touched, Progress: progress})
+	if err != nil {
 		return nil, err
 	}
-	if before == nil {
-		before = after
-	} else if before.analysis.Result.Crashed && !after.analysis.Result.Crashed {
+	before := after
+	if len(change.Before) > 0 && len(after.report.Findings) > 0 {
+		before, err = c.checkOnce(ctx, p, project.CheckOptions{
+			Overlay: change.Before, Plain: after.analysis, Only: change.Origins(after.report.Findings), Progress: progress,
+			// A file may have been renamed into the named paths from outside them.
+			Also: slices.Collect(maps.Keys(change.Before)),
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if before.analysis.Result.Crashed && !after.analysis.Result.Crashed {
 		return nil, errors.New("envlint crashed on the code as it was before the change; please report this")
 	}
 	after.keep(change.Introduced(before.report.Findings, after.report.Findings, before.analysis.Result.Skipped))

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,6 +37,15 @@ var likenesses = []likeness{
 	{holds: func(old, now *report.Finding, _ lines) bool {
 		return now.Function != "" && old.Function == now.Function
 	}},
+}
+
+// Origins returns the files in which these findings may have stood before the change.
+func (c *Change) Origins(after []report.Finding) []string {
+	paths := slices.Collect(maps.Keys(c.Before))
+	for _, now := range after {
+		paths = append(paths, now.Path)
+	}
+	return paths
 }
 
 // Introduced returns the findings after the change that were not there before it. Each earlier finding stands for at

@@ -31,7 +31,8 @@ func (f *FrontEnd) packageOf(name string, file *ast.File) *declared {
 	key := variant{dir: path.Dir(name), name: file.Name.Name, tests: isTest(name)}
 	if f.Builds(name) {
 		var shared *declared
-		if !key.tests && key.name == f.folder(key.dir).name {
+		ordinary := !key.tests && key.name == f.folder(key.dir).name
+		if ordinary {
 			shared = f.imported(key.dir)
 		} else {
 			shared = f.variant(key)
@@ -41,6 +42,9 @@ func (f *FrontEnd) packageOf(name string, file *ast.File) *declared {
 			return object != nil && f.fileOf(object) != name
 		}
 		if slices.Contains(f.layout().files[key.dir], name) && !slices.ContainsFunc(TopLevelNames(file), foreign) {
+			if ordinary {
+				f.ordinary.Store(name, true)
+			}
 			return shared
 		}
 	}
@@ -137,9 +141,15 @@ func (f *FrontEnd) checkOutlines(dir, name string, outlines []outline, whole boo
 // It gives them blank names in a package of their own that borrows those declarations, so files need not take turns.
 func (f *FrontEnd) checkBodies(dir string, outer *declared, file *ast.File, info *types.Info) *types.Package {
 	borrower := types.NewPackage(outer.types.Path(), file.Name.Name)
-	for _, name := range outer.types.Scope().Names() {
-		borrower.Scope().Insert(outer.types.Scope().Lookup(name))
-	}
+	// Borrowing every name would take quadratic time in a package of many files.
+	ast.Inspect(file, func(node ast.Node) bool {
+		if name, ok := node.(*ast.Ident); ok {
+			if object := outer.types.Scope().Lookup(name.Name); object != nil {
+				borrower.Scope().Insert(object)
+			}
+		}
+		return true
+	})
 	bodies := *file
 	bodies.Decls = nil
 	for _, decl := range file.Decls {

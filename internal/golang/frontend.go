@@ -26,11 +26,16 @@ type FrontEnd struct {
 	context   build.Context
 	fset      *token.FileSet
 	layout    func() *layout
+	builds    memo[string, bool]
 	folders   memo[string, *folder]
 	reachable memo[string, map[string]bool]
 	packages  memo[variant, *declared]
 	libraries libraries
 	problems  problems
+	// syntax holds the error, or nil, of each file that has been parsed.
+	syntax sync.Map
+	// ordinary holds the lowered files that were checked in the package that importers get.
+	ordinary sync.Map
 }
 
 // New returns a front end that takes the given build tags as set. It reads nothing until it is used.
@@ -53,8 +58,10 @@ func New(sources ir.Sources, tags []string) *FrontEnd {
 // Builds reports whether a file's name and build constraints admit it on this platform, with the front end's tags.
 // A file that cannot be read counts as admitted, so that Lower gets to name the cause.
 func (f *FrontEnd) Builds(name string) bool {
-	matches, err := f.context.MatchFile(path.Split(name))
-	return matches || err != nil
+	return f.builds.get(name, func() bool {
+		matches, err := f.context.MatchFile(path.Split(name))
+		return matches || err != nil
+	})
 }
 
 // Lower lowers one file. Type errors and missing dependencies do not stop it; see Notices.
@@ -65,18 +72,20 @@ func (f *FrontEnd) Lower(name string) (lowered *ir.File, err error) {
 			lowered, err = nil, fmt.Errorf("cannot be type-checked: %v", cause)
 		}
 	}()
-	file, err := f.parse(name, parser.ParseComments)
+	file, err := f.parse(name, parser.ParseComments, maxNodes)
 	if file != nil {
 		defer f.fset.RemoveFile(f.fset.File(file.FileStart))
 	}
 	if err != nil {
 		return nil, err
 	}
-	dir := path.Dir(name)
+	// The maps start at about their final size, since growing them is slow.
+	const bytesPerExpression, bytesPerUse = 12, 24
+	dir, size := path.Dir(name), int(file.FileEnd-file.FileStart)
 	info := &types.Info{
-		Types:     map[ast.Expr]types.TypeAndValue{},
+		Types:     make(map[ast.Expr]types.TypeAndValue, size/bytesPerExpression),
 		Defs:      map[*ast.Ident]types.Object{},
-		Uses:      map[*ast.Ident]types.Object{},
+		Uses:      make(map[*ast.Ident]types.Object, size/bytesPerUse),
 		Implicits: map[ast.Node]types.Object{},
 	}
 	checked := f.checkBodies(dir, f.packageOf(name, file), file, info)
@@ -94,6 +103,18 @@ func (f *FrontEnd) Lower(name string) (lowered *ir.File, err error) {
 			return ""
 		},
 	}), nil
+}
+
+// DependsOn reports whether the content of other may have had a say in a file that has been lowered.
+func (f *FrontEnd) DependsOn(lowered, other string) bool {
+	if path.Ext(other) != ".go" {
+		return path.Base(other) == "go.mod" || path.Base(other) == "go.work"
+	}
+	if _, ordinary := f.ordinary.Load(lowered); !ordinary || isTest(other) {
+		return !ordinary
+	}
+	dir := path.Dir(other)
+	return f.layout().files[dir] == nil || f.reach(path.Dir(lowered))[dir]
 }
 
 // Notices tells what kept the files lowered so far from being understood in full. They are sorted, and at most three.

@@ -153,6 +153,14 @@ func TestNotices(t *testing.T) {
 	}
 }
 
+// doubled declares n1 to n60, each from the one before.
+func doubled(format string) (text string) {
+	for i := range 60 {
+		text += "\n" + fmt.Sprintf(format, i+1, i)
+	}
+	return text
+}
+
 func TestBadInput(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "line 1: expected 'package'",
@@ -160,6 +168,9 @@ func TestBadInput(t *testing.T) {
 		"package p\nvar x = " + strings.Repeat("1+", 50_000) + "1":                                "line 2: nested more than",
 		"package p\nvar x = " + strings.Repeat("(", 500_000):                                      "line 2: exceeded max nesting depth",
 		"package p\nfunc f() {" + strings.Repeat("{", maxDepth) + strings.Repeat("}", maxDepth+1): "line 2: ",
+		"package p\nconst n0 = \"text\"" + doubled("const n%d = n%d + n%[2]d"):                    "line 24: n22 is too large",
+		"package p\ntype n0 int" + doubled("type n%d struct{ a, b n%d }"):                         "line 26: n24 is too large",
+		"package p\nvar x = []int{" + strings.Repeat("1,", maxNodes) + "}":                        "line 2: more than 1000000 syntax nodes",
 	} {
 		front := New(project{"p.go": text, "q.go": "package p\nfunc g() { g() }"}, nil)
 		if _, err := front.Lower("p.go"); err == nil || !strings.HasPrefix(err.Error(), want) {

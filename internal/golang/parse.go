@@ -7,7 +7,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/scanner"
-	"go/token"
+	"math"
 	"runtime"
 	"slices"
 	"strconv"
@@ -16,11 +16,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// maxDepth bounds the syntax tree, and so the recursion of everything that walks it or its IR.
-const maxDepth = 2000
-
 // parse reads one file. With a syntax error it also returns as much of the tree as is safe to use, if any.
-func (f *FrontEnd) parse(name string, mode parser.Mode) (*ast.File, error) {
+func (f *FrontEnd) parse(name string, mode parser.Mode, nodeLimit int) (file *ast.File, err error) {
+	defer func() { f.syntax.LoadOrStore(name, err) }()
 	text, err := f.sources.Read(name)
 	if err != nil {
 		return nil, err
@@ -28,37 +26,27 @@ func (f *FrontEnd) parse(name string, mode parser.Mode) (*ast.File, error) {
 	if !bytes.Contains(text, []byte(directive)) {
 		mode &^= parser.ParseComments
 	}
-	file, err := parser.ParseFile(f.fset, name, text, mode|parser.SkipObjectResolution)
+	file, err = parser.ParseFile(f.fset, name, text, mode|parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		// Go by offsets, which a //line comment does not change.
 		first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
 		line := 1 + bytes.Count(text[:min(first.Pos.Offset, len(text))], []byte("\n"))
 		err = fmt.Errorf("line %d: %s", line, first.Msg)
 	}
-	if pos := tooDeep(file); pos.IsValid() {
-		return nil, fmt.Errorf("line %d: nested more than %d levels deep", f.fset.PositionFor(pos, false).Line, maxDepth)
+	if pos, cause := excess(file, nodeLimit); cause != "" {
+		return nil, fmt.Errorf("line %d: %s", f.fset.PositionFor(pos, false).Line, cause)
 	}
 	return file, err
 }
 
-// tooDeep returns where a tree first goes past maxDepth, if it does.
-func tooDeep(file *ast.File) (pos token.Pos) {
-	depth := 0
-	ast.Inspect(file, func(node ast.Node) bool {
-		switch {
-		case node == nil:
-			depth--
-		case pos.IsValid():
-			return false
-		case depth == maxDepth:
-			pos = node.Pos()
-			return false
-		default:
-			depth++
-		}
-		return true
-	})
-	return pos
+// CheckSyntax finds out whether a file parses, without the cost of its types.
+func (f *FrontEnd) CheckSyntax(name string) error {
+	if known, parsed := f.syntax.Load(name); parsed {
+		err, _ := known.(error)
+		return err
+	}
+	_, err := f.outline(name)
+	return err
 }
 
 // outline is a file without its function bodies.
@@ -117,7 +105,7 @@ func (f *FrontEnd) outlines(dir string, tests bool) (outlines []outline, broken 
 }
 
 func (f *FrontEnd) outline(name string) (outline, error) {
-	file, err := f.parse(name, 0)
+	file, err := f.parse(name, 0, math.MaxInt)
 	if file == nil || file.Name.Name == "" {
 		return outline{}, err
 	}

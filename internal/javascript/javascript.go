@@ -35,6 +35,12 @@ func (f *FrontEnd) Lower(path string) (*ir.File, error) {
 	return l.Finish(tree, ir.JavaScript, body, l.reexports), nil
 }
 
+// DependsOn reports whether the content of other may have had a say in a file that has been lowered.
+func (f *FrontEnd) DependsOn(_, other string) bool {
+	_, consulted := f.modules().consulted.Load(other)
+	return consulted
+}
+
 func parse(file string, text []byte) (*ts.Tree, error) {
 	switch path.Ext(file) {
 	case ".ts", ".mts", ".cts":

@@ -21,6 +21,8 @@ type modules struct {
 	folders map[string]*folder
 	// packages gives the folders of the project's own packages by name.
 	packages func() map[string]string
+	// consulted holds the settings files that have been looked for.
+	consulted sync.Map
 }
 
 // folder reads a folder's settings when they are first needed. Each is nil if the folder has none.
@@ -43,7 +45,7 @@ func indexModules(sources ir.Sources) *modules {
 
 func (m *modules) addFolder(dir string) {
 	m.folders[dir] = &folder{
-		manifest: sync.OnceValue(func() *manifest { return readJSON[manifest](m.sources, path.Join(dir, "package.json")) }),
+		manifest: sync.OnceValue(func() *manifest { return readJSON[manifest](m, path.Join(dir, "package.json")) }),
 		config:   sync.OnceValue(func() *pathConfig { return m.folderConfig(dir) }),
 	}
 }
@@ -53,8 +55,9 @@ const maxSettings = 1 << 20
 
 // readJSON reads JSON with comments. It gives nil for a file that is missing or malformed, which leaves the imports
 // that depend on it unknown.
-func readJSON[T any](sources ir.Sources, file string) *T {
-	text, err := sources.Read(file)
+func readJSON[T any](m *modules, file string) *T {
+	m.consulted.Store(path.Clean(file), true)
+	text, err := m.sources.Read(file)
 	if err != nil || len(text) > maxSettings {
 		return nil
 	}

@@ -39,7 +39,7 @@ func (m *modules) loadConfig(file string, config *pathConfig, seen map[string]bo
 		return false
 	}
 	seen[file] = true
-	settings, dir := readJSON[tsconfig](m.sources, file), path.Dir(file)
+	settings, dir := readJSON[tsconfig](m, file), path.Dir(file)
 	if settings == nil {
 		return false
 	}

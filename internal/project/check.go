@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/envlint/envlint/internal/engine"
@@ -19,6 +20,10 @@ type CheckOptions struct {
 	Overlay map[string][]byte
 	// Also lists files to check besides the named paths, if a walk would take them.
 	Also []string
+	// Only, unless it is nil, leaves out all other files.
+	Only []string
+	// Plain is a finished check without an overlay. What it lowered is used again, and gives no notice a second time.
+	Plain *Analysis
 	// Touched lists files that, like those named outright, make the check fail if they are skipped.
 	Touched []string
 	// Watch and Progress are handed to the engine.
@@ -96,6 +101,12 @@ func (p *Project) selectFiles(ctx context.Context, tree *source.Tree, also []str
 // run adds what the engine finds in the files in focus.
 func (a *Analysis) run(ctx context.Context, program *Program, focus []string, options CheckOptions) error {
 	a.Program = program
+	if options.Plain != nil {
+		program.reuse = newReuse(options.Plain.Program, program, slices.Collect(maps.Keys(options.Overlay)))
+	}
+	if only := setOf(options.Only); options.Only != nil {
+		focus = slices.DeleteFunc(slices.Clone(focus), func(path string) bool { return !only[path] })
+	}
 	// The engine takes nil for all files.
 	result, err := engine.Run(ctx, program, a.project.Config, engine.Options{
 		Focus: append([]string{}, focus...), Watch: options.Watch, Progress: options.Progress,
@@ -125,7 +136,9 @@ func (a *Analysis) vet(ctx context.Context, program *Program, focus []string) []
 		text, err := program.Read(path)
 		language := program.tree.Language(path)
 		if err == nil && language == ir.Go {
-			program.checkGoSyntax(path, text)
+			if err := program.golang.CheckSyntax(path); err != nil {
+				program.failures.LoadOrStore(path, err)
+			}
 		}
 		if err != nil || a.required[path] || language == ir.Shell || lowerAll && language != ir.Go || bytes.Contains(text, []byte(ignore.Marker)) {
 			return ignore.File{File: program.File(path), Text: text}

@@ -3,9 +3,6 @@ package project
 import (
 	"errors"
 	"fmt"
-	"go/parser"
-	"go/scanner"
-	"go/token"
 	"sync"
 
 	"github.com/envlint/envlint/internal/golang"
@@ -31,6 +28,7 @@ type Program struct {
 	goPaths   func() []string
 	lowered   sync.Map
 	failures  sync.Map
+	reuse     *reuse
 }
 
 // compilerView shows the Go front end the generated and excluded files too, without which packages do not type-check.
@@ -101,6 +99,10 @@ func (p *Program) lower(path string) (file *ir.File, err error) {
 		return nil, errors.New("neither its extension nor a #! line says that it is Go, shell, Python, JavaScript or TypeScript")
 	case language != ir.Go && !p.named[path] && (p.tree.Excluded(path) || p.tree.Generated(path)):
 		return nil, nil
+	case p.reuse != nil:
+		if file := p.reuse.file(path, language); file != nil {
+			return file, nil
+		}
 	}
 	return p.frontEnds[language].Lower(path)
 }
@@ -119,13 +121,5 @@ func (p *Program) LowerShell(text string, at ir.Span) (body []ir.Stmt, err error
 func recoverInto(err *error) {
 	if value := recover(); value != nil {
 		*err = fmt.Errorf("%w (%v); please report this", errCrash, value)
-	}
-}
-
-// checkGoSyntax finds out whether a Go file parses, without the cost of its types.
-func (p *Program) checkGoSyntax(path string, text []byte) {
-	_, err := parser.ParseFile(token.NewFileSet(), "", text, parser.SkipObjectResolution)
-	if all, ok := errors.AsType[scanner.ErrorList](err); ok {
-		p.failures.LoadOrStore(path, fmt.Errorf("syntax error at %w", all[0]))
 	}
 }

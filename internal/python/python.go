@@ -30,6 +30,9 @@ func (f *FrontEnd) Lower(path string) (*ir.File, error) {
 	return l.Finish(tree, ir.Python, body, l.reexports), nil
 }
 
+// DependsOn reports whether the content of other may have had a say in a file that has been lowered.
+func (f *FrontEnd) DependsOn(_, other string) bool { return f.modules().definitions[other] != nil }
+
 func parse(sources ir.Sources, path string) (*ts.Tree, error) {
 	text, err := sources.Read(path)
 	if err != nil {
