@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/rules"
 )
 
 func open(t *testing.T, options Options, files map[string]string) *Project {
@@ -87,7 +88,7 @@ func TestReportKeepsWhatIsInFocus(t *testing.T) {
 	here, there := ir.Span{File: "a.sh"}, ir.Span{File: "b.sh"}
 	analysis.add(analysis.Program, &engine.Result{
 		Findings: []finding.Finding{{At: here}, {At: here, Pedantic: true}, {At: there}},
-		Launches: []engine.Verdict{{At: here, Status: engine.Leaking}, {At: there, Status: engine.Decided}},
+		Launches: []rules.Verdict{{At: here, Status: rules.Leaking}, {At: there, Status: rules.Decided}},
 		Skipped:  []finding.Skip{{File: "b.sh"}},
 	}, setOf([]string{"a.sh"}), nil)
 	located := analysis.Report(false)
