@@ -43,6 +43,12 @@ func TestFactsAndTheConfigurationFile(t *testing.T) {
 	analysistest.Run(t, dir, analyzer(t, Options{}, "envleak"), "./...")
 }
 
+func TestSuggestedFixes(t *testing.T) {
+	dir := filepath.Join(analysistest.TestData(), "fixes")
+	analysistest.RunWithSuggestedFixes(t, dir, analyzer(t, Options{}, "envleak"), "./direct", "./process")
+	analysistest.RunWithSuggestedFixes(t, dir, analyzer(t, Options{}, "tmuxclear"), "./pane")
+}
+
 func TestSettings(t *testing.T) {
 	dir := filepath.Join(analysistest.TestData(), "settings")
 	options := Options{Tests: true, Settings: []byte(`

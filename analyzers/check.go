@@ -118,7 +118,7 @@ func check(program *program, settings *config.Config, goVersion string) ([]analy
 		return f.Pedantic || !slices.Contains(focus, f.At.File)
 	})
 	var diagnostics []analysis.Diagnostic
-	for i, fixes := range suggest(program, findings, goVersion) {
+	for i, fixes := range suggest(program, findings, &result.Log, goVersion) {
 		diagnostics = append(diagnostics, diagnose(program, findings[i], fixes))
 	}
 	slices.SortFunc(diagnostics, func(a, b analysis.Diagnostic) int {

@@ -9,15 +9,21 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/fix/gofix"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 // suggest returns the fixes of each finding: one or none, since drivers apply all that they are given. A fix stays in
 // its finding's file, as golangci-lint requires.
-func suggest(program *program, findings []finding.Finding, goVersion string) [][]analysis.SuggestedFix {
+func suggest(program *program, findings []finding.Finding, log *seen.Log, goVersion string) [][]analysis.SuggestedFix {
+	// A scrub list may serve to change this process's own environment, and a pass cannot see who else reads that.
+	processWide := len(log.Writes) > 0
 	fixers := map[string]edit.Fixer{}
 	patches := make([]edit.Patch, len(findings))
 	var all edit.Patch
 	for i, f := range findings {
+		if f.Fix != nil && processWide {
+			f.Fix = &finding.Fix{Tmux: f.Fix.Tmux, Remove: f.Fix.Remove, Forward: f.Fix.Forward}
+		}
 		proposed := edit.Propose(f, findings, func(path string) edit.Fixer {
 			if path != f.At.File {
 				return nil

@@ -30,10 +30,12 @@ type effect struct {
 	gone map[fault]int
 	// blinded means that a file was skipped or a launch is no longer seen as a worker's, so a finding may be gone for that reason alone.
 	blinded bool
+	// overreaches means that code other than the workers may no longer get a key.
+	overreaches bool
 }
 
 func compare(before, after *project.Analysis) effect {
-	e := effect{gone: map[fault]int{}, blinded: notUnderstood(after) > notUnderstood(before)}
+	e := effect{gone: map[fault]int{}, blinded: notUnderstood(after) > notUnderstood(before), overreaches: overreaches(before.Result, after.Result)}
 	for sign, analysis := range map[int]*project.Analysis{+1: before, -1: after} {
 		for _, f := range analysis.Findings {
 			keys := f.Keys
@@ -76,7 +78,7 @@ func (e effect) bearsOut(attempts []attempt) bool {
 			return false
 		}
 	}
-	return !e.blinded
+	return !e.blinded && !e.overreaches
 }
 
 // refutes reports whether an attempt failed, whatever the others did.

@@ -57,6 +57,27 @@ func TestMixedEncodingsAreLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAScrubListIsNotExtendedAtTheCostOfOtherCode(t *testing.T) {
+	const start = "import os, subprocess\n"
+	for name, files := range map[string]map[string]string{
+		"another program": {
+			"start.py": start + "def clean():\n    return {k: v for k, v in os.environ.items() if k not in ['TMUX', 'CLAUDECODE']}\n" +
+				"subprocess.run(['worker'], env=clean())\nsubprocess.run(['report'], env=clean())\n",
+		},
+		"a reader in the same process": {
+			"start.py": start + "def start():\n    os.environ.pop('CLAUDECODE', None)\n    subprocess.run(['worker'])\n",
+			"read.py":  start + "def core():\n    return os.environ['POOL_CORE_ID']\n",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			plan, _ := prepare(t, files)
+			if len(plan.Files) != 1 || !strings.Contains(plan.Files[0].Diff(), "env.pop('POOL_CORE_ID', None)\n") {
+				t.Errorf("the launch has no scrub of its own: %+v", plan.Files)
+			}
+		})
+	}
+}
+
 func TestWhatHasNoSafeFix(t *testing.T) {
 	for name, files := range map[string]map[string]string{
 		"a helper that starts other programs too": {"start.sh": "start() { \"$@\"; }\nstart worker\nstart git status\n"},

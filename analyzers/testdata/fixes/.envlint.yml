@@ -1,0 +1,2 @@
+keys: {parent: [POOL_CORE_ID, POOL_SEAT]}
+workers: [worker]

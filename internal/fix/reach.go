@@ -1,0 +1,82 @@
+package fix
+
+import (
+	"github.com/envlint/envlint/internal/engine"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/rules"
+)
+
+// use is one key in one file. A fix moves the places in a file, so they are counted rather than compared.
+type use struct{ file, key string }
+
+type places map[use]map[ir.Span]bool
+
+func (p places) add(key string, at ir.Span) {
+	each := use{at.File, key}
+	if p[each] == nil {
+		p[each] = map[ir.Span]bool{}
+	}
+	p[each][at] = true
+}
+
+func (p places) exceeds(other places) bool {
+	for each, spans := range p {
+		if len(spans) > len(other[each]) {
+			return true
+		}
+	}
+	return false
+}
+
+// overreaches reports whether a change takes a key from code that is no worker, as a longer scrub list can.
+func overreaches(before, after *engine.Result) bool {
+	return receivers(before).exceeds(receivers(after)) || changes(after, before).exceeds(changes(before, before))
+}
+
+// receivers returns the reads that get an inherited key in the launching process, and the other programs that inherit one.
+func receivers(result *engine.Result) places {
+	found, inChild := places{}, map[*seen.Read]bool{}
+	for _, launch := range result.Log.Launches {
+		if launch.Script != nil {
+			for _, read := range launch.Script.Reads {
+				inChild[read] = true
+			}
+		}
+	}
+	for _, read := range result.Log.Reads {
+		if !inChild[read] {
+			found.add(read.Key, read.Frame().At)
+		}
+	}
+	for _, verdict := range result.Launches {
+		if launch := verdict.Launches[0]; verdict.Status == rules.NotWorker && launch.Kind == seen.Program && launch.Parent == nil {
+			for name, key := range launch.Env.Keys {
+				// An agent's mark matters only to that agent.
+				if key.State.Has(seen.Inherited) && result.Keys.Lookup(name).Role != keys.Session {
+					found.add(name, verdict.At)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// changes returns the writes to a process's own environment, of the keys that the original project reads in that language.
+func changes(result, original *engine.Result) places {
+	type reader struct {
+		key      string
+		language ir.Language
+	}
+	found, isRead := places{}, map[reader]bool{}
+	for _, read := range original.Log.Reads {
+		isRead[reader{read.Key, read.Frame().Language}] = true
+	}
+	for _, write := range result.Log.Writes {
+		if isRead[reader{write.Key, write.Frame().Language}] {
+			found.add(write.Key, write.Frame().At)
+		}
+	}
+	return found
+}
