@@ -90,7 +90,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.Var(a.color, "color", "`WHEN` to use colour: "+a.color.alternatives())
 	complete(root, "color", a.color.allowed)
 
-	root.AddCommand(a.rulesCommand(), a.explainCommand())
+	root.AddCommand(a.rulesCommand(), a.explainCommand(), a.traceCommand(), a.launchesCommand(), a.keysCommand(), a.initCommand())
 	return root
 }
 

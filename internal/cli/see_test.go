@@ -1,0 +1,94 @@
+package cli_test
+
+import (
+	"bytes"
+	"encoding/xml"
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/envlint/envlint/internal/cli"
+	"github.com/envlint/envlint/internal/testtool"
+)
+
+func see(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	var out, problems bytes.Buffer
+	if status := cli.Run(t.Context(), dir, args, cli.Streams{Out: &out, Err: &problems}); status != 0 || problems.Len() > 0 {
+		t.Fatalf("envlint %v: status %d: %s", args, status, &problems)
+	}
+	return out.String()
+}
+
+// rendered returns the texts that Graphviz draws for a graph.
+func rendered(t *testing.T, graph string) []string {
+	t.Helper()
+	dot := exec.CommandContext(t.Context(), testtool.Need(t, "dot"), "-Tsvg")
+	dot.Stdin = strings.NewReader(graph)
+	picture, err := dot.Output()
+	if err != nil {
+		t.Fatalf("dot: %v, on\n%s", err, graph)
+	}
+	return texts(t, picture)
+}
+
+func texts(t *testing.T, picture []byte) []string {
+	t.Helper()
+	var svg struct {
+		Texts []string `xml:"g>g>text"`
+	}
+	if err := xml.Unmarshal(picture, &svg); err != nil {
+		t.Fatal(err)
+	}
+	return slices.Sorted(slices.Values(svg.Texts))
+}
+
+func TestTheManualShowsTheExample(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("../../testdata/examples/pool/broken")); err != nil {
+		t.Fatal(err)
+	}
+	manual, err := os.ReadFile("../../docs/seeing.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, command := range []string{"trace POOL_WORKER_ID", "launches"} {
+		if shown := "$ envlint " + command + "\n" + see(t, dir, strings.Fields(command)...) + "```"; !bytes.Contains(manual, []byte(shown)) {
+			t.Errorf("docs/seeing.md should have\n%s", shown)
+		}
+	}
+	picture, err := os.ReadFile("../../docs/launches.svg")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := texts(t, picture), rendered(t, see(t, dir, "launches", "--format", "dot")); len(got) == 0 || !slices.Equal(got, want) {
+		t.Errorf("docs/launches.svg says %q, want %q", got, want)
+	}
+}
+
+func TestFileNamesStayText(t *testing.T) {
+	const name = "a\"] --> b[\\N <b>&lt; `*x*` %%{} fa:fa-x | \x1b\n.sh"
+	const shown = "a\"] --> b[\\N <b>&lt; `*x*` %%{} fa:fa-x | \\x1b\\x0a.sh"
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, name), []byte("codex exec go\nX_WORKER_ID=$1 run\necho $X_WORKER_ID\n"), 0o644); err != nil {
+		t.Skip("the file system refuses the name:", err)
+	}
+	for _, command := range []string{"launches", "trace CODEX_THREAD_ID", "keys", "init --dry-run"} {
+		if out := see(t, dir, strings.Fields(command)...); !strings.Contains(out, shown) || strings.Contains(out, "\x1b") {
+			t.Errorf("%s should show the name as %s:\n%s", command, shown, out)
+		}
+	}
+	chart := see(t, dir, "launches", "--format", "mermaid")
+	label := regexp.MustCompile(`(?m)^  n0\["((?:[a-zA-Z0-9 .-]|#\d+;)+)"\]$`).FindStringSubmatch(chart)
+	if label == nil || html.UnescapeString(strings.ReplaceAll(label[1], "#", "&#")) != shown {
+		t.Errorf("the chart should spell %s in letters and entities:\n%s", shown, chart)
+	}
+	if got := rendered(t, see(t, dir, "launches", "--format", "dot")); !slices.Contains(got, shown) {
+		t.Errorf("Graphviz draws %q, want %q among them", got, shown)
+	}
+}

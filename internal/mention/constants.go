@@ -1,0 +1,95 @@
+package mention
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// constants resolves the top-level names that stand for a variable's name. It is safe for concurrent use.
+type constants struct {
+	program ir.Program
+	byFile  sync.Map
+}
+
+func (c *constants) topLevel(path, name string) ir.Expr {
+	values, ok := c.byFile.Load(path)
+	if !ok {
+		defined := map[string]ir.Expr{}
+		// Go's constants are folded already, and lowering a Go file is costly.
+		if !strings.HasSuffix(path, ".go") && c.program.File(path) != nil {
+			for _, stmt := range c.program.File(path).Main.Body {
+				if assign, ok := stmt.(*ir.Assign); ok && is[*ir.Var](assign.Target) {
+					defined[identifier(assign.Target)] = assign.Value
+				}
+			}
+		}
+		values, _ = c.byFile.LoadOrStore(path, defined)
+	}
+	return values.(map[string]ir.Expr)[name]
+}
+
+// resolve returns what a name, or a field of one, was defined as, or nil.
+func (c *constants) resolve(expr ir.Expr, depth int) ir.Expr {
+	const maxDepth = 8
+	if depth > maxDepth {
+		return nil
+	}
+	switch n := expr.(type) {
+	case *ir.Var:
+		return c.resolve(c.topLevel(n.File, n.Name), depth+1)
+	case *ir.Import:
+		if n.Name != "" {
+			return c.resolve(c.topLevel(n.File, n.Name), depth+1)
+		}
+	case *ir.Member:
+		return c.resolve(c.member(c.resolve(n.X, depth+1), n.Name), depth+1)
+	}
+	return expr
+}
+
+func (c *constants) member(owner ir.Expr, name string) ir.Expr {
+	switch n := owner.(type) {
+	case *ir.Import:
+		return c.topLevel(n.File, name)
+	case *ir.Record:
+		for _, field := range n.Fields {
+			if key, ok := field.Key.(*ir.Str); ok && key.Value == name {
+				return field.Value
+			}
+		}
+	}
+	return nil
+}
+
+// text returns the string constant that an expression stands for, or "".
+func (c *constants) text(expr ir.Expr) string {
+	if constant, ok := c.resolve(expr, 0).(*ir.Str); ok {
+		return constant.Value
+	}
+	return ""
+}
+
+// identifier returns the bare name by which a node refers to something, or "".
+func identifier(node ir.Node) string {
+	switch n := node.(type) {
+	case *ir.Var:
+		name, _, _ := strings.Cut(n.Name, "#")
+		return name
+	case *ir.Import:
+		return n.Name
+	case *ir.Member:
+		return n.Name
+	case *ir.Lib:
+		return n.Name[strings.LastIndexByte(n.Name, '.')+1:]
+	case *ir.Expansion:
+		return n.Name
+	}
+	return ""
+}
+
+func is[T ir.Node](node ir.Node) bool {
+	_, ok := node.(T)
+	return ok
+}

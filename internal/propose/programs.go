@@ -1,0 +1,109 @@
+package propose
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/words"
+)
+
+const maxPrograms = 6
+
+// program is an outside program or a script of the project, with the calls that start it.
+type program struct {
+	name   string
+	script bool
+	starts []ir.Span
+	// given are the starts that hand it an identity key, and detached those in a pane or in the background.
+	given, detached []ir.Span
+	// prompted are the starts whose flags are those of an agent CLI.
+	prompted []ir.Span
+	key      string
+}
+
+// plainName matches the names that need no escape in a glob, and are one word.
+var plainName = regexp.MustCompile(`^\w[\w./+@-]*$`)
+
+// runners run whatever they are told to, so their name says nothing about what is started.
+var runners = regexp.MustCompile(`^(python[\d.]*|node|bunx?|deno|npx|uvx|tsx|ts-node|ruby|(ba|z|da|k|fi)?sh|cmd|env|ssh|su|sudo|screen|tmux|wsl|xargs|zellij|wezterm)$`)
+
+// agentFlag gives away an agent CLI that has no pack. Calling that a plain tool would hide its leaks.
+var agentFlag = regexp.MustCompile(`^--(model|prompt|print|yolo|yes-always|resume|output-format|approval-mode|allow-all-tools)(=|$)`)
+
+func (d drafter) launched(identities []string) []*program {
+	all := map[string]*program{}
+	for _, verdict := range d.Result.Launches {
+		for _, l := range verdict.Launches {
+			name := keys.BaseName(l.Name)
+			if l.Script != nil {
+				name = l.Script.File
+			}
+			typed := l.Pane != nil && l.Pane.Command == "send-keys" && l.Pane.Created == nil
+			if l.Kind != seen.Program || typed || !plainName.MatchString(name) || runners.MatchString(name) {
+				continue
+			}
+			if all[name] == nil {
+				all[name] = &program{name: name, script: l.Script != nil}
+			}
+			all[name].note(l, verdict.At, identities)
+		}
+	}
+	return slices.SortedFunc(maps.Values(all), func(a, b *program) int {
+		return cmp.Or(len(b.starts)-len(a.starts), strings.Compare(a.name, b.name))
+	})
+}
+
+func (p *program) note(l *seen.Launch, at ir.Span, identities []string) {
+	add := func(spans []ir.Span) []ir.Span {
+		if slices.Contains(spans, at) {
+			return spans
+		}
+		return append(spans, at)
+	}
+	p.starts = add(p.starts)
+	if l.Pane != nil || l.Background {
+		p.detached = add(p.detached)
+	}
+	if slices.ContainsFunc(l.Args, agentFlag.MatchString) {
+		p.prompted = add(p.prompted)
+	}
+	for _, name := range givenNames(l) {
+		// A script hands on to all its helpers what it was given itself.
+		handedOn := l.Parent != nil && slices.Contains(givenNames(l.Parent), name)
+		if slices.Contains(identities, name) && !handedOn {
+			p.given, p.key = add(p.given), cmp.Or(p.key, name)
+		}
+	}
+}
+
+// programs proposes as workers what is mostly started with an identity, and as tools what is mostly started without and waited for.
+func (d drafter) programs(identities []string) (workers, tools []entry) {
+	for _, p := range d.launched(identities) {
+		named := words.Any(path.Base(p.name), "worker", "agent")
+		switch mostlyGiven := 2*len(p.given) > len(p.starts); {
+		case mostlyGiven:
+			workers = append(workers, entry{p.name, "given " + p.key + " at " + d.places(p.given), len(p.detached) == 0 && !named})
+		case named && len(p.detached) > 0:
+			workers = append(workers, entry{p.name, "its name, and it is left running at " + d.places(p.detached), true})
+		case !p.script && len(p.prompted) > 0:
+			workers = append(workers, entry{p.name, "given an agent's flags at " + d.places(p.prompted), true})
+		case !p.script && !named && len(p.starts) > 1 && len(p.detached) == 0:
+			tools = append(tools, entry{p.name, "started at " + d.places(p.starts), false})
+		}
+	}
+	return shortlist(workers), shortlist(tools)
+}
+
+// shortlist keeps the first few entries, the sure ones before the doubtful.
+func shortlist(entries []entry) []entry {
+	sure := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.doubtful })
+	entries = append(sure, slices.DeleteFunc(entries, func(e entry) bool { return !e.doubtful })...)
+	return entries[:min(len(entries), maxPrograms)]
+}

@@ -1,0 +1,141 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// values puts into words what a launch's child can have. inherited is the name of what the launching process has.
+func (t *tracer) values(l *seen.Launch, inherited []string) (values []string) {
+	fate := l.Env.Keys[t.key]
+	for _, meaning := range []struct {
+		states seen.State
+		values []string
+	}{
+		{seen.Set, []string{t.setValue(l)}},
+		{seen.Assigned, []string{t.setValue(l) + " if it was exported"}},
+		{seen.Forwarded, inherited},
+		{seen.Inherited, leftValue(l, inherited)},
+		{seen.InheritedIfLacking, []string{serverValue}},
+		{seen.Emptied, []string{"an empty value"}},
+		{seen.Removed | seen.Absent, []string{"nothing"}},
+		{seen.Unknown, []string{"what could not be worked out"}},
+	} {
+		if fate.State.Has(meaning.states) {
+			values = include(values, meaning.values...)
+		}
+	}
+	return values
+}
+
+const (
+	serverValue = "the tmux server's value"
+	outerValue  = "the launcher's own value"
+	valueFrom   = "the value from "
+)
+
+func leftValue(l *seen.Launch, inherited []string) []string {
+	if l.Pane != nil {
+		return []string{serverValue}
+	}
+	return inherited
+}
+
+// passesOn reports whether a script's launch gives the very value that the script was given.
+func (t *tracer) passesOn(l *seen.Launch) bool {
+	if l.Parent == nil {
+		return false
+	}
+	given := l.Parent.Env.Keys[t.key]
+	return given.State.Has(seen.Set) && given.Value != hole.Any && given.Value == l.Env.Keys[t.key].Value
+}
+
+func (t *tracer) setValue(l *seen.Launch) string {
+	for t.passesOn(l) {
+		l = l.Parent
+	}
+	fate := l.Env.Keys[t.key]
+	if fate.At.File == "" {
+		return "a value set for it"
+	}
+	return valueFrom + t.place(fate.At)
+}
+
+// origins returns what an inherited value is, for the launches of the script that l starts.
+func (t *tracer) origins(l *seen.Launch, inherited []string) []string {
+	if !l.Env.Keys[t.key].State.Has(seen.Inherited | seen.InheritedIfLacking | seen.Forwarded) {
+		return []string{outerValue}
+	}
+	return slices.DeleteFunc(t.values(l, inherited), func(value string) bool {
+		return !slices.Contains(inherited, value) && value != serverValue
+	})
+}
+
+// crossing says what the boundary of a launch does to the variable.
+func (t *tracer) crossing(l *seen.Launch) string {
+	state := l.Env.Keys[t.key].State
+	passes := state.Has(seen.Set | seen.Assigned | seen.Forwarded)
+	if l.Pane == nil {
+		passes = passes || state.Has(seen.Inherited)
+	}
+	switch {
+	case state.Has(seen.Unknown):
+		return "may cross to"
+	case !passes:
+		return "stops before"
+	case state.Has(seen.Emptied | seen.Removed | seen.Absent):
+		return "on some paths crosses to"
+	}
+	return "crosses to"
+}
+
+// cause returns the line that decides the variable for a launch, or nil if the launch leaves it alone.
+func (t *tracer) cause(l *seen.Launch) *node {
+	for _, env := range l.Envs() {
+		fate := env.Keys[t.key]
+		// A script's launches are listed under the script's own, which has told of what came from further out.
+		if fate.At.File == "" || l.Parent != nil && fate.At == l.Parent.Env.Keys[t.key].At {
+			continue
+		}
+		switch {
+		case t.passesOn(l):
+			return &node{at: fate.At, text: "passes it on"}
+		case fate.State.Has(seen.Set | seen.Assigned):
+			return &node{at: fate.At, text: "sets it"}
+		case fate.State.Has(seen.Emptied):
+			return &node{at: fate.At, text: "empties it"}
+		case fate.State.Has(seen.RemovedByPattern):
+			return &node{at: fate.At, text: "removes it by a pattern"}
+		case fate.State.Has(seen.Removed):
+			return &node{at: fate.At, text: "removes it"}
+		}
+	}
+	return nil
+}
+
+// attempts returns the lines that look as if they decided the variable for a launch, and do not.
+func (t *tracer) attempts(l *seen.Launch) (found []*node) {
+	if futile := l.Env.Keys[t.key].Futile; futile.Why != "" {
+		found = append(found, &node{at: futile.At, text: "does not decide it: " + futile.Why})
+	}
+	if l.Pane != nil {
+		if at, late := l.Pane.Late[t.key]; late {
+			found = append(found, &node{at: at, text: "changes it for the session, too late for a pane that is running"})
+		}
+	}
+	return found
+}
+
+// gathered names once the values that were set in several places.
+func gathered(values []string) []string {
+	others := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return strings.HasPrefix(value, valueFrom) })
+	if len(values)-len(others) < 2 {
+		return values
+	}
+	return append([]string{"any value set above"}, others...)
+}
+
+func either(values []string) string { return strings.Join(values, ", or ") }

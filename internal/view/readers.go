@@ -1,0 +1,116 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// reader is a place that reads the variable as its process inherited it.
+type reader struct {
+	at ir.Span
+	// entries are the files from which evaluation came to it, and habits what it does with the value.
+	entries, habits []string
+	// reached means that it is listed under a launch.
+	reached bool
+}
+
+func (t *tracer) findReaders() {
+	byPlace := map[ir.Span]*reader{}
+	for _, read := range t.Result.Log.Reads {
+		if read.Key != t.key {
+			continue
+		}
+		at := read.Frame().At
+		if byPlace[at] == nil {
+			byPlace[at] = &reader{at: at}
+			t.readers = append(t.readers, byPlace[at])
+		}
+		if !t.launched(read) {
+			byPlace[at].entries = include(byPlace[at].entries, read.Stack[0].At.File)
+		}
+		t.accounted[t.place(read.Stack.Last().At)] = true
+	}
+	note := func(read *seen.Read, habit string) {
+		if r := byPlace[read.Frame().At]; r != nil && read.Key == t.key {
+			r.habits = include(r.habits, habit)
+		}
+	}
+	for _, scene := range t.Result.Log.Scenes {
+		for _, test := range scene.Tests {
+			switch test.Kind {
+			case seen.Exists:
+				note(test.Read, "takes an empty value as set")
+			case seen.Matches:
+				note(test.Read, "compares it with a stored value")
+			}
+		}
+		for _, use := range scene.Uses {
+			for _, first := range use.Sources {
+				for _, later := range use.Sources {
+					if scene.FallsBack(later, first.Read.Key) {
+						note(first.Read, "falls back to "+later.Read.Key)
+						note(later.Read, "uses it for want of "+first.Read.Key)
+					}
+				}
+			}
+		}
+	}
+}
+
+// launched reports whether a read was made in a script that the evaluated code started.
+func (t *tracer) launched(read *seen.Read) bool {
+	return slices.ContainsFunc(read.Stack[:len(read.Stack)-1], func(f seen.Frame) bool { return t.scriptLaunches[f.At] })
+}
+
+// readersIn returns the readers that may run as part of a script.
+func (t *tracer) readersIn(script *seen.Script) (found []*reader) {
+	files := t.filesOf(script.File)
+	for _, r := range t.readers {
+		if slices.ContainsFunc(r.entries, func(file string) bool { return files[file] }) ||
+			slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == t.key && read.Frame().At == r.at }) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// filesOf returns a script with all that it imports. What a shell script sources is evaluated as part of it.
+func (t *tracer) filesOf(script string) map[string]bool {
+	if t.imports[script] != nil {
+		return t.imports[script]
+	}
+	files := map[string]bool{script: true}
+	for next := []string{script}; len(next) > 0; next = next[1:] {
+		file := t.Program.File(next[0])
+		if file == nil || file.Language == ir.Shell {
+			continue
+		}
+		for _, imported := range slices.Concat(file.Imports, file.Reexports) {
+			if !files[imported] {
+				files[imported], next = true, append(next, imported)
+			}
+		}
+	}
+	t.imports[script] = files
+	return files
+}
+
+// readerNode returns a reader's line. values are what it can get, if that is known.
+func (t *tracer) readerNode(r *reader, values []string) *node {
+	n := &node{at: r.at, text: "reads it"}
+	if len(values) > 0 {
+		n.text = "reads " + either(values)
+	}
+	n.text = strings.Join(append([]string{n.text}, r.habits...), "; ")
+	var faults []string
+	for _, f := range t.Findings {
+		if !f.Pedantic && f.At == r.at && slices.Contains(f.Keys, t.key) {
+			faults = include(faults, f.Rule)
+		}
+	}
+	n.fault = strings.Join(faults, ", ")
+	return n
+}

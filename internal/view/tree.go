@@ -1,0 +1,70 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/report"
+	"github.com/envlint/envlint/rules"
+)
+
+// node is a line of a tree. One with no place is a heading.
+type node struct {
+	at   ir.Span
+	text string
+	// fault names what is wrong here, if anything.
+	fault    string
+	children []*node
+}
+
+// adopt adds a child, or merges it into one that reads the same.
+func (v *View) adopt(parent, child *node) {
+	i := slices.IndexFunc(parent.children, func(other *node) bool {
+		return other.text == child.text && other.at.File == child.at.File && (child.at.File == "" || v.place(other.at) == v.place(child.at))
+	})
+	if i < 0 {
+		parent.children = append(parent.children, child)
+		return
+	}
+	twin := parent.children[i]
+	if twin.fault == "" {
+		twin.fault = child.fault
+	}
+	for _, grandchild := range child.children {
+		v.adopt(twin, grandchild)
+	}
+}
+
+// concernsNamed reports whether any line of a tree stands in the named paths.
+func (v *View) concernsNamed(n *node) bool {
+	return n.at.File != "" && v.named(n.at.File) || slices.ContainsFunc(n.children, v.concernsNamed)
+}
+
+// draw writes a tree. Its first line starts with lead, and the others with indent.
+func (v *View) draw(text *strings.Builder, n *node, lead, indent string) {
+	line := v.paint(headingStyle, report.Sanitize(n.text))
+	if n.at.File != "" {
+		line = v.paint(placeStyle, v.place(n.at)) + "  " + report.Sanitize(n.text)
+	}
+	if n.fault != "" {
+		line += "  " + v.paint(lookOf(rules.Leaking).style, "["+n.fault+"]")
+	}
+	text.WriteString(lead + line + "\n")
+	slices.SortStableFunc(n.children, compareNodes)
+	for i, child := range n.children {
+		if i == len(n.children)-1 {
+			v.draw(text, child, indent+"└─ ", indent+"   ")
+		} else {
+			v.draw(text, child, indent+"├─ ", indent+"│  ")
+		}
+	}
+}
+
+// compareNodes orders by file and position. What a call's arguments do comes before the call.
+func compareNodes(a, b *node) int {
+	if a.at.File != b.at.File {
+		return strings.Compare(a.at.File, b.at.File)
+	}
+	return int(a.at.End - b.at.End)
+}

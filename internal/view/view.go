@@ -1,0 +1,118 @@
+// Package view shows what a check saw: the keys, the launches, who starts whom, and one variable's way between processes.
+package view
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/report"
+	"github.com/envlint/envlint/rules"
+)
+
+// View prints one analysis.
+type View struct {
+	*project.Analysis
+	locator *report.Locator
+	color   bool
+}
+
+// New returns a view whose text has colour or not.
+func New(analysis *project.Analysis, color bool) *View {
+	return &View{analysis, analysis.Locator(), color}
+}
+
+// place returns file:line, safe to print.
+func (v *View) place(at ir.Span) string {
+	location := v.locator.Locate(at)
+	return fmt.Sprintf("%s:%d", report.Sanitize(location.File), location.Line)
+}
+
+// named reports whether a file is among the paths that the user named.
+func (v *View) named(path string) bool {
+	return v.Covers(path) || slices.ContainsFunc(v.Skipped, func(skip finding.Skip) bool { return skip.File == path })
+}
+
+// The parameters of the terminal's colour sequences.
+const (
+	headingStyle = "1"
+	placeStyle   = "36"
+)
+
+// look is how a status is shown, on a terminal and in a picture.
+type look struct {
+	status       rules.Status
+	title, style string
+	color        string
+	width        int
+}
+
+// looks has the statuses in the order in which they are listed.
+var looks = []look{
+	{rules.Leaking, "leaking", "1;31", "#cf222e", 3},
+	{rules.Unknown, "unknown", "1;33", "#9a6700", 1},
+	{rules.Decided, "decided", "1;32", "#1a7f37", 1},
+	{rules.NotWorker, "not a worker", headingStyle, "#6e7781", 1},
+}
+
+func lookOf(status rules.Status) look {
+	return looks[slices.IndexFunc(looks, func(l look) bool { return l.status == status })]
+}
+
+func (v *View) paint(style, text string) string {
+	if !v.color {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+// table returns rows as indented lines with aligned columns. A cell too wide to align pushes only its own row.
+func table(rows [][]string) string {
+	const maxWidth = 56
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			if width := utf8.RuneCountInString(cell); width <= maxWidth {
+				widths[i] = max(widths[i], width)
+			}
+		}
+	}
+	var text strings.Builder
+	for _, row := range rows {
+		var line string
+		for i, cell := range row {
+			line += fmt.Sprintf("  %-*s", widths[i], cell)
+		}
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return text.String()
+}
+
+// writeParagraphs writes blocks of lines with an empty line between them.
+func writeParagraphs(w io.Writer, paragraphs []string) error {
+	_, err := io.WriteString(w, strings.Join(paragraphs, "\n"))
+	return err
+}
+
+func writeJSON(w io.Writer, document any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
+
+// include appends the items that a list lacks.
+func include[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
