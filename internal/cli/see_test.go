@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bytes"
 	"encoding/xml"
+	"fmt"
 	"html"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/cli"
 	"github.com/envlint/envlint/internal/testtool"
 )
@@ -90,5 +92,25 @@ func TestFileNamesStayText(t *testing.T) {
 	}
 	if got := rendered(t, see(t, dir, "launches", "--format", "dot")); !slices.Contains(got, shown) {
 		t.Errorf("Graphviz draws %q, want %q among them", got, shown)
+	}
+}
+
+func TestACrowdedPictureKeepsEveryLeak(t *testing.T) {
+	const jobs = 8
+	files := map[string]string{"menu.sh": "./twice.sh\n"}
+	for i := range jobs {
+		files[fmt.Sprintf("job%d.sh", i)] = "codex exec go\n"
+		files["menu.sh"] += fmt.Sprintf("./job%d.sh\n", i)
+		files["twice.sh"] += fmt.Sprintf("./job%d.sh\n", i)
+	}
+	dir := t.TempDir()
+	if err := (&cases.Case{Files: files}).Unpack(dir); err != nil {
+		t.Fatal(err)
+	}
+	chart := see(t, dir, "launches", "--format", "mermaid")
+	for text, want := range map[string]int{"leaks CODEX_THREAD_ID": jobs, `(["codex"])`: jobs, "-->": 2 * jobs, "twice.sh": 0, "9 more grey arrows": 1} {
+		if got := strings.Count(chart, text); got != want {
+			t.Errorf("%q is there %d times, want %d:\n%s", text, got, want, chart)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/rules"
 )
 
 // values puts into words what a launch's child can have. inherited is the name of what the launching process has.
@@ -22,7 +23,7 @@ func (t *tracer) values(l *seen.Launch, inherited []string) (values []string) {
 		{seen.InheritedIfLacking, []string{serverValue}},
 		{seen.Emptied, []string{"an empty value"}},
 		{seen.Removed | seen.Absent, []string{"nothing"}},
-		{seen.Unknown, []string{"what could not be worked out"}},
+		{seen.Unknown, []string{"something unknown"}},
 	} {
 		if fate.State.Has(meaning.states) {
 			values = include(values, meaning.values...)
@@ -74,28 +75,41 @@ func (t *tracer) origins(l *seen.Launch, inherited []string) []string {
 	})
 }
 
-// crossing says what the boundary of a launch does to the variable.
-func (t *tracer) crossing(l *seen.Launch) string {
-	state := l.Env.Keys[t.key].State
-	passes := state.Has(seen.Set | seen.Assigned | seen.Forwarded)
+// crossing returns the line that says what the boundary of a launch does to the variable.
+func (t *tracer) crossing(l *seen.Launch, inherited []string) *node {
+	state, values := l.Env.Keys[t.key].State, t.values(l, inherited)
+	if l.Kind == seen.Server {
+		return &node{at: l.Frame().At, text: "may leave the tmux server with " + either(values)}
+	}
+	n := &node{at: l.Frame().At, text: "crosses to ", programs: []string{rules.ProgramName(l)}, children: t.attempts(l)}
+	passing := seen.Set | seen.Assigned | seen.Forwarded
 	if l.Pane == nil {
-		passes = passes || state.Has(seen.Inherited)
+		passing |= seen.Inherited
+	} else {
+		n.rest = " in a tmux pane"
 	}
 	switch {
 	case state.Has(seen.Unknown):
-		return "may cross to"
-	case !passes:
-		return "stops before"
-	case state.Has(seen.Emptied | seen.Removed | seen.Absent):
-		return "on some paths crosses to"
+		n.text = "may cross to "
+	case !state.Has(passing):
+		n.text = "stops before "
+	case state&^passing != 0:
+		n.text = "on some paths crosses to "
+	case len(values) == 1 && !state.Has(seen.Assigned):
+		// The line above says which value that is.
+		return n
 	}
-	return "crosses to"
+	n.rest += ", which gets " + either(values)
+	return n
 }
 
 // cause returns the line that decides the variable for a launch, or nil if the launch leaves it alone.
 func (t *tracer) cause(l *seen.Launch) *node {
 	for _, env := range l.Envs() {
 		fate := env.Keys[t.key]
+		if fate.At.File == "" && fate.Chosen {
+			fate.At = l.Frame().At
+		}
 		// A script's launches are listed under the script's own, which has told of what came from further out.
 		if fate.At.File == "" || l.Parent != nil && fate.At == l.Parent.Env.Keys[t.key].At {
 			continue

@@ -17,7 +17,7 @@ import (
 // party is a file of the project or an outside program.
 type party struct {
 	file, program string
-	// of is the file that starts a program whose name is not known, which keeps two such programs apart.
+	// of is the file that starts a program, where each starter has a box of its own for it.
 	of string
 }
 
@@ -39,11 +39,18 @@ type graph struct {
 	arrows  []*arrow
 	// names are safe to print, as are the labels of the arrows.
 	names map[party]string
+	// caption tells of what is not drawn.
+	caption string
 }
 
 // graph holds the launches of workers, and those of the scripts that lead to them.
 func (v *View) graph() *graph {
 	g := &graph{arrows: towardsWorkers(v.arrows()), names: map[party]string{}}
+	if len(g.arrows) == 0 {
+		g.caption = "no launch starts a worker"
+	} else if len(g.arrows) > maxUncrowded {
+		g.untangle()
+	}
 	var files []string
 	for _, a := range g.arrows {
 		g.parties = include(g.parties, a.from, a.to)
@@ -58,6 +65,30 @@ func (v *View) graph() *graph {
 		g.names[p] = report.Sanitize(strings.TrimPrefix(p.file, shared) + p.program)
 	}
 	return g
+}
+
+const maxUncrowded = 20
+
+// untangle makes a crowded graph nearly a tree. Each starter gets its own box for an outside program, and a
+// script keeps only one of the arrows to it that say nothing about keys: the one from the busiest starter.
+func (g *graph) untangle() {
+	plain := func(a *arrow) bool { return a.status == rules.NotWorker && !a.tmux }
+	starts, kept := map[party]int{}, map[party]*arrow{}
+	for _, a := range g.arrows {
+		if starts[a.from]++; a.to.file == "" {
+			a.to.of = a.from.file
+		}
+	}
+	for _, a := range g.arrows {
+		if best := kept[a.to]; best == nil || plain(best) && (!plain(a) || starts[a.from] > starts[best.from]) {
+			kept[a.to] = a
+		}
+	}
+	all := len(g.arrows)
+	g.arrows = towardsWorkers(slices.DeleteFunc(g.arrows, func(a *arrow) bool { return plain(a) && kept[a.to] != a }))
+	if dropped := all - len(g.arrows); dropped > 0 {
+		g.caption = "not drawn: " + report.Count(dropped, "more grey arrow")
+	}
 }
 
 func (v *View) arrows() (arrows []*arrow) {
@@ -169,7 +200,8 @@ func (a *arrow) label() []string {
 	const maxPlaces, maxKeys = 3, 2
 	where := abridge(a.places, maxPlaces)
 	switch {
-	case strings.Contains(a.places[0], ":"):
+	case strings.Contains(where, ":"):
+		where = abridge(a.places, maxPlaces-1)
 	case len(a.places) == 1:
 		where = "line " + where
 	default:

@@ -8,19 +8,17 @@ import (
 	"unicode"
 )
 
-const nothingToDraw = "no launch starts a worker"
-
 // WriteDOT draws who starts whom for Graphviz.
 func (v *View) WriteDOT(w io.Writer) error {
 	g := v.graph()
 	var text strings.Builder
 	text.WriteString(`digraph launches {
-  graph [rankdir=LR, fontname=Helvetica, nodesep=0.2, ranksep=0.3, pad=0.2]
+  graph [rankdir=LR, fontname=Helvetica, fontsize=10, nodesep=0.2, ranksep=0.3, pad=0.2]
   node [fontname=Helvetica, fontsize=12, shape=box, style=filled, fillcolor="#f6f8fa", color="#6e7781", margin="0.15,0.05", height=0.4]
   edge [fontname=Helvetica, fontsize=10]
 `)
-	if len(g.arrows) == 0 {
-		fmt.Fprintf(&text, "  label=%s\n", quoteDOT(nothingToDraw))
+	if g.caption != "" {
+		fmt.Fprintf(&text, "  label=%s\n", quoteDOT(g.caption))
 	}
 	for i, p := range g.parties {
 		var shape string
@@ -61,8 +59,8 @@ func (v *View) WriteMermaid(w io.Writer) error {
 	g := v.graph()
 	var text strings.Builder
 	text.WriteString("flowchart LR\n")
-	if len(g.arrows) == 0 {
-		fmt.Fprintf(&text, "  none[%s]\n", quoteMermaid(nothingToDraw))
+	if g.caption != "" {
+		fmt.Fprintf(&text, "  caption>%s]\n", quoteMermaid(g.caption))
 	}
 	for i, p := range g.parties {
 		shape := "  n%d[%s]\n"

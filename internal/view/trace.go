@@ -125,14 +125,7 @@ func (t *tracer) launch(l *seen.Launch, inherited []string) *node {
 	if !tracked {
 		return nil
 	}
-	values, program := t.values(l, inherited), rules.ProgramName(l)
-	if l.Pane != nil {
-		program += " in a tmux pane"
-	}
-	n := &node{at: l.Frame().At, text: fmt.Sprintf("%s %s, which gets %s", t.crossing(l), program, either(values)), children: t.attempts(l)}
-	if l.Kind == seen.Server {
-		n.text = "may leave the tmux server with " + either(values)
-	}
+	n := t.crossing(l, inherited)
 	verdict, judged := t.verdicts[l]
 	if judged && slices.Contains(t.leaked(l, verdict), t.key) {
 		n.fault = lookOf(rules.Leaking).title

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,24 +14,27 @@ import (
 type node struct {
 	at   ir.Span
 	text string
+	// programs are those that a launch may start. They follow text, and rest follows them.
+	programs []string
+	rest     string
 	// fault names what is wrong here, if anything.
 	fault    string
 	children []*node
 }
 
-// adopt adds a child, or merges it into one that reads the same.
+// adopt adds a child, or merges it into one that says the same of the same line. Scripts that go on keep their own lines.
 func (v *View) adopt(parent, child *node) {
 	i := slices.IndexFunc(parent.children, func(other *node) bool {
-		return other.text == child.text && other.at.File == child.at.File && (child.at.File == "" || v.place(other.at) == v.place(child.at))
+		leaves := len(other.children)+len(child.children) == 0 && other.fault == child.fault
+		return other.text == child.text && other.rest == child.rest && (leaves || slices.Equal(other.programs, child.programs)) &&
+			other.at.File == child.at.File && v.place(other.at) == v.place(child.at)
 	})
 	if i < 0 {
 		parent.children = append(parent.children, child)
 		return
 	}
 	twin := parent.children[i]
-	if twin.fault == "" {
-		twin.fault = child.fault
-	}
+	twin.programs, twin.fault = include(twin.programs, child.programs...), cmp.Or(twin.fault, child.fault)
 	for _, grandchild := range child.children {
 		v.adopt(twin, grandchild)
 	}
@@ -45,7 +49,7 @@ func (v *View) concernsNamed(n *node) bool {
 func (v *View) draw(text *strings.Builder, n *node, lead, indent string) {
 	line := v.paint(headingStyle, report.Sanitize(n.text))
 	if n.at.File != "" {
-		line = v.paint(placeStyle, v.place(n.at)) + "  " + report.Sanitize(n.text)
+		line = v.paint(placeStyle, v.place(n.at)) + "  " + report.Sanitize(n.text+strings.Join(n.programs, " or ")+n.rest)
 	}
 	if n.fault != "" {
 		line += "  " + v.paint(lookOf(rules.Leaking).style, "["+n.fault+"]")
