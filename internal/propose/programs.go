@@ -104,6 +104,6 @@ func (d drafter) programs(identities []string) (workers, tools []entry) {
 // shortlist keeps the first few entries, the sure ones before the doubtful.
 func shortlist(entries []entry) []entry {
 	sure := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.doubtful })
-	entries = append(sure, slices.DeleteFunc(entries, func(e entry) bool { return !e.doubtful })...)
+	entries = slices.Concat(sure, slices.DeleteFunc(entries, func(e entry) bool { return !e.doubtful }))
 	return entries[:min(len(entries), maxPrograms)]
 }
