@@ -12,9 +12,14 @@ import (
 	"github.com/envlint/envlint/internal/keys"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/words"
+	"github.com/envlint/envlint/rules"
 )
 
-const maxPrograms = 6
+const (
+	maxPrograms = 6
+	// minToolStarts is in how many places a program must be started to pass for an everyday helper.
+	minToolStarts = 4
+)
 
 // program is an outside program or a script of the project, with the calls that start it.
 type program struct {
@@ -25,34 +30,62 @@ type program struct {
 	given, detached []ir.Span
 	// prompted are the starts whose flags are those of an agent CLI.
 	prompted []ir.Span
-	key      string
+	// alone means that some call starts nothing else, and passed that one hands it an environment.
+	alone, passed bool
+	key           string
 }
 
 // plainName matches the names that need no escape in a glob, and are one word.
 var plainName = regexp.MustCompile(`^\w[\w./+@-]*$`)
 
-// runners run whatever they are told to, so their name says nothing about what is started.
-var runners = regexp.MustCompile(`^(python[\d.]*|node|bunx?|deno|npx|uvx|tsx|ts-node|ruby|(ba|z|da|k|fi)?sh|cmd|env|ssh|su|sudo|screen|tmux|wsl|xargs|zellij|wezterm)$`)
+// runners run whatever they are told to, or nothing, so their name says nothing about what is started.
+var runners = regexp.MustCompile(`^(python[\d.]*|node|bunx?|deno|npx|uvx|tsx|ts-node|ruby|(ba|z|da|k|fi)?sh|cmd|env|ssh|su|sudo|screen|tmux|wsl|xargs|true|false|zellij|wezterm)$`)
 
 // agentFlag gives away an agent CLI that has no pack. Calling that a plain tool would hide its leaks.
 var agentFlag = regexp.MustCompile(`^--(model|prompt|print|yolo|yes-always|resume|output-format|approval-mode|allow-all-tools)(=|$)`)
 
+// maxChoices is the most programs of one call that are taken seriously. More are a table of something else.
+const maxChoices = 12
+
+// shellFunctions returns the names that a script calls as programs where the library that defines them was not seen to be sourced.
+func (d drafter) shellFunctions() map[string]bool {
+	names := map[string]bool{}
+	for _, script := range d.Program.Paths(ir.Shell) {
+		if file := d.Program.File(script); file != nil {
+			ir.Inspect(&ir.FuncLit{Func: file.Main}, func(node ir.Node) bool {
+				if defined, ok := node.(*ir.ShellFunc); ok {
+					names[defined.Func.Name] = true
+				}
+				return true
+			})
+		}
+	}
+	return names
+}
+
 func (d drafter) launched(identities []string) []*program {
-	all := map[string]*program{}
+	all, functions := map[string]*program{}, d.shellFunctions()
 	for _, verdict := range d.Result.Launches {
+		choices := map[string]bool{}
+		for _, l := range verdict.Launches {
+			choices[rules.ProgramName(l)] = true
+		}
 		for _, l := range verdict.Launches {
 			name := keys.BaseName(l.Name)
 			if l.Script != nil {
 				name = l.Script.File
 			}
 			typed := l.Pane != nil && l.Pane.Command == "send-keys" && l.Pane.Created == nil
-			if l.Kind != seen.Program || typed || !plainName.MatchString(name) || runners.MatchString(name) {
+			function := functions[l.Name] && l.Stack.Last().Language == ir.Shell
+			if l.Kind != seen.Program || typed || function || len(choices) > maxChoices || !plainName.MatchString(name) || runners.MatchString(name) {
 				continue
 			}
 			if all[name] == nil {
 				all[name] = &program{name: name, script: l.Script != nil}
 			}
-			all[name].note(l, verdict.At, identities)
+			p := all[name]
+			p.note(l, verdict.At, identities)
+			p.alone = p.alone || len(choices) == 1
 		}
 	}
 	return slices.SortedFunc(maps.Values(all), func(a, b *program) int {
@@ -67,7 +100,7 @@ func (p *program) note(l *seen.Launch, at ir.Span, identities []string) {
 		}
 		return append(spans, at)
 	}
-	p.starts = add(p.starts)
+	p.starts, p.passed = add(p.starts), p.passed || l.Env.Passed
 	if l.Pane != nil || l.Background {
 		p.detached = add(p.detached)
 	}
@@ -89,13 +122,15 @@ func (d drafter) programs(identities []string) (workers, tools []entry) {
 		named := words.Any(path.Base(p.name), "worker", "agent")
 		switch mostlyGiven := 2*len(p.given) > len(p.starts); {
 		case mostlyGiven:
-			workers = append(workers, entry{p.name, "given " + p.key + " at " + d.places(p.given), len(p.detached) == 0 && !named})
+			workers = append(workers, entry{p.name, "given " + p.key + " at " + d.places(p.given), len(p.detached) == 0 && !named || !p.alone})
 		case named && len(p.detached) > 0:
 			workers = append(workers, entry{p.name, "its name, and it is left running at " + d.places(p.detached), true})
 		case !p.script && len(p.prompted) > 0:
 			workers = append(workers, entry{p.name, "given an agent's flags at " + d.places(p.prompted), true})
-		case !p.script && !named && len(p.starts) > 1 && len(p.detached) == 0:
-			tools = append(tools, entry{p.name, "started at " + d.places(p.starts), false})
+		case !p.script && !named && p.alone && len(p.starts) > 1 && len(p.detached) == 0:
+			// The entry matters only to launches that touch the environment, and a wrong one hides leaks.
+			sure := len(p.given) > 0 || p.passed && len(p.starts) >= minToolStarts
+			tools = append(tools, entry{p.name, "started at " + d.places(p.starts), !sure})
 		}
 	}
 	return shortlist(workers), shortlist(tools)
