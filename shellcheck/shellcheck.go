@@ -4,11 +4,11 @@ package shellcheck
 import (
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"mvdan.cc/sh/v3/fileutil"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/envlint/envlint/internal/hole"
@@ -71,13 +71,19 @@ func (f *FrontEnd) LowerText(text string, at ir.Span) ([]ir.Stmt, error) {
 	return body, nil
 }
 
+// otherShell matches a #! line that names bats or zsh, in any folder and after any options of env.
+var otherShell = regexp.MustCompile(`^#!(?:.*(?:[/ \t"'=]|-S))?(bats|zsh)(?:[-\d.]*)(?:[\s"']|$)`)
+
 // dialectOf reads sh as bash, since many scripts that say sh are run by it.
 func dialectOf(name string, data []byte) syntax.LangVariant {
-	shell, extension := fileutil.Shebang(data), path.Ext(name)
-	switch {
+	var shell string
+	if match := otherShell.FindSubmatch(data); match != nil {
+		shell = string(match[1])
+	}
+	switch extension := strings.ToLower(path.Ext(name)); {
 	case shell == "bats" || extension == ".bats":
 		return syntax.LangBats
-	case shell == "zsh" || extension == ".zsh":
+	case shell == "zsh" || strings.HasPrefix(extension, ".zsh"):
 		return syntax.LangZsh
 	}
 	return syntax.LangBash

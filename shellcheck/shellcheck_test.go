@@ -75,6 +75,9 @@ func TestDialects(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"a.bats", `@test "it runs" { a; }`, `func it runs {a}`},
 		{"a", "#!/usr/bin/env zsh\na ${(U)x} &!", `sub(a ${x other})&`},
+		{"a", "#!/usr/bin/env -S zsh -f\r\na ${(U)x} &!", `sub(a ${x other})&`},
+		{"a", "#!/opt/homebrew/bin/zsh\na ${(U)x} &!", `sub(a ${x other})&`},
+		{".zshrc", "a ${(U)x} &!", `sub(a ${x other})&`},
 	} {
 		if got := showAll(lower(t, test.name, test.text).Main.Body); got != test.want {
 			t.Errorf("%q: got %s, want %s", test.text, got, test.want)

@@ -12,7 +12,7 @@ import (
 // ErrBinary is the error for data that is not text in any supported encoding.
 var ErrBinary = errors.New("it holds NUL bytes, so it is not text in UTF-8, UTF-16 or Latin-1")
 
-// Decode returns data as UTF-8 without a byte order mark, and keeps its line breaks as they are.
+// Decode returns data as UTF-8 without a byte order mark, and keeps its line breaks unless they are all a lone CR.
 // Bytes that are not UTF-8 are taken for Latin-1. The result may share memory with data.
 func Decode(data []byte) ([]byte, error) {
 	if order, ok := utf16Order(data); ok {
@@ -24,6 +24,9 @@ func Decode(data []byte) ([]byte, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if bytes.IndexByte(data, 0) >= 0 && !mostlyText(data) {
 		return nil, ErrBinary
+	}
+	if bytes.IndexByte(data, '\n') < 0 {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	if utf8.Valid(data) {
 		return data, nil

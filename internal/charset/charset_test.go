@@ -11,6 +11,8 @@ func TestDecode(t *testing.T) {
 	for data, want := range map[string]string{
 		"":                           "",
 		"é\r\n":                      "é\r\n",
+		"a\rb\r":                     "a\nb\n",
+		"'\r'\n":                     "'\r'\n",
 		"\ufeffé":                    "é",
 		"\xe9 é":                     "é é",
 		"\xff\xfe\xe9\x00\n\x00":     "é\n",

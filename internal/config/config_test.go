@@ -73,6 +73,9 @@ var mistakes = []struct {
 }{
 	{"tools: []\nworker: [a]", `c:2: unknown setting "worker"; did you mean "workers"?`, false},
 	{"keys:\n  parnet: [A]", `c:2: unknown setting "keys.parnet"; did you mean "keys.parent"?`, false},
+	{"```yaml\ntools: [a]\n```", "c:1: this line is a Markdown fence", true},
+	{"tools: []\nworkers: [“a”]", `c:2: "\u201c" is no space or quote to YAML`, true},
+	{"rules:\n  env-copy:\u00a0off\n  env-leak: off", `c:2: "\u00a0" is no space or quote to YAML`, true},
 	{"own: [A]", `did you mean "keys.own"?`, false},
 	{"keys:\n  exclude: [a]", `did you mean "exclude"?`, false},
 	{"keys:\n  own: A", `c:2: "keys.own" must be a list such as [a, b], not the string "A"`, false},

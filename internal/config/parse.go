@@ -79,9 +79,13 @@ var (
 	libraryError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 	tabIndent    = regexp.MustCompile(`^ *\t\s*[^\s#]`)
 	bareGlob     = regexp.MustCompile(`^[^#"']*(?:- |: |\[|,) *\*(?:\*|\.|/|-)`)
+	// pasted matches what documents and chat put in place of a space or a quote, outside comments and real quotes.
+	pasted = regexp.MustCompile(`^[^#"']*?([\x{a0}\x{200b}\x{202f}\x{3000}‘’“”])`)
 )
 
-// syntaxError names the two usual slips, for which the library's words give no clue.
+const pastedHint = "%+q is no space or quote to YAML; retype it, or put the value in straight quotes"
+
+// syntaxError names the usual slips, for which the library's words give no clue.
 func (d *decoder) syntaxError(text []byte, err error) error {
 	parts := libraryError.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
@@ -90,6 +94,10 @@ func (d *decoder) syntaxError(text []byte, err error) error {
 		switch {
 		case !isJSON && tabIndent.Match(content):
 			return d.errorf(i+1, "this line is indented with a tab; YAML needs spaces")
+		case bytes.HasPrefix(content, []byte("```")):
+			return d.errorf(i+1, "this line is a Markdown fence; remove it")
+		case pasted.Match(content):
+			return d.errorf(i+1, pastedHint, pasted.FindSubmatch(content)[1])
 		case bareGlob.Match(content):
 			return d.errorf(i+1, "a glob that starts with * needs quotes, or YAML takes it for an alias")
 		}
@@ -111,6 +119,9 @@ func (d *decoder) decode(node *yaml.Node, target reflect.Value, setting string) 
 	switch target.Kind() {
 	case reflect.String:
 		if want = "a string"; node.Kind == yaml.ScalarNode && node.ShortTag() == "!!str" {
+			if match := pasted.FindStringSubmatch(node.Value); match != nil && node.Style == 0 {
+				return d.errorf(line, pastedHint, match[1])
+			}
 			target.SetString(node.Value)
 			return nil
 		}

@@ -106,8 +106,22 @@ func checkGlobs(setting string, globs []string) *fault {
 		if !doublestar.ValidatePattern(glob) {
 			return faultf(element(setting, i), "%.60q is not a valid glob; check its brackets, braces and backslashes", glob)
 		}
+		if spellings(glob) > maxSpellings {
+			return faultf(element(setting, i), "the braces of %.60q give more than %d globs; split it", glob, maxSpellings)
+		}
 	}
 	return checkNames(setting, globs)
+}
+
+// maxSpellings bounds the time that one match takes, since it may try each choice of each pair of braces.
+const maxSpellings = 1024
+
+func spellings(glob string) int {
+	count := 1
+	for _, group := range strings.Split(glob, "{")[1:] {
+		count = min(count*(1+strings.Count(group, ",")), maxSpellings+1)
+	}
+	return count
 }
 
 func checkNames(setting string, names []string) *fault {

@@ -3,6 +3,7 @@ package javascript
 
 import (
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -42,7 +43,7 @@ func (f *FrontEnd) DependsOn(_, other string) bool {
 }
 
 func parse(file string, text []byte) (*ts.Tree, error) {
-	switch path.Ext(file) {
+	switch strings.ToLower(path.Ext(file)) {
 	case ".ts", ".mts", ".cts":
 		return ts.Parse(ts.TypeScript, file, text)
 	case ".tsx":

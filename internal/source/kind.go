@@ -19,6 +19,15 @@ var byExtension = map[string]ir.Language{
 	".ts": ir.JavaScript, ".mts": ir.JavaScript, ".cts": ir.JavaScript, ".tsx": ir.JavaScript,
 }
 
+// extensionLanguage ignores case, as interpreters do. The go command does not.
+func extensionLanguage(name string) (language ir.Language, known bool) {
+	extension := path.Ext(name)
+	if language = byExtension[strings.ToLower(extension)]; language == ir.Go && extension != ".go" {
+		return 0, false
+	}
+	return language, language != 0
+}
+
 var byInterpreter = map[string]ir.Language{
 	"sh": ir.Shell, "bash": ir.Shell, "dash": ir.Shell, "ash": ir.Shell, "ksh": ir.Shell, "mksh": ir.Shell, "zsh": ir.Shell, "bats": ir.Shell,
 	"python": ir.Python, "pypy": ir.Python, "uv": ir.Python,

@@ -103,7 +103,7 @@ func (t *Tree) Excluded(name string) bool {
 
 // Language tells a file's language by its extension or first line, or returns 0.
 func (t *Tree) Language(name string) ir.Language {
-	if language, ok := byExtension[path.Ext(name)]; ok {
+	if language, ok := extensionLanguage(name); ok {
 		return language
 	}
 	head, _ := t.file(name).head()
@@ -115,7 +115,7 @@ func (t *Tree) Paths(language ir.Language) []string { return t.paths[language]()
 
 func (t *Tree) findPaths(language ir.Language) []string {
 	walked := parallel.Filter(t.files, func(name string) bool {
-		known, ok := byExtension[path.Ext(name)]
+		known, ok := extensionLanguage(name)
 		return (known == language || !ok && language != ir.Go) && t.walkLanguage(".", name) == language
 	})
 	return union(walked, parallel.Filter(t.admitted, func(name string) bool { return t.Language(name) == language }))
@@ -160,7 +160,7 @@ func (t *Tree) walkLanguage(folder, name string) ir.Language {
 	if inFolder(relative, foreignFolders) || slices.Contains(templates, extension) || t.Excluded(name) {
 		return 0
 	}
-	language, known := byExtension[extension]
+	language, known := extensionLanguage(name)
 	if known && !t.options.Tests && isTest(relative, language) {
 		return 0
 	}

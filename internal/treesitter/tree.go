@@ -71,8 +71,10 @@ func (t *Tree) Directives() []ir.Span {
 	}
 	var spans []ir.Span
 	for comment := range t.Root().Descendants("comment") {
-		if strings.Contains(comment.Text(), directive) {
-			spans = append(spans, comment.Span())
+		if text := strings.TrimSuffix(comment.Text(), "\r"); strings.Contains(text, directive) {
+			span := comment.Span()
+			span.End = span.Start + int32(len(text))
+			spans = append(spans, span)
 		}
 	}
 	return spans
