@@ -130,12 +130,10 @@ func (t *tracer) launch(l *seen.Launch, inherited []string) *node {
 	if judged && slices.Contains(t.leaked(l, verdict), t.key) {
 		n.fault = lookOf(rules.Leaking).title
 	}
-	if l.Script != nil {
-		t.unfold(n, l, inherited)
-	}
+	goesOn := l.Script != nil && t.unfold(n, l, inherited)
 	cause := t.cause(l)
 	worker := judged && t.statusOf(l, verdict) != rules.NotWorker && t.due(l)
-	if len(n.children) == 0 && !worker && (!t.changes(l) || l.Kind == seen.Server && !fate.State.Has(seen.Set)) {
+	if len(n.children) == 0 && !goesOn && !worker && (!t.changes(l) || l.Kind == seen.Server && !fate.State.Has(seen.Set)) {
 		return nil
 	}
 	if t.listed[l] = true; cause == nil {
@@ -155,14 +153,15 @@ func (t *tracer) due(l *seen.Launch) bool {
 }
 
 // unfold adds what a launched script does with the variable, once for each thing that the script can be given.
-func (t *tracer) unfold(n *node, l *seen.Launch, inherited []string) {
+// It reports whether the script does anything.
+func (t *tracer) unfold(n *node, l *seen.Launch, inherited []string) bool {
 	values := t.values(l, inherited)
 	this := run{l.Script.File, either(values)}
 	if first, again := t.unfolded[this]; again {
 		if len(first.children) > 0 && t.place(first.at) != t.place(n.at) {
-			n.children = append(n.children, &node{at: first.at, text: "goes on as under this launch"})
+			n.rest += "; goes on as at " + t.place(first.at)
 		}
-		return
+		return len(first.children) > 0
 	}
 	inside := &node{at: n.at}
 	t.unfolded[this] = inside
@@ -176,6 +175,7 @@ func (t *tracer) unfold(n *node, l *seen.Launch, inherited []string) {
 		}
 	}
 	n.children = append(n.children, inside.children...)
+	return len(inside.children) > 0
 }
 
 // writes lists the changes to a process's or tmux's environment that no launch was seen to feel.
