@@ -21,10 +21,10 @@ func suggest(program *program, findings []finding.Finding, log *seen.Log, goVers
 	patches := make([]edit.Patch, len(findings))
 	var all edit.Patch
 	for i, f := range findings {
-		if f.Fix != nil && processWide {
-			f.Fix = &finding.Fix{Tmux: f.Fix.Tmux, Remove: f.Fix.Remove, Forward: f.Fix.Forward}
+		if !edit.Fixable(f) {
+			continue
 		}
-		proposed := edit.Propose(f, findings, func(path string) edit.Fixer {
+		ownFile := func(path string) edit.Fixer {
 			if path != f.At.File {
 				return nil
 			}
@@ -34,7 +34,11 @@ func suggest(program *program, findings []finding.Finding, log *seen.Log, goVers
 				}
 			}
 			return fixers[path]
-		})
+		}
+		proposed := edit.AtLaunch(f, findings, ownFile)
+		if !processWide {
+			proposed = append(edit.InList(f, ownFile), proposed...)
+		}
 		if len(proposed) > 0 && edit.Compatible(all, proposed[0]) {
 			patches[i], all = proposed[0], append(all, proposed[0]...)
 		}

@@ -69,15 +69,15 @@ func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis
 			return nil, err
 		}
 	}
-	plan := &Plan{}
+	fixable := len(m.remaining())
 	for ; len(attempts) > 0; attempts = m.propose() {
 		m.before, m.accepted = m.after, nil
 		if err := m.settle(ctx, attempts); err != nil {
 			return nil, err
 		}
 		m.apply(merge(m.accepted))
-		plan.Fixed += len(m.accepted)
 	}
+	plan := &Plan{Fixed: fixable - len(m.remaining()), Notices: m.notices}
 	for _, path := range slices.Sorted(maps.Keys(m.files)) {
 		if file := m.files[path]; file != nil && file.fixed != file.original {
 			if err := m.finish(file); err != nil {
@@ -86,25 +86,34 @@ func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis
 			plan.Files = append(plan.Files, file)
 		}
 	}
-	plan.Notices = m.notices
 	return plan, nil
 }
 
-// propose returns the best patch not yet rejected for each finding. One that overlaps another waits for a later round.
+// remaining returns the findings that are still to be mended.
+func (m *mender) remaining() []report.Finding {
+	return slices.DeleteFunc(m.after.Report(true).Findings, func(f report.Finding) bool {
+		return !edit.Fixable(f.Original) || !m.analysis.Covers(f.Path) || !m.wanted(f)
+	})
+}
+
+// propose returns the attempts of the next round. Scrub lists go first, since a longer one may mend other launches too.
 func (m *mender) propose() []attempt {
-	var (
-		located   []report.Finding
-		originals []finding.Finding
-		attempts  []attempt
-		all       edit.Patch
-	)
-	for _, f := range m.after.Report(true).Findings {
-		if edit.Fixable(f.Original) && m.analysis.Covers(f.Path) && m.wanted(f) {
-			located, originals = append(located, f), append(originals, f.Original)
-		}
+	open := m.remaining()
+	if attempts := m.choose(open, func(f finding.Finding) []edit.Patch { return edit.InList(f, m.fixer) }); len(attempts) > 0 {
+		return attempts
 	}
-	for _, f := range located {
-		patches := edit.Propose(f.Original, originals, m.fixer)
+	originals := make([]finding.Finding, len(open))
+	for i, f := range open {
+		originals[i] = f.Original
+	}
+	return m.choose(open, func(f finding.Finding) []edit.Patch { return edit.AtLaunch(f, originals, m.fixer) })
+}
+
+// choose returns the best patch not yet rejected for each finding. One that overlaps another waits for a later round.
+func (m *mender) choose(findings []report.Finding, ways func(finding.Finding) []edit.Patch) (attempts []attempt) {
+	var all edit.Patch
+	for _, f := range findings {
+		patches := ways(f.Original)
 		best := slices.IndexFunc(patches, func(patch edit.Patch) bool { return !m.rejected[attempt{f, patch}.id()] && edit.Compatible(patch, nil) })
 		if best >= 0 && edit.Compatible(all, patches[best]) {
 			attempts, all = append(attempts, attempt{f, patches[best]}), append(all, patches[best]...)

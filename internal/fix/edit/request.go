@@ -24,24 +24,34 @@ type Fixer interface {
 	AtLaunch(Request) []Patch
 }
 
-// Propose returns the ways to mend a finding, the best first. Others are the findings that are mended along with it,
-// and fixer returns nil for a file that may not be changed.
-func Propose(f finding.Finding, others []finding.Finding, fixer func(path string) Fixer) []Patch {
-	if !Fixable(f) {
+// Fixers returns the fixer of a file, or nil for one that may not be changed.
+type Fixers func(path string) Fixer
+
+// InList returns the way, if there is one, to mend a fixable finding in the scrub list that its launch has.
+func InList(f finding.Finding, fixers Fixers) []Patch {
+	list := fixers(f.Fix.Beside.File)
+	if list == nil {
 		return nil
 	}
+	return nonEmpty(list.Extend(Request{Fix: *f.Fix, Launch: f.Remedy}))
+}
+
+// AtLaunch returns the ways to mend a fixable finding at its launch, the best first. Others are the findings that are
+// mended along with it.
+func AtLaunch(f finding.Finding, others []finding.Finding, fixers Fixers) []Patch {
 	var patches []Patch
 	request := Request{Fix: *f.Fix, Launch: f.Remedy}
-	if list := fixer(request.Beside.File); list != nil {
-		patches = append(patches, list.Extend(request))
-	}
-	if launch := fixer(f.Remedy.File); launch != nil && request.join(others) {
-		patches = append(patches, launch.AtLaunch(request)...)
+	if launch := fixers(f.Remedy.File); launch != nil && request.join(others) {
+		patches = launch.AtLaunch(request)
 	}
 	// The launch may be in a helper that passes on what its caller gives it.
-	if caller := fixer(f.At.File); caller != nil && f.At != f.Remedy {
+	if caller := fixers(f.At.File); caller != nil && f.At != f.Remedy {
 		patches = append(patches, caller.AtLaunch(Request{*f.Fix, f.At, true})...)
 	}
+	return nonEmpty(patches...)
+}
+
+func nonEmpty(patches ...Patch) []Patch {
 	return slices.DeleteFunc(patches, func(p Patch) bool { return len(p) == 0 })
 }
 

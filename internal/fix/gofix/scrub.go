@@ -98,7 +98,7 @@ func (s scrubber) replacement(call *outline.Node) edit.Patch {
 	if inherited := copies(env, 2); len(inherited) == 1 {
 		return s.wrap(inherited[0])
 	}
-	if call.Callee() != "Exec" {
+	if call.Callee() != "Exec" || env.FromCaller() {
 		return nil
 	}
 	return edit.Patch{s.Replace(env.Start, env.End, s.without("slices.Clone("+env.Text+")", s.Indent(env.Start)))}
@@ -146,5 +146,10 @@ func (s scrubber) variable(cmd string, made *outline.Node) edit.Patch {
 	if setup.tangled || !s.StartsLine(last.Start) || !s.EndsLine(last.End) {
 		return nil
 	}
-	return s.LinesAfter(last.Start, last.End, []string{strings.ReplaceAll(assign(cmd+".Environ()"), "\n", "\n"+s.Indent(last.Start))})
+	code := assign(cmd + ".Environ()")
+	// What a caller passes may be meant, so only the default changes.
+	if slices.ContainsFunc(setup.envs, func(assignment *outline.Node) bool { return assignment.Last().FromCaller() }) {
+		code = "if " + cmd + ".Env == nil {\n\t" + strings.ReplaceAll(code, "\n", "\n\t") + "\n}"
+	}
+	return s.LinesAfter(last.Start, last.End, []string{strings.ReplaceAll(code, "\n", "\n"+s.Indent(last.Start))})
 }

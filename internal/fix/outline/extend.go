@@ -16,6 +16,8 @@ var (
 	collects = regexp.MustCompile(`^(append|push|Command|CommandContext)$`)
 	removes  = regexp.MustCompile(`(?i)setenv|unset|delete|pop|remove|drop|strip|filter|without|scrub|append|extend|push`)
 	compares = regexp.MustCompile(`^(HasPrefix|startswith|startsWith|EqualFold)$`)
+	// leadIn matches what may stand before a condition that can be broken over lines and still read well.
+	leadIn = regexp.MustCompile(`^\s*((} else )?if \(?|return )?$`)
 )
 
 // repeat is the place where a key is written, on the way to becoming several.
@@ -49,6 +51,9 @@ func (r repeat) climb() edit.Patch {
 	calls := 0
 	for n := r.literal; n.Parent != nil; n = n.Parent {
 		switch parent := n.Parent; {
+		case (n.Kind == Equal || n.Kind == Unequal) && r.Among != nil && len(n.Children) == 2 && n.Last() == r.literal:
+			literals := append([]string{r.literal.Text}, r.copies(r.literal.Start, r.literal.End)...)
+			return edit.Patch{r.Replace(n.Start, n.End, r.Among(n.Children[0].Text, literals, n.Kind == Equal))}
 		case n.Kind == Equal || n.Kind == Unequal:
 			return r.test(n, n.Kind == Equal)
 		case n.Kind == Call && compares.MatchString(n.Callee()):
@@ -146,7 +151,8 @@ func (r repeat) test(n *Node, matches bool) edit.Patch {
 			return nil
 		}
 	}
-	if !strings.Contains(joint, "\n") && r.Continuation != "" && !r.Fits(chain.End, joint+strings.Join(tests, joint)) {
+	standsAlone := leadIn.MatchString(r.Text[r.LineStart(chain.Start):chain.Start])
+	if !strings.Contains(joint, "\n") && r.Continuation != "" && standsAlone && !r.Fits(chain.End, joint+strings.Join(tests, joint)) {
 		joint = " " + operator + "\n" + r.Indent(chain.Start) + r.Continuation
 	}
 	return r.InsertEach(chain.End, joint, tests, "")

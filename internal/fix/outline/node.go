@@ -117,6 +117,21 @@ func (n *Node) Mentions(name string) bool {
 	return len(n.Where(func(inner *Node) bool { return inner.Kind == Name && inner.Text == name })) > 0
 }
 
+// copiers are the calls that hand on an environment as it is.
+var copiers = []string{"append", "Clone", "dict", "copy", "[]string"}
+
+// FromCaller reports whether a value is a parameter of its function, or a part or a copy of one.
+func (n *Node) FromCaller() bool {
+	function := n.Up(Function)
+	if function == nil || len(n.Where(func(inner *Node) bool { return inner.Kind == Call && !slices.Contains(copiers, inner.Callee()) })) > 0 {
+		return false
+	}
+	header := function.Children[:len(function.Children)-1]
+	return len(n.Where(func(name *Node) bool {
+		return name.Kind == Name && name.Text != "string" && slices.ContainsFunc(header, func(part *Node) bool { return part.Mentions(name.Text) })
+	})) > 0
+}
+
 // Callee returns the last name of what a Call calls.
 func (n *Node) Callee() string {
 	text := n.Children[0].Text
@@ -141,6 +156,8 @@ type File struct {
 	And, Or string
 	// Continuation indents a line that goes on after an operator. It is "" where a line cannot end in one.
 	Continuation string
+	// Among, if set, returns a test that a subject is, or is not, one of some literals.
+	Among func(subject string, literals []string, among bool) string
 	// Forward returns an expression for KEY=value, with the value from the process's environment, to stand in a list.
 	Forward func(key string, list *Node) string
 	// Variadic, if set, reports whether the project's function of some name takes any number of arguments.

@@ -55,9 +55,7 @@ func (j *JavaScript) AtLaunch(r edit.Request) []edit.Patch {
 
 // object returns the object literal that a value is, or that its variable was defined as.
 func object(value *outline.Node) *outline.Node {
-	if assignment := definition(value); assignment != nil {
-		value = assignment.Last()
-	}
+	value = origin(value)
 	for value != nil && (value.Type == "as_expression" || value.Type == "satisfies_expression") {
 		value = value.Children[0]
 	}
@@ -114,6 +112,10 @@ func (j *JavaScript) scrubLiteral(env *outline.Node, keys, properties []string) 
 	if len(spreads) == 0 {
 		return nil
 	}
+	inherited := spreads[max(0, slices.IndexFunc(spreads, func(n *outline.Node) bool { return strings.Contains(n.Text, processEnv) }))]
+	if !strings.Contains(inherited.Text, processEnv) && inherited.FromCaller() {
+		return nil
+	}
 	if assignment := definition(env); assignment != nil && stringsOnly.MatchString(j.Text[assignment.Start:literal.Start]+j.Text[literal.End:assignment.End]) {
 		statement := assignment.Up(outline.Statement)
 		if len(spreads) > 1 {
@@ -121,8 +123,7 @@ func (j *JavaScript) scrubLiteral(env *outline.Node, keys, properties []string) 
 		}
 		return j.LinesAfter(statement.Start, statement.End, edit.Each("delete "+env.Text+".%s"+semicolon(statement), keys))
 	}
-	inherited := slices.IndexFunc(spreads, func(n *outline.Node) bool { return strings.Contains(n.Text, processEnv) })
-	return j.After(spreads[max(inherited, 0)], properties)
+	return j.After(inherited, properties)
 }
 
 func semicolon(statement *outline.Node) string {
@@ -139,8 +140,13 @@ func (j *JavaScript) wrap(env *outline.Node, properties []string) edit.Patch {
 	switch {
 	case base == "undefined":
 		base = processEnv
+	case isVariable(value) && origin(value).FromCaller():
+		// What a caller passes may be meant, so only the default changes.
+		return edit.Patch{j.Replace(env.Start, env.End, strings.Replace(j.envProperty(processEnv, properties, j.margin(env)), "{", base+" ?? {", 1))}
+	case origin(value).FromCaller():
+		return nil
 	case base == processEnv || alwaysGives(value, j.sources, ir.JavaScript):
-	case value.Kind == outline.Name || value.Kind == outline.Call || value.Type == "member_expression":
+	case isVariable(value) || value.Kind == outline.Call:
 		base = fmt.Sprintf("(%s ?? %s)", base, processEnv)
 	default:
 		return nil

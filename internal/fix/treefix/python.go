@@ -25,6 +25,12 @@ func NewPython(source edit.Source, sources ir.Sources) (*Python, error) {
 		return nil, err
 	}
 	p := &Python{&outline.File{Source: source, Root: root, And: "and", Or: "or"}, sources}
+	p.Among = func(subject string, keys []string, among bool) string {
+		if !among {
+			subject += " not"
+		}
+		return subject + " in {" + strings.Join(keys, ", ") + "}"
+	}
 	p.Forward = func(key string, list *outline.Node) string {
 		return fmt.Sprintf("%[1]s%[2]s=%[1]s + os.environ.get(%[1]s%[2]s%[1]s, %[1]s%[1]s)", p.Quote(list), key)
 	}
@@ -74,10 +80,7 @@ func (p *Python) scrub(call *outline.Node, keys []string) edit.Patch {
 // scrubGiven takes the keys out of the inherited environment where that is copied in sight, so that whatever is added
 // to it stays.
 func (p *Python) scrubGiven(env *outline.Node, keys []string) edit.Patch {
-	value, assignment := env, definition(env)
-	if assignment != nil {
-		value = assignment.Last()
-	}
+	value, assignment := origin(env), definition(env)
 	whole := value.Where(func(n *outline.Node) bool {
 		return n.Text == environ && n.Parent.Type != "subscript" && !strings.HasPrefix(n.Parent.Text, environ+".get")
 	})
@@ -91,14 +94,26 @@ func (p *Python) scrubGiven(env *outline.Node, keys []string) edit.Patch {
 		if env.Parent.Parent == value && value.Text == environ+".copy()" {
 			env, name = value, "env"
 		}
+	case value.FromCaller():
+		return p.scrubDefault(env, keys)
 	case base == environ || alwaysGives(env, p.sources, ir.Python):
-	case env.Kind == outline.Name || env.Type == "attribute":
+	case isVariable(env):
 		base = fmt.Sprintf("%s if %s is None else %[2]s", environ, base)
 	default:
 		return nil
 	}
 	scrubbed, patch := p.without(base, env, name, keys)
 	return append(patch, p.Replace(env.Start, env.End, scrubbed))
+}
+
+// scrubDefault mends only what stands in for a missing environment, since one that a caller passes may be meant.
+func (p *Python) scrubDefault(env *outline.Node, keys []string) edit.Patch {
+	statement := p.roomAbove(env)
+	if statement == nil || env.Kind != outline.Name {
+		return nil
+	}
+	body := append([]string{env.Text + " = " + environ + ".copy()"}, p.pops(env.Text, env, keys)...)
+	return edit.Patch{p.LinesBefore(statement.Start, append([]string{"if " + env.Text + " is None:"}, edit.Each(p.IndentStep()+"%s", body)...)...)}
 }
 
 // isPlainCopy reports whether a value is a new dict with the inherited environment, and at most other keys besides.
@@ -110,7 +125,7 @@ func isPlainCopy(value *outline.Node, keys []string) bool {
 	if value.Kind == outline.Call && value.Children[0].Text == "dict" {
 		list = value.Last()
 	} else if value.Type != "dictionary" {
-		return value.Text == environ+".copy()"
+		return value.Text == environ+".copy()" || value.Type == "dictionary_comprehension"
 	}
 	return !slices.ContainsFunc(list.Children, func(n *outline.Node) bool {
 		return strings.TrimPrefix(n.Text, "**") != environ && (n.Kind != outline.Pair || n.Children[0].Kind == outline.Name)

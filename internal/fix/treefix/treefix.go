@@ -107,17 +107,28 @@ func definition(use *outline.Node) *outline.Node {
 	return only
 }
 
+// origin returns the value that a variable was defined as, or else n itself.
+func origin(n *outline.Node) *outline.Node {
+	if assignment := definition(n); assignment != nil {
+		return assignment.Last()
+	}
+	return n
+}
+
+func isVariable(n *outline.Node) bool {
+	return n.Kind == outline.Name || n.Type == "member_expression" || n.Type == "attribute"
+}
+
 // nothing matches what shows that a function can return no environment, so that the child inherits.
 var nothing = regexp.MustCompile(`(?m)\breturn( .*\b(None|undefined|null))?;?\s*$|-> .*(Optional|None)|\): .*\| (undefined|null)`)
 
 // alwaysGives reports whether a value is sure to be an environment: a literal, or the result of a function that shows
 // no sign of returning nothing.
 func alwaysGives(value *outline.Node, sources ir.Sources, language ir.Language) bool {
-	if assignment := definition(value); assignment != nil {
-		value = assignment.Last()
-	} else if isRest(value) {
+	if isRest(value) {
 		return true
 	}
+	value = origin(value)
 	for value.Type == "await" || value.Type == "await_expression" || value.Type == "as_expression" {
 		value = value.Children[0]
 	}
