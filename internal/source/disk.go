@@ -30,6 +30,11 @@ var (
 type file struct {
 	stat       func() (status, error)
 	head, text func() ([]byte, error)
+	// generated is what the text itself says.
+	generated struct {
+		sync.Once
+		is bool
+	}
 }
 
 type status struct {

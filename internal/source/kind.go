@@ -38,6 +38,9 @@ var byInterpreter = map[string]ir.Language{
 // templates start like scripts, but are not valid until something has filled them in.
 var templates = []string{".in", ".j2", ".jinja", ".tmpl", ".tpl", ".template", ".erb", ".hbs", ".mustache"}
 
+// documents are most of a project's other files. They are no scripts, so a walk spares itself a look at each.
+var documents = []string{".md", ".mdx", ".rst", ".txt", ".json", ".html", ".css", ".svg", ".png", ".jpg", ".webp", ".sql", ".snap", ".pyc"}
+
 // interpreted returns the language that a #! line names, seen through env with its options and assignments.
 func interpreted(head []byte) ir.Language {
 	line, _, _ := bytes.Cut(head, []byte("\n"))
@@ -101,12 +104,15 @@ func isGenerated(name string, language ir.Language, text []byte) bool {
 	if language == ir.JavaScript && (generatedName.MatchString(name) || isBundle(head, text)) {
 		return true
 	}
+	if !bytes.Contains(head, []byte("nerated")) && !bytes.Contains(head, []byte("NERATED")) {
+		return false
+	}
 	for line := range bytes.Lines(head) {
 		line = bytes.TrimSpace(line)
 		if len(line) > 0 && !strings.ContainsRune(`#/*"'`, rune(line[0])) {
 			break
 		}
-		if bytes.Contains(bytes.ToLower(line), []byte("generated")) && generatedHeader.Match(line) {
+		if generatedHeader.Match(line) {
 			return true
 		}
 	}

@@ -157,7 +157,7 @@ func (t *Tree) Walk(ctx context.Context, folder string) (files []string, unreada
 // walkLanguage returns the language of a file that a walk from the folder takes, or 0 if the walk leaves it out.
 func (t *Tree) walkLanguage(folder, name string) ir.Language {
 	relative, extension := strings.TrimPrefix(name, prefix(folder)), path.Ext(name)
-	if inFolder(relative, foreignFolders) || slices.Contains(templates, extension) || t.Excluded(name) {
+	if slices.Contains(documents, extension) || slices.Contains(templates, extension) || inFolder(relative, foreignFolders) || t.Excluded(name) {
 		return 0
 	}
 	language, known := extensionLanguage(name)
@@ -195,12 +195,15 @@ func (t *Tree) Generated(name string) bool {
 		return true
 	}
 	f := t.file(name)
-	text, err := f.text()
-	if err != nil {
-		// The start of a file that is too large may still show that it need not be read.
-		text, _ = f.head()
-	}
-	return isGenerated(name, t.Language(name), text)
+	f.generated.Do(func() {
+		text, err := f.text()
+		if err != nil {
+			// The start of a file that is too large may still show that it need not be read.
+			text, _ = f.head()
+		}
+		f.generated.is = isGenerated(name, t.Language(name), text)
+	})
+	return f.generated.is
 }
 
 func (t *Tree) readAttributes() patterns {

@@ -15,12 +15,21 @@ type respelling struct {
 	text    string
 }
 
+// respell takes a pattern that starts with literal text, for which the regexp package searches many times faster.
+// If that is a word, it matches only at the start of one.
 func respell(pattern, text string) respelling { return respelling{regexp.MustCompile(pattern), text} }
+
+func isWordByte(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
 
 const (
 	quoted          = `(?:"[^"'\n]*"|'[^"'\n]*')`
 	inTypeArguments = `[^<>()$\x60\n]`
 	inElementText   = `[^<>{}=;"'*\x60]`
+	typedTag        = ` +[\w.]+(<(?:` + inTypeArguments + `|<` + inTypeArguments + `*>)*>)\x60`
+	bareAmpersand   = `(` + inElementText + `*&` + inElementText + `*)</`
+	laterModifiers  = ` +((?:override +)?accessor|override) +[\w#]`
 	importCall      = `import\(\s*` + quoted + `\s*,?\s*\)`
 )
 
@@ -28,21 +37,21 @@ var scriptRespellings = sync.OnceValue(func() []respelling {
 	return []respelling{
 		respell(`(\x00)`, ""),
 		// import("m") as a type. As a value it is followed by .then, .catch or .finally.
-		respell(`\btypeof\s+(`+importCall+`)`, "______"),
-		respell(`\b(`+importCall+`)\s*\.(?:[^tcf\s]|t[^h]|c[^a]|f[^i])`, "______"),
-		respell(`\btypeof \w+(!)\.`, ""),
+		respell(`typeof\s+(`+importCall+`)`, "______"),
+		respell(`(`+importCall+`)\s*\.(?:[^tcf\s]|t[^h]|c[^a]|f[^i])`, "______"),
+		respell(`typeof \w+(!)\.`, ""),
 		// Type arguments of a template's tag, and a bare & in the text of an element.
-		respell(`(?:=|await|return) +[\w.]+(<(?:`+inTypeArguments+`|<`+inTypeArguments+`*>)*>)\x60`, ""),
-		respell(`[>}](`+inElementText+`*&`+inElementText+`*)</`, ""),
-		respell(`\bexport\s+(type)\s*\*`, ""),
-		respell(`\bimport\s+(defer)\s*\*`, ""),
-		respell(`\bfrom\s*`+quoted+` *((?:with|assert) *\{[^{}\n]*\})`, ""),
-		respell(`\b(?:static|abstract) +((?:override +)?accessor|override) +[\w#]`, ""),
-		respell(`\b(await) +using +\w+ *(?:=|of\b)`, ""),
-		respell(`\b(using) +\w+ *(?:=|of\b)`, "const"),
+		respell(`=`+typedTag, ""), respell(`await`+typedTag, ""), respell(`return`+typedTag, ""),
+		respell(`>`+bareAmpersand, ""), respell(`}`+bareAmpersand, ""),
+		respell(`export\s+(type)\s*\*`, ""),
+		respell(`import\s+(defer)\s*\*`, ""),
+		respell(`from\s*`+quoted+` *((?:with|assert) *\{[^{}\n]*\})`, ""),
+		respell(`static`+laterModifiers, ""), respell(`abstract`+laterModifiers, ""),
+		respell(`(await) +using +\w+ *(?:=|of\b)`, ""),
+		respell(`(using) +\w+ *(?:=|of\b)`, "const"),
 		// Keywords that are also valid names.
-		respell(`\b(a)(?:s|bstract) *[.=,;:)}]`, "_"),
-		respell(`\b(u)(?:nique|sing) *[.=,;:)}\[]`, "_"),
+		respell(`(a)s *[.=,;:)}]`, "_"), respell(`(a)bstract *[.=,;:)}]`, "_"),
+		respell(`(u)nique *[.=,;:)}\[]`, "_"), respell(`(u)sing *[.=,;:)}\[]`, "_"),
 	}
 })
 
@@ -59,6 +68,9 @@ func mend(grammar Grammar, text []byte) []byte {
 	}
 	for _, r := range respellings() {
 		for _, match := range r.pattern.FindAllSubmatchIndex(mended, -1) {
+			if start := match[0]; start > 0 && isWordByte(mended[start]) && isWordByte(mended[start-1]) {
+				continue
+			}
 			group := mended[match[2]:match[3]]
 			for i := copy(group, r.text); i < len(group); i++ {
 				if group[i] != '\n' {
