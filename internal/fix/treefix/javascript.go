@@ -2,6 +2,7 @@ package treefix
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,7 +32,10 @@ func NewJavaScript(source edit.Source, sources ir.Sources) (*JavaScript, error) 
 	return j, nil
 }
 
-const processEnv = "process.env"
+const (
+	processEnv = "process.env"
+	undefined  = "undefined"
+)
 
 // AtLaunch implements edit.Fixer.
 func (j *JavaScript) AtLaunch(r edit.Request) []edit.Patch {
@@ -41,9 +45,12 @@ func (j *JavaScript) AtLaunch(r edit.Request) []edit.Patch {
 	}
 	patches := []edit.Patch{j.Tmux(r)}
 	if !r.Tmux {
-		// node-pty turns undefined into a word, so it needs the empty string.
+		// node-pty turns undefined into a word, and a project's own type may have no room for it. They get the empty string.
 		quote := j.Quote(call)
-		patches = slices.Concat(j.scrub(call, r.Remove, "undefined"), j.scrub(call, r.Remove, quote+quote))
+		patches = j.scrub(call, r, quote+quote)
+		if !r.Indirect || !strings.Contains(path.Ext(j.Path), "ts") {
+			patches = append(j.scrub(call, r, undefined), patches...)
+		}
 	}
 	shadowed := slices.ContainsFunc(j.Root.Where(func(n *outline.Node) bool { return n.Kind == outline.Name && n.Text == "process" }), func(n *outline.Node) bool {
 		return n.Parent.Type != "member_expression" && n.Parent.Type != "import_clause" && n.Scope().Covers(call.Start, call.End)
@@ -66,8 +73,8 @@ func object(value *outline.Node) *outline.Node {
 }
 
 // scrub returns the ways to give the keys a value that stands for none.
-func (j *JavaScript) scrub(call *outline.Node, keys []string, none string) []edit.Patch {
-	arguments, properties := call.Last(), edit.Each("%s: "+none, keys)
+func (j *JavaScript) scrub(call *outline.Node, r edit.Request, none string) []edit.Patch {
+	arguments, properties := call.Last(), edit.Each("%s: "+none, r.Remove)
 	if arguments.Kind != outline.Arguments || len(arguments.Children) == 0 {
 		return nil
 	}
@@ -77,7 +84,11 @@ func (j *JavaScript) scrub(call *outline.Node, keys []string, none string) []edi
 			options = literal
 		}
 	}
-	if options == nil {
+	switch {
+	case r.Indirect && (options == nil || named(options, "env") == nil):
+		// The project's own function is not known to take an environment.
+		return nil
+	case options == nil:
 		return []edit.Patch{j.addOptions(call, properties)}
 	}
 	// The agent SDKs take them one level down.
@@ -87,7 +98,10 @@ func (j *JavaScript) scrub(call *outline.Node, keys []string, none string) []edi
 		}
 	}
 	if env := named(options, "env"); env != nil {
-		return []edit.Patch{j.scrubLiteral(valueOf(env), keys, properties), j.wrap(env, properties)}
+		if literal := object(valueOf(env)); none == undefined && literal != nil && stringsOnly.MatchString(literal.Text) {
+			return nil
+		}
+		return []edit.Patch{j.scrubLiteral(valueOf(env), r.Remove, properties), j.wrap(env, properties)}
 	}
 	return []edit.Patch{j.addEnv(options, properties)}
 }
@@ -138,7 +152,7 @@ func (j *JavaScript) wrap(env *outline.Node, properties []string) edit.Patch {
 	value := valueOf(env)
 	base := value.Text
 	switch {
-	case base == "undefined":
+	case base == undefined:
 		base = processEnv
 	case isVariable(value) && origin(value).FromCaller():
 		// What a caller passes may be meant, so only the default changes.

@@ -45,6 +45,9 @@ func (p *Python) AtLaunch(r edit.Request) []edit.Patch {
 		return nil
 	case r.Tmux:
 		return []edit.Patch{p.withOS(p.Tmux(r), call)}
+	case r.Indirect && named(call.Last(), "env") == nil:
+		// The project's own function is not known to take an environment.
+		return nil
 	}
 	return []edit.Patch{p.withOS(p.scrub(call, r.Remove), call)}
 }
