@@ -83,7 +83,7 @@ func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 			key := c.table.Lookup(name)
 			if overall[name].Has(seen.Unknown) {
 				s.doubts = union(s.doubts, []string{name})
-			} else if undecided(l, key, overall[name]) && !c.leftByParent(l, key) {
+			} else if c.undecided(l, key, overall[name]) && !c.leftByParent(l, key) {
 				s.gaps = append(s.gaps, gap{l, key})
 			}
 		}
@@ -91,13 +91,16 @@ func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 }
 
 // undecided reports whether a launch leaves a key to inheritance, given what all forms of the command do with it.
-func undecided(l *seen.Launch, key keys.Key, overall seen.State) bool {
+func (c *checker) undecided(l *seen.Launch, key keys.Key, overall seen.State) bool {
 	state := l.Env.Keys[key.Name].State
 	switch {
 	case key.Role != keys.Own:
 		return state.Has(seen.Inherited | seen.InheritedIfLacking)
 	case l.Env.Extended:
 		return false
+	case l.Pane != nil && key.Origin == keys.Declared && !c.startsCoordinator(l) && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
+		// A worker needs its own name. Only the coordinator can do with an empty one.
+		return true
 	case l.Pane != nil:
 		return state.Has(seen.Inherited) || state.Has(seen.InheritedIfLacking) && !overall.Has(seen.Set|seen.Forwarded)
 	}
@@ -108,7 +111,7 @@ func undecided(l *seen.Launch, key keys.Key, overall seen.State) bool {
 // leftByParent reports whether a key is reported at the launch of the script that this launch stands in.
 func (c *checker) leftByParent(l *seen.Launch, key keys.Key) bool {
 	for ; l.Parent != nil && l.Pane == nil; l = l.Parent {
-		if slices.Contains(c.duty(l.Parent).keys, key.Name) && undecided(l.Parent, key, l.Parent.Env.Keys[key.Name].State) {
+		if slices.Contains(c.duty(l.Parent).keys, key.Name) && c.undecided(l.Parent, key, l.Parent.Env.Keys[key.Name].State) {
 			return true
 		}
 	}

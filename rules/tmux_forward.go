@@ -32,10 +32,13 @@ func (c *checker) meantForPane(g gap) bool {
 	if g.key.Role.Identifies() && g.launch.Pane.Client.Keys[g.key.Name].State.Has(seen.Set) {
 		return true
 	}
-	coordinator := slices.ContainsFunc(c.keys, func(key keys.Key) bool {
-		return key.Role == keys.Parent && g.launch.Env.Keys[key.Name].State.Has(seen.Set|seen.Forwarded)
+	return g.key.Role == keys.Own && !c.startsCoordinator(g.launch)
+}
+
+func (c *checker) startsCoordinator(l *seen.Launch) bool {
+	return slices.ContainsFunc(c.keys, func(key keys.Key) bool {
+		return key.Role == keys.Parent && l.Env.Keys[key.Name].State.Has(seen.Set|seen.Forwarded)
 	})
-	return g.key.Role == keys.Own && !coordinator
 }
 
 func argumentSeparator(l *seen.Launch) string {

@@ -142,7 +142,7 @@ func (c *checker) followScript(l *seen.Launch, d *duty) {
 			slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key })
 	}
 	isWorker := slices.ContainsFunc(d.keys, reads) || l.Kind == seen.Worker && len(workers) == 0
-	if !isWorker && len(workers) == 0 {
+	if !isWorker && len(workers) == 0 && !c.readsWhatItIsGiven(l) {
 		*d = duty{why: "a script that starts no worker and reads no inherited key"}
 		return
 	}
@@ -150,6 +150,13 @@ func (c *checker) followScript(l *seen.Launch, d *duty) {
 		return reads(key) || isWorker && !script.Decided[key] || slices.ContainsFunc(workers, func(inner *seen.Launch) bool {
 			return c.passesOn(inner, key)
 		})
+	})
+}
+
+// readsWhatItIsGiven reports whether a launched script reads a key that its launch decides.
+func (c *checker) readsWhatItIsGiven(l *seen.Launch) bool {
+	return slices.ContainsFunc(c.chosen(l.Env, seen.Set|seen.Forwarded), func(key string) bool {
+		return slices.ContainsFunc(c.readers[key], func(read *seen.Read) bool { return read.Stack[0].At.File == l.Script.File })
 	})
 }
 

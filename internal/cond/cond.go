@@ -77,7 +77,7 @@ func (s *Space) and(a, b Cond) Cond {
 	if known := s.memo(a, b); known.a == a && known.b == b {
 		return known.result
 	}
-	if s.allowance--; s.allowance < 0 {
+	if s.spend() < 0 {
 		return tooCostly
 	}
 	atom := s.top(a, b)
@@ -118,7 +118,7 @@ func (s *Space) possible(a, b Cond) bool {
 	if known := s.memo(a, b); known.a == a && known.b == b {
 		return known.result != False
 	}
-	if s.allowance--; s.allowance < -maxAllowance {
+	if s.spend() < -maxAllowance {
 		return true
 	}
 	atom := s.top(a, b)
@@ -154,7 +154,7 @@ func (s *Space) within(c, known Cond) Cond {
 	if cached := s.memo(c, ^known); cached.a == c && cached.b == ^known {
 		return cached.result
 	}
-	if s.allowance--; s.allowance < 0 {
+	if s.spend() < 0 {
 		return tooCostly
 	}
 	atom := s.top(c, known)

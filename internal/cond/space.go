@@ -8,7 +8,7 @@ type Space struct {
 	unique []int32
 	memos  []memo
 	// allowance is the number of steps left to the current operation.
-	allowance int
+	allowance, work int
 	// standIns has the atom for each blurred node.
 	standIns map[Cond]Cond
 }
@@ -31,8 +31,15 @@ func NewSpace() *Space {
 	}
 }
 
-// Size returns the number of nodes.
-func (s *Space) Size() int { return len(s.nodes) }
+// Work returns the number of steps that all operations have taken.
+func (s *Space) Work() int { return s.work }
+
+// spend takes a step, and returns how many the operation has left.
+func (s *Space) spend() int {
+	s.work++
+	s.allowance--
+	return s.allowance
+}
 
 const (
 	minAllowance = 48

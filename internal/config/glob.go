@@ -45,9 +45,4 @@ func (c *Config) Rebase(folder string) {
 	for i, glob := range c.Launchers {
 		c.Launchers[i] = path.Join(prefix, glob)
 	}
-	for i, glob := range c.Workers {
-		if strings.Contains(glob, "/") && !path.IsAbs(glob) {
-			c.Workers[i] = path.Join(prefix, glob)
-		}
-	}
 }

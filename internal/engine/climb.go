@@ -115,8 +115,27 @@ func (c *climber) callers() []*ir.Func {
 	return slices.DeleteFunc(slices.Concat(parallel.Map(targets, c.Index.Users)...), func(fn *ir.Func) bool {
 		again := listed[fn]
 		listed[fn] = true
-		return again
+		return again || c.upToDate(fn)
 	})
+}
+
+// upToDate reports whether a function has been evaluated, and put off no call that would be made now.
+func (c *climber) upToDate(fn *ir.Func) bool {
+	r := c.runs[fn]
+	if r == nil || r.outcome == nil {
+		return r != nil
+	}
+	for callee := range r.outcome.PutOff {
+		if c.Followed[callee] {
+			return false
+		}
+	}
+	for name := range r.outcome.PutOffNames {
+		if c.FollowedNames[name] {
+			return false
+		}
+	}
+	return true
 }
 
 // open counts the events of an outcome that the function's callers bear on.

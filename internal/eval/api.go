@@ -287,7 +287,7 @@ func (m *machine) launchProgramAndArgs(l launching, api launchAPI, c *call, opti
 	}
 	args := m.argument(c, 1, "args")
 	if args != nil && args != options && !holds[*function](args) && !holds[*record](args) {
-		argv.items = m.appendItems(argv.items, cond.True, args, 0, 0)
+		argv.items = m.appendItems(argv.items, cond.True, args, 0)
 	} else if t, ok := program.v.(*text); ok && strings.Contains(t.s, " ") && (m.language() == ir.Python || api.execa) {
 		m.runText(l, t, m.newList())
 		return

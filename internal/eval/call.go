@@ -175,6 +175,9 @@ func (m *machine) dispatch(from *unknown, c *call, attempt func(effort) value) v
 		}
 		return m.callOutside(c, from)
 	}
+	if !m.muted {
+		m.outcome.PutOffNames[c.name] = true
+	}
 	result := m.callOutside(c, from)
 	return m.later(result, func(e effort) value {
 		if e == glance {
@@ -188,7 +191,11 @@ func (m *machine) callMethod(receiver value, static ir.Type, c *call) value {
 	if changesReceiver[c.name] && static.File == "" {
 		receiver = m.changed(receiver)
 	}
-	return m.each(m.resolve(m.deref(receiver), 0), func(option value) value {
+	receiver = m.resolve(m.deref(receiver), 0)
+	if method := m.sharedMethod(receiver, c.name, static); method != nil {
+		return m.callFunction(method, c)
+	}
+	return m.each(receiver, func(option value) value {
 		if method := m.methodOf(option, c.name, static); method != nil && !method.fn.Getter {
 			return m.callFunction(method, c)
 		}
@@ -211,6 +218,23 @@ func (m *machine) callMethod(receiver value, static ir.Type, c *call) value {
 		}
 		return m.callOutside(c, option)
 	})
+}
+
+// sharedMethod returns the method that all the options of a receiver have, so that it is run once for all.
+func (m *machine) sharedMethod(receiver value, name string, static ir.Type) (shared *function) {
+	c, ok := receiver.(*choice)
+	if !ok {
+		return nil
+	}
+	for _, o := range c.options {
+		method := m.methodOf(o.v, name, static)
+		if method == nil || method.fn.Getter || shared != nil && shared.fn != method.fn {
+			return nil
+		}
+		shared = method
+	}
+	shared.self = receiver
+	return shared
 }
 
 func (m *machine) callUnknownMethod(u *unknown, static ir.Type, c *call) value {
@@ -248,6 +272,7 @@ func (m *machine) callFunction(f *function, c *call) value {
 	if m.eager(f, c) {
 		return m.invoke(f, c)
 	}
+	m.notePutOff(f)
 	result := m.derive(c.args, f.self)
 	if c.named != nil {
 		result.taint |= m.taintOf(c.named, 2) & contagious
@@ -262,6 +287,13 @@ func (m *machine) callFunction(f *function, c *call) value {
 		}
 		return m.invokeAs(f, c, true)
 	})
+}
+
+// notePutOff notes a function that evaluation would look at again if it were followed.
+func (m *machine) notePutOff(f *function) {
+	if (!m.muted || m.importing) && !m.Followed[f.fn] {
+		m.outcome.PutOff[f.fn] = true
+	}
 }
 
 func (c *call) tests(m *machine) bool { return m.taintOf(c.args, 2)&(taintListed|taintOther) != 0 }
@@ -367,6 +399,7 @@ func (m *machine) urgentValue(v value, used bool, depth int) bool {
 func (m *machine) launches(v value) bool {
 	switch f := v.(type) {
 	case *function:
+		m.notePutOff(f)
 		return m.Followed[f.fn]
 	case lib:
 		return isLaunchCall(m.language(), string(f))

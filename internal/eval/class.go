@@ -176,6 +176,7 @@ func (m *machine) instantiate(c *class, arguments *call) value {
 	if initialise == nil || m.eager(initialise, arguments) {
 		return build()
 	}
+	m.notePutOff(initialise)
 	object := m.derive(arguments.args)
 	object.typ = c.decl.Type
 	return m.later(object, func(e effort) value {

@@ -6,7 +6,6 @@
 package eval
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"runtime"
@@ -68,31 +67,18 @@ type Outcome struct {
 	Carriers []index.Target
 	// Entered holds the shell functions that ran.
 	Entered map[*ir.Func]bool
+	// PutOff holds the functions whose calls were not made, and PutOffNames the names of calls whose target was not sought.
+	PutOff      map[*ir.Func]bool
+	PutOffNames map[string]bool
 	// ReturnsKey means that the function is an accessor: its result is made from a key.
 	ReturnsKey bool
 }
 
-// ErrBudget means that a function was too much work to evaluate.
-var ErrBudget = errors.New("its evaluation ran out of budget")
-
-// The limits on one evaluation.
-const (
-	// Past softSteps, only what a launch needs is still worked out.
-	softSteps = 20_000
-	maxSteps  = 2_000_000
-	// nodesPerStep is how many nodes of conditions are as much work as one step.
-	nodesPerStep = 2
-	maxCallDepth = 40
-	// maxProcesses is the longest chain of processes that is followed.
-	maxProcesses = 6
-)
-
 // Run evaluates a top function with unknown arguments.
 func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 	defer func() {
-		failure := recover()
-		if limit, ok := failure.(error); ok && errors.Is(limit, ErrBudget) {
-			err = limit
+		if failure := recover(); failure == (overrun{}) {
+			err = ErrBudget
 		} else if failure != nil {
 			err = fmt.Errorf("envlint crashed on it (%v, at %s); please report this", failure, crashSite())
 		}
@@ -105,11 +91,11 @@ func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 // crashSite returns the line of the evaluator at which the current panic began.
 func crashSite() string {
 	const pastRecovery = 3
-	callers := make([]uintptr, 16)
+	callers := make([]uintptr, 64)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(pastRecovery, callers)])
 	for {
 		frame, more := frames.Next()
-		if !more || strings.Contains(frame.Function, "envlint") {
+		if !more || strings.Contains(frame.Function, "envlint") && !strings.Contains(frame.Function, "bounded") {
 			return fmt.Sprintf("%s:%d", path.Base(frame.File), frame.Line)
 		}
 	}

@@ -122,7 +122,7 @@ func (m *machine) evalItems(args []ir.Arg, named func() *record) []item {
 		case arg.Keywords && named != nil:
 			m.spread(named(), v)
 		case arg.Spread:
-			items = m.appendItems(items, cond.True, v, 0, 0)
+			items = m.appendItems(items, cond.True, v, 0)
 		default:
 			items = append(items, item{when: cond.True, v: v})
 		}
@@ -209,7 +209,7 @@ func (m *machine) add(x, y value) value {
 	case aNumber && bNumber && !m.approximate:
 		return number{n: a.n + b.n}
 	case holds[*list](x) || holds[*list](y):
-		return m.listOf(m.appendItems(m.items(x, 0), cond.True, y, 0, 0))
+		return m.listOf(m.appendItems(m.items(x, 0), cond.True, y, 0))
 	case holds[*text](x) || holds[*text](y):
 		return m.concat(x, y)
 	case holds[number](x) || holds[number](y):

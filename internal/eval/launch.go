@@ -107,8 +107,20 @@ func (m *machine) start(l launching, argv *list) {
 		m.emit(l, &seen.Launch{Kind: seen.Tool, Name: name.s})
 		return
 	}
-	for _, w := range m.commandWorlds(&l, argv) {
-		m.inWorld(w.when, func() { m.execute(l, w.words) })
+	m.tryLaunch(l, func() {
+		for _, w := range m.commandWorlds(&l, argv) {
+			m.inWorld(w.when, func() { m.execute(l, w.words) })
+		}
+	})
+}
+
+// tryLaunch works a launch out. If that is too much work, it logs one about which nothing is known.
+func (m *machine) tryLaunch(l launching, run func()) {
+	if before := len(*l.started); l.wrappers > 1 || m.process.inline {
+		run()
+	} else if !m.bounded(m.share(launchShare), run) && len(*l.started) == before {
+		l.env = func() (*record, bool) { return m.merged(&unknown{}), true }
+		m.emit(l, &seen.Launch{Name: hole.Any})
 	}
 }
 
@@ -120,6 +132,10 @@ func (m *machine) inWorld(c cond.Cond, run func()) {
 func (m *machine) execute(l launching, argv []string) {
 	if len(argv) == 0 || argv[0] == "" {
 		return
+	}
+	// To the shell's parser, an assignment to an unknown name looks like a program.
+	if name, _, assigns := cutAssignment(argv[0]); assigns && m.process.inline && !strings.Contains(name, "/") {
+		argv = slices.Concat([]string{"env"}, argv)
 	}
 	variables := m.variablesOf(&l, argv[0])
 	if slices.ContainsFunc(variables, namesTmux) && argv[0] != hole.Words {

@@ -47,9 +47,9 @@ func (m *machine) libValue(name string) value {
 	case "process.execPath", "process.argv0":
 		return m.newText("node")
 	case "os.Args", "sys.argv":
-		return m.programArguments(&unknown{taint: taintSelf})
+		return m.programArguments(&unknown{taint: taintSelf | taintEvidence})
 	case "process.argv", "Bun.argv":
-		return m.programArguments(m.newText("node"), &unknown{taint: taintSelf})
+		return m.programArguments(m.newText("node"), &unknown{taint: taintSelf | taintEvidence})
 	case "process.pid", "process.ppid":
 		return &unknown{taint: taintEvidence}
 	case "process.platform", "sys.platform", "os.name", "runtime.GOOS":
@@ -190,7 +190,7 @@ func (m *machine) flagDefault(c *call) value {
 // handOver gives a function to outside code, and returns the taint of what it gives that code.
 func (m *machine) handOver(f *function, c *call, from value) (t taint) {
 	concurrent := slices.Contains(concurrentCalls, c.name) || c.name == "map" && m.language() == ir.Python
-	if m.muted || !f.local && !(concurrent && m.Followed[f.fn]) {
+	if m.notePutOff(f); m.muted || !f.local && !(concurrent && m.Followed[f.fn]) {
 		return 0
 	}
 	before := m.concurrent

@@ -104,7 +104,7 @@ func (m *machine) flatten(lists value) *list {
 		if v := m.resolve(it.v, 0); holds[*text](v) {
 			flat = append(flat, it)
 		} else {
-			flat = m.appendItems(flat, it.when, v, 0, 0)
+			flat = m.appendItems(flat, it.when, v, 0)
 		}
 	}
 	return m.listOf(flat)

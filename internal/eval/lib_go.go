@@ -163,6 +163,9 @@ func (m *machine) callGoSlices(function string, c *call, arg func(int) value) va
 	case "IndexFunc":
 		return m.choose(m.some(m.mapWith(arg(0), arg(1)), true), m.position(), number{n: -1})
 	case "DeleteFunc", "Reject":
+		if isNull(arg(0)) {
+			return arg(0)
+		}
 		return m.filter(arg(0), arg(1), false)
 	case "Filter":
 		return m.filter(arg(0), arg(1), true)

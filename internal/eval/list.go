@@ -56,30 +56,37 @@ func (m *machine) extend(l *list, items []item) {
 }
 
 // items returns what going through v gives on the current path: of a record, its keys.
-func (m *machine) items(v value, e effort) []item { return m.appendItems(nil, cond.True, v, e, 0) }
+func (m *machine) items(v value, e effort) []item { return m.appendItems(nil, cond.True, v, e) }
 
-func (m *machine) appendItems(items []item, when cond.Cond, v value, e effort, depth int) []item {
-	const maxDepth = 64
+func (m *machine) appendItems(items []item, when cond.Cond, v value, e effort, within ...*list) []item {
+	const maxDepth = 24
+	m.step(1)
 	options := m.options(m.resolve(v, e))
 	for _, o := range options {
 		outer := m.And(when, o.when)
 		switch v := o.v.(type) {
 		case null, nil:
 		case *list:
+			if m.step(len(v.items) / 4); len(items) > maxItems {
+				return append(items, item{when: outer, v: &unknown{}, spread: true})
+			}
+			// A list may hold, in place of what it held before, an unknown that turns out to be the list itself.
+			if slices.Contains(within, v) {
+				continue
+			}
 			items = slices.Grow(items, len(v.items))
-			m.step(len(v.items) / 32)
 			for _, it := range v.items {
 				it.when = m.relative(m.And(outer, it.when))
 				switch {
 				case it.when == cond.False:
-				case it.spread && depth < maxDepth && resolvable(it.v, e):
-					items = m.appendItems(items, it.when, it.v, e, depth+1)
+				case it.spread && len(within) < maxDepth && resolvable(it.v, e):
+					items = m.appendItems(items, it.when, it.v, e, append(within, v)...)
 				default:
 					items = append(items, it)
 				}
 			}
 		case *record:
-			items = m.appendItems(items, outer, m.entryList(v, func(key, _ value) value { return key }), e, depth+1)
+			items = m.appendItems(items, outer, m.entryList(v, func(key, _ value) value { return key }), e)
 		case *unknown:
 			items = append(items, item{when: outer, v: v, spread: true})
 		default:
@@ -114,6 +121,7 @@ func certain(items []item) bool {
 // joinLists returns the list that is a where c holds and b elsewhere, sharing what they have in common.
 func (m *machine) joinLists(c cond.Cond, a, b *list) *list {
 	x, y := a.items, b.items
+	m.step((len(x) + len(y)) / 4)
 	alike := func(p, q item) bool { return same(p.v, q.v) && p.spread == q.spread }
 	joined := make([]item, 0, max(len(x), len(y)))
 	if len(x) == len(y) && certain(x) && certain(y) && m.depth < maxCallDepth {
@@ -138,6 +146,11 @@ func (m *machine) joinLists(c cond.Cond, a, b *list) *list {
 		x, y = x[:len(x)-1], y[:len(y)-1]
 	}
 	slices.Reverse(tail)
+	// Lists that are joined again and again can double each time.
+	const manyApart = 400
+	if len(x) > 0 && len(y) > 0 && len(x)+len(y) > manyApart {
+		x, y = []item{{when: cond.True, v: &unknown{}, spread: true}}, []item{{when: cond.True, v: &unknown{}, spread: true}}
+	}
 	result := m.listOf(slices.Concat(joined, m.guarded(c.Not(), y), m.guarded(c, x), tail))
 	result.made, result.set = cond.True, a.set
 	return result

@@ -23,6 +23,7 @@ type machine struct {
 	jumps int
 	// searches numbers the walks through values, and touches counts the reads and writes of tracked keys.
 	searches, touches int
+	nesting           int
 
 	holes      []value
 	relations  map[relation]cond.Cond
@@ -38,6 +39,8 @@ type machine struct {
 	tmux       tmuxServer
 	scripts    map[string]*seen.Script
 	shellCalls map[*ir.Func]*shellHistory
+	// evaluating holds the shell texts that are being run, so that one which runs itself ends.
+	evaluating []string
 	// repeats counts how often each call was reached.
 	repeats map[ir.Span]int
 	// usedDefault means that a parameter of the root was taken to have its default, which callers may override.
@@ -61,8 +64,8 @@ type control struct {
 	approximate bool
 	concurrent  bool
 	survey      *survey
-	// deadline is the work after which a call that was put off is given up, or 0.
-	deadline int
+	// deadline is the work after which a call that was put off winds up, or 0. At limit, it is broken off.
+	deadline, limit int
 }
 
 // frame is a running function.
@@ -89,8 +92,8 @@ type frame struct {
 func newMachine(e *Evaluator, root *ir.Func) *machine {
 	m := &machine{
 		Evaluator: e, Space: cond.NewSpace(), root: root,
-		outcome:   &Outcome{Entered: map[*ir.Func]bool{}},
-		control:   control{path: cond.True, alive: cond.True},
+		outcome:   &Outcome{Entered: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffNames: map[string]bool{}},
+		control:   control{path: cond.True, alive: cond.True, limit: maxSteps},
 		relations: map[relation]cond.Cond{}, variables: map[variable]*unknown{}, otherName: &unknown{taint: taintOther},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value{}, shellCalls: map[*ir.Func]*shellHistory{},
 		repeats: map[ir.Span]int{}, scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
@@ -113,21 +116,6 @@ func (m *machine) runRoot() {
 		launch.AsksCallers = launch.AsksCallers || m.usedDefault && launch.Kind != seen.Tool
 	}
 }
-
-func (m *machine) step(work int) {
-	if m.steps += work; m.spent() > maxSteps {
-		panic(ErrBudget)
-	}
-}
-
-// spent returns the work done so far, in steps.
-func (m *machine) spent() int { return m.steps + m.Size()/nodesPerStep }
-
-// overdue reports whether the call that was put off, and is running now, has used up its share of the work.
-func (m *machine) overdue() bool { return m.deadline != 0 && m.spent() > m.deadline }
-
-// frugal reports whether work that only sharpens the result should be left undone.
-func (m *machine) frugal() bool { return m.spent() > softSteps }
 
 // here returns the exact condition under which the current code runs.
 func (m *machine) here() cond.Cond { return m.And(m.path, m.alive) }

@@ -55,6 +55,12 @@ func (m *machine) matchText(test textTest, subject, part value) cond.Cond {
 // isListedKey reports whether t is a tracked key's name or entry. Its value is taken to match nothing.
 func isListedKey(t *text) bool { return t.listed && hole.Index(t.s) != 0 }
 
+// isEntry reports whether t is NAME=value with a known name.
+func isEntry(t *text) bool {
+	name, _, found := cutAssignment(hole.Head(t.s))
+	return found && name == strings.ToUpper(name)
+}
+
 // noteMatch notes that a listed key matched a pattern, and whether that names it in full.
 func (m *machine) noteMatch(subject *text, pattern string, at ir.Span) {
 	if !isListedKey(subject) {
@@ -106,7 +112,7 @@ func (m *machine) matchPattern(expression, subject value, before, after string) 
 	return m.both(subject, m.patternOf(expression), func(x, y value) cond.Cond {
 		p, isPattern := y.(*pattern)
 		s, isText := x.(*text)
-		if isPattern && isText && (hole.Known(s.s) || isListedKey(s)) {
+		if isPattern && isText && (hole.Known(s.s) || isListedKey(s) || isEntry(s)) {
 			if wrapped := (&pattern{source: before + "(?:" + p.source + ")" + after}).compile(); wrapped != nil {
 				matched := wrapped.MatchString(hole.Fill(s.s, func(rune) string { return "1" }))
 				if matched {

@@ -312,7 +312,7 @@ func (m *machine) delete(target ir.Expr) {
 	var x, key value
 	switch n := target.(type) {
 	case *ir.Member:
-		x, key = m.eval(n.X), m.newText(n.Name)
+		x, key = m.eval(n.X), &text{s: n.Name, at: n.Span, born: m.clock}
 	case *ir.Index:
 		x, key = m.eval(n.X), m.eval(n.Key)
 	case *ir.Lib:

@@ -127,7 +127,7 @@ func (m *machine) remove(r *record, key value) {
 			m.noteRemoval(name)
 			if e := r.find(name.s); e != nil {
 				e.when = m.And(e.when, when.Not())
-			} else if m.inherits(r) {
+			} else if m.inherits(r) && !m.tracks(name.s) {
 				r.insert(&entry{key: name, when: when.Not(), v: m.inherited(name.s, false)})
 			}
 			return
@@ -205,7 +205,8 @@ func (m *machine) lookup(r *record, key value) value {
 }
 
 func (m *machine) lookupMissing(r *record, name *text) value {
-	if m.inherits(r) {
+	// A tracked key has an entry unless it was removed.
+	if m.inherits(r) && !m.tracks(name.s) {
 		if hole.Known(name.s) {
 			return m.readKey(name, m.inherited(name.s, false))
 		}

@@ -82,7 +82,7 @@ func (m *machine) readCell(c *cell, name string, owner *scope) value {
 		c.initial, c.v = nil, &unknown{}
 		m.aside(func() {
 			m.path, m.alive, m.frame, m.muted, m.importing = cond.True, cond.True, owner.module.frame, true, true
-			m.approximate, m.survey, m.deadline = false, nil, 0
+			m.approximate, m.survey, m.deadline, m.limit = false, nil, 0, maxSteps
 			m.depth++
 			if m.frame.at = initial.At(); m.depth < maxCallDepth {
 				c.v = m.eval(initial)
@@ -99,7 +99,7 @@ func (m *machine) readCell(c *cell, name string, owner *scope) value {
 	case *text:
 		if owner.module != nil {
 			// A constant counts as written where it is used.
-			return &text{s: known.s, at: known.at, born: m.clock}
+			return &text{s: known.s, at: known.at, born: m.clock, listed: known.listed}
 		}
 	case *record:
 		if known.command != nil {
@@ -188,7 +188,7 @@ func (m *machine) load(path string) *module {
 	}
 	m.aside(func() {
 		m.path, m.alive, m.frame, m.muted, m.importing = cond.True, cond.True, nil, true, true
-		m.approximate, m.concurrent, m.survey, m.deadline = false, false, nil, 0
+		m.approximate, m.concurrent, m.survey, m.deadline, m.limit = false, false, nil, 0, maxSteps
 		m.runModule(file, true)
 	})
 	return m.process.modules[path]

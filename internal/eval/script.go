@@ -71,7 +71,7 @@ func (m *machine) runScript(l launching, launch *seen.Launch, file string) {
 	if launch.Script.Pristine || l.processes >= maxProcesses || m.frugal() {
 		return
 	}
-	m.scripts[signature], launch.Script.Followed = launch.Script, true
+	m.scripts[signature] = launch.Script
 	args := m.wordList(&l, launch.Args)
 	m.inChild(&l, false, func() {
 		if m.process.launch = launch; m.Index.Language(file) == ir.Shell {
@@ -80,6 +80,7 @@ func (m *machine) runScript(l launching, launch *seen.Launch, file string) {
 			m.runMain(file)
 		}
 		m.noteDecided(launch.Script)
+		launch.Script.Followed = true
 	})
 }
 
@@ -118,20 +119,30 @@ func (m *machine) runText(l launching, script value, args *list) {
 	if l.processes >= maxProcesses || m.muted {
 		return
 	}
-	m.inChild(&l, true, func() {
-		m.startShell(&ir.Func{Span: l.stack.Last().At}, m.listOf(m.drop(args.items, 1)))
-		m.evalText(script)
-		m.pop()
+	l.wrappers++
+	m.tryLaunch(l, func() {
+		m.inChild(&l, true, func() {
+			m.startShell(&ir.Func{Span: l.stack.Last().At}, m.listOf(m.drop(args.items, 1)))
+			m.evalText(script)
+			m.pop()
+		})
 	})
 }
 
 // evalText runs shell text in the current shell, in each of its forms.
 func (m *machine) evalText(script value) {
+	const parseSteps = 20
+	if slices.Contains(m.evaluating, m.stringOf(script)) || len(m.evaluating) >= maxWrappers {
+		return
+	}
+	m.evaluating = append(m.evaluating, m.stringOf(script))
+	defer func() { m.evaluating = m.evaluating[:len(m.evaluating)-1] }()
 	at := m.sourceSpan()
 	jumps := m.jumps
 	var ends []cond.Cond
 	for _, w := range m.textWorlds(script) {
 		ends = append(ends, m.under(w.when, func() {
+			m.step(parseSteps + len(w.words[0])/8)
 			stmts, err := m.Index.Program.LowerShell(w.words[0], at)
 			if err != nil {
 				m.unparsed(w.words[0])

@@ -211,9 +211,8 @@ func (m *machine) runRedirect(n *ir.Redirect) cond.Cond {
 		s.input = m.readWritten(m.stringOf(m.joined(*n.InputFile)))
 	}
 	switch {
-	case n.Body == nil && n.InputFile != nil:
+	case n.InputFile != nil && isEmptyCommand(n.Body):
 		m.runCat("cat", "", m.newList())
-	case n.Body == nil:
 	case n.Output == nil:
 		m.run(n.Body)
 	default:
@@ -229,6 +228,11 @@ func (m *machine) runRedirect(n *ir.Redirect) cond.Cond {
 	}
 	s.input = before
 	return m.status()
+}
+
+func isEmptyCommand(stmt ir.Stmt) bool {
+	command, ok := stmt.(*ir.Command)
+	return ok && len(command.Words)+len(command.Assigns) == 0
 }
 
 func (m *machine) runCommand(n *ir.Command) cond.Cond {
@@ -362,6 +366,10 @@ func (m *machine) callShellFunction(fn *ir.Func, args *list, assigns []ir.ShellA
 		outerArgs, outerLocals := s.args, s.locals
 		s.args, s.locals = args, new([]shadowed)
 		locals := s.locals
+		// In bash, local takes over a variable that was assigned in front of the call.
+		for _, assign := range assigns {
+			*locals = append(*locals, shadowed{assign.Name, s.variables[assign.Name]})
+		}
 		success = m.runShellBody(fn, func() { m.restore(*locals) })
 		s.args, s.locals = outerArgs, outerLocals
 	})

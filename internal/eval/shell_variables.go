@@ -21,6 +21,8 @@ type shellVariable struct {
 	// local means that it hides another variable, which children see while this one has no exported value.
 	local bool
 	outer *shellVariable
+	// refersTo is the variable that a nameref stands for.
+	refersTo string
 }
 
 type shadowed struct {
@@ -56,8 +58,17 @@ func (m *machine) restore(hidden []shadowed) {
 	}
 }
 
+// target returns the variable that a name stands for.
+func (s *shell) target(name string) string {
+	if v := s.variables[name]; v != nil && v.refersTo != "" {
+		return v.refersTo
+	}
+	return name
+}
+
 // shellVariable returns a variable as it stands, without noting a read.
 func (m *machine) shellVariable(name string) *shellVariable {
+	name = m.process.shell.target(name)
 	if v := m.process.shell.variables[name]; v != nil {
 		return v
 	}
@@ -66,7 +77,7 @@ func (m *machine) shellVariable(name string) *shellVariable {
 		return &shellVariable{v: m.choose(e.when, e.v, null{}), exported: e.when}
 	}
 	// A guard against being sourced twice is not in the environment.
-	if !m.inherits(env) && len(env.entries) == 0 || name[0] == '_' && !m.process.shell.partial || words.Any(name, "loaded", "sourced", "included") {
+	if !m.inherits(env) && len(env.entries) == 0 || m.inherits(env) && m.tracks(name) || name[0] == '_' && !m.process.shell.partial || words.Any(name, "loaded", "sourced", "included") {
 		return &shellVariable{v: null{}}
 	}
 	return &shellVariable{v: m.inherited(name, false)}
@@ -83,6 +94,7 @@ func (m *machine) readShellVariable(name *text) value {
 // change replaces a variable by an edited copy.
 func (m *machine) change(name string, edit func(v *shellVariable, when cond.Cond)) {
 	s := m.process.shell
+	name = s.target(name)
 	v := *m.shellVariable(name)
 	edit(&v, m.since(v.made))
 	v.at = m.frame.at
@@ -93,8 +105,9 @@ func (m *machine) change(name string, edit func(v *shellVariable, when cond.Cond
 }
 
 func (m *machine) setShellVariable(name string, to value) {
-	label(to, name)
 	s := m.process.shell
+	name = s.target(name)
+	label(to, name)
 	m.change(name, func(v *shellVariable, when cond.Cond) { v.v = m.choose(when, to, v.v) })
 	if s.exportsAll {
 		m.export(name, true)
@@ -147,8 +160,11 @@ func (m *machine) makeLocal(name string, hidden *[]shadowed) {
 	if slices.ContainsFunc(*hidden, func(h shadowed) bool { return h.name == name }) {
 		return
 	}
-	outer := m.shellVariable(name)
 	*hidden = append(*hidden, shadowed{name, s.variables[name]})
+	if s.target(name) != name {
+		s.set(name, nil)
+	}
+	outer := m.shellVariable(name)
 	m.change(name, func(v *shellVariable, _ cond.Cond) {
 		*v = shellVariable{v: null{}, exported: outer.exported, onPurpose: outer.onPurpose, made: m.path, local: true, outer: outer}
 	})
@@ -208,7 +224,7 @@ func (m *machine) exportedEntry(name string, v *shellVariable) entry {
 
 // declaration is what export, local or declare asks for.
 type declaration struct {
-	local, export, unexport, associative, array bool
+	local, export, unexport, associative, array, reference bool
 }
 
 func (m *machine) runDeclare(n *ir.Declare) cond.Cond {
@@ -241,7 +257,7 @@ func (d *declaration) read(flags, verb string) {
 		d.export = flags[0] == '-' && has("x")
 		d.unexport = !d.export
 	}
-	d.local = d.local && !has("g")
+	d.local, d.reference = d.local && !has("g"), d.reference || has("n") && verb != "export"
 	d.associative, d.array = d.associative || has("A"), d.array || has("a")
 }
 
@@ -263,8 +279,13 @@ func (m *machine) declareWord(word value, d declaration) {
 }
 
 func (m *machine) declare(name string, v value, d declaration) {
+	s := m.process.shell
 	if d.local {
-		m.makeLocal(name, m.process.shell.locals)
+		m.makeLocal(name, s.locals)
+	}
+	if t, ok := v.(*text); ok && d.reference && isIdentifier(t.s) && s.target(t.s) != name {
+		s.set(name, &shellVariable{v: null{}, refersTo: s.target(t.s)})
+		return
 	}
 	if d.export || d.unexport {
 		m.export(name, d.export)
@@ -327,13 +348,13 @@ func (m *machine) arrayItems(name string) (items []item) {
 		case *text:
 			items = append(items, item{when: m.relative(o.when), v: v})
 		case *record:
-			items = m.appendItems(items, o.when, m.view(v, "values"), 0, 0)
+			items = m.appendItems(items, o.when, m.view(v, "values"), 0)
 		case *unknown:
 			if v.variable == nil || m.process.shell.partial {
-				items = m.appendItems(items, o.when, v, 0, 0)
+				items = m.appendItems(items, o.when, v, 0)
 			}
 		default:
-			items = m.appendItems(items, o.when, v, 0, 0)
+			items = m.appendItems(items, o.when, v, 0)
 		}
 	}
 	return items

@@ -148,13 +148,14 @@ func (m *machine) runRange(n *ir.Range) {
 	m.frame.at = n.Over.At()
 	rounds := m.rounds(over, n.Items)
 	const maxDullRounds = 6
-	dull := len(rounds) > maxDullRounds && !m.notableRounds(rounds)
+	dull := len(rounds) > 2 && !m.notableRounds(rounds)
 	m.within(&exit{label: n.Label, loop: true}, func(e *exit) {
 		for i, r := range rounds {
 			if m.path == cond.False {
 				return
 			}
-			if dull && i == maxDullRounds && len(n.Body) > 2 {
+			rest := dull && (i >= maxDullRounds && len(n.Body) > 2 || i > 0 && m.frugal())
+			if rest {
 				r = loopRound{when: m.maybe(), key: &unknown{}, v: &unknown{}, many: true}
 			}
 			body := func() {
@@ -164,7 +165,7 @@ func (m *machine) runRange(n *ir.Range) {
 			}
 			if !r.many {
 				m.round(e, r.when, body)
-			} else if m.approximately(func() { m.round(e, r.when, body) }); dull && i == maxDullRounds {
+			} else if m.approximately(func() { m.round(e, r.when, body) }); rest {
 				return
 			}
 		}

@@ -13,7 +13,13 @@ import (
 // maxText is the length past which a string is taken as unknown, so that one that doubles in a loop stays small.
 const maxText = 1 << 16
 
-func (m *machine) newText(s string) *text { return &text{s: s, at: m.frame.at, born: m.clock} }
+func (m *machine) newText(s string) *text {
+	t := &text{s: s, born: m.clock}
+	if m.frame != nil {
+		t.at = m.frame.at
+	}
+	return t
+}
 
 // literal removes from a string of the source any character that could be taken for a hole.
 func literal(s string) string { return hole.Fill(s, func(rune) string { return "?" }) }

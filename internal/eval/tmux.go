@@ -315,7 +315,11 @@ func (m *machine) sendKeys(l launching, command launcher.TmuxCommand) {
 	panes := m.panesFor(command.Target)
 	if len(panes) == 0 {
 		unseen := &pane{when: cond.True, session: command.Target, launch: l}
+		// The pane was running before any setting that the code in sight made.
+		settings := m.tmux.settings
+		m.tmux.settings = nil
 		m.enterPane(&unseen.launch, command)
+		m.tmux.settings = settings
 		unseen.launch.pane.pane, unseen.launch.stack = unseen, nil
 		m.tmux.panes = append(m.tmux.panes, unseen)
 		panes = []option{{cond.True, unseen}}

@@ -48,9 +48,6 @@ const (
 	search
 )
 
-// shares are the steps that working out one value may take.
-var shares = [...]int{glance: 1_500, follow: 15_000, search: 40_000}
-
 // unknown is a value that is not known, or not yet.
 type unknown struct {
 	// names are the variables and fields that have held it, the latest last.
@@ -208,20 +205,19 @@ func (m *machine) later(u *unknown, compute func(effort) value) *unknown {
 		if m.depth >= maxCallDepth || m.overdue() {
 			return nil
 		}
-		m.aside(func() {
-			depth, env, now, deadline := m.depth, then.process.env, then.frame.at, m.deadline
+		env, now, share := then.process.env, then.frame.at, m.share(valueShares[max(e, glance)])
+		defer func() { then.process.env, then.frame.at = env, now }()
+		m.bounded(share, func() {
+			depth, limit := m.depth, m.limit
 			m.control = then
-			if m.deadline = m.spent() + shares[e]; deadline != 0 {
-				m.deadline = min(m.deadline, deadline)
-			}
-			m.depth, m.muted, m.importing, m.catching, m.survey = depth+1, true, false, false, nil
+			m.depth, m.limit, m.deadline = depth+1, limit, limit-share/4
+			m.muted, m.importing, m.catching, m.survey = true, false, false, nil
 			// The result does not depend on how the call was reached, and conditions stay small without that.
 			m.frame.at, m.path, m.alive = at, cond.True, cond.True
 			if epoch.env != nil {
 				then.process.env = epoch.env
 			}
 			result = compute(e)
-			then.process.env, then.frame.at = env, now
 		})
 		return result
 	}

@@ -177,9 +177,16 @@ func (m *machine) merge(c cond.Cond, a, b value) value {
 
 // each applies f to every possible option of v, on that option's path, and gathers the results.
 func (m *machine) each(v value, f func(value) value) value {
-	c, ok := m.narrow(v).(*choice)
+	// Every recursion through values passes here, and a value may hold itself.
+	const maxNesting = 2000
+	if m.nesting++; m.nesting > maxNesting {
+		panic(overrun{})
+	}
+	defer func() { m.nesting-- }()
+	v = m.narrow(v)
+	c, ok := v.(*choice)
 	if !ok {
-		return f(m.narrow(v))
+		return f(v)
 	}
 	var results []option
 	jumps, ends := m.jumps, make([]cond.Cond, len(c.options))

@@ -13,7 +13,7 @@ import (
 // definite form. Only the choices that bear on the launch make new worlds; the others are settled any possible way.
 
 // maxWorlds bounds the forms of one command. They are taken breadth first, so each single choice gets its turn.
-const maxWorlds = 48
+const maxWorlds = 24
 
 type world struct {
 	when  cond.Cond
@@ -73,9 +73,9 @@ func (m *machine) commandWorlds(l *launching, argv *list) []world {
 		case !it.spread:
 			items = append(items, it)
 		case i == 0:
-			items = m.appendItems(items, it.when, it.v, search, 0)
+			items = m.appendItems(items, it.when, it.v, search)
 		default:
-			items = m.appendItems(items, it.when, it.v, m.effortFor(it.v), 0)
+			items = m.appendItems(items, it.when, it.v, m.effortFor(it.v))
 		}
 	}
 	const leading = 2
@@ -265,7 +265,12 @@ func (m *machine) workOut(v value, atCommand bool, walk int) {
 		if !atCommand {
 			out.write("x ")
 		}
-		m.eachPiece(v.s, &out, func(inner value) { m.workOut(inner, out.atCommand(), walk) })
+		m.eachPiece(v.s, &out, func(inner value) {
+			// A variable's value decides nothing.
+			if !strings.HasSuffix(out.String(), "=") {
+				m.workOut(inner, out.atCommand(), walk)
+			}
+		})
 	}
 }
 

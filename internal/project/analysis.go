@@ -102,7 +102,14 @@ func (a *Analysis) Locator() *report.Locator {
 // Report locates the outcome for printing, with or without the pedantic findings.
 func (a *Analysis) Report(pedantic bool) *report.Report {
 	locator := a.Locator()
-	located := &report.Report{Findings: locator.Findings(a.Findings), Skipped: locator.Skips(a.Skipped), Notices: a.Notices, Files: a.Files}
+	findings := slices.Clone(a.Findings)
+	for i, f := range findings {
+		if pedantic && f.Fuller != nil {
+			findings[i] = *f.Fuller
+			findings[i].Severity = f.Severity
+		}
+	}
+	located := &report.Report{Findings: locator.Findings(findings), Skipped: locator.Skips(a.Skipped), Notices: a.Notices, Files: a.Files}
 	if !pedantic {
 		located.Findings = slices.DeleteFunc(located.Findings, func(f report.Finding) bool { return f.Original.Pedantic })
 		located.Pedantic = len(a.Findings) - len(located.Findings)
