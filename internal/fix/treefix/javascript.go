@@ -188,20 +188,44 @@ func (j *JavaScript) margin(n *outline.Node) string {
 
 // addEnv goes before any spread, which may bring an environment of its own.
 func (j *JavaScript) addEnv(options *outline.Node, properties []string) edit.Patch {
-	if len(options.Children) == 0 {
-		return edit.Patch{j.Replace(options.Start, options.End, j.newOptions(properties, options.Start))}
+	at := slices.IndexFunc(options.Children, isSpread)
+	if at < 0 {
+		at = len(options.Children)
 	}
-	last := options.Last()
-	if at := slices.IndexFunc(options.Children, isSpread); at > 0 {
-		last = options.Children[at-1]
-	} else if at == 0 {
-		first, gap := options.Children[0], " "
-		if j.StartsLine(first.Start) {
-			gap = "\n" + j.Indent(first.Start)
+	if len(options.Children) == 0 || isPlainLine(options) {
+		var parts []string
+		for _, child := range options.Children {
+			parts = append(parts, child.Text)
 		}
-		return edit.Patch{j.Insert(first.Start, j.envProperty(processEnv, properties, j.margin(first))+","+gap)}
+		return edit.Patch{j.Replace(options.Start, options.End, j.options(parts[:at], properties, parts[at:], options))}
 	}
-	return j.After(last, []string{j.envProperty(processEnv, properties, j.margin(last))})
+	if at > 0 {
+		last := options.Children[at-1]
+		return j.After(last, []string{j.envProperty(processEnv, properties, j.margin(last))})
+	}
+	first, gap := options.Children[0], " "
+	if j.StartsLine(first.Start) {
+		gap = "\n" + j.Indent(first.Start)
+	}
+	return edit.Patch{j.Insert(first.Start, j.envProperty(processEnv, properties, j.margin(first))+","+gap)}
+}
+
+// isPlainLine reports whether a literal stands on one line and has no comment, so that it can be laid out anew.
+func isPlainLine(literal *outline.Node) bool {
+	return !strings.Contains(literal.Text, "\n") && !strings.Contains(literal.Text, "/*")
+}
+
+// options returns an object with an environment between its other parts, to stand on the line where a node ends.
+func (j *JavaScript) options(before, properties, after []string, near *outline.Node) string {
+	with := func(indent string) []string {
+		return slices.Concat(before, []string{j.envProperty(processEnv, properties, indent)}, after)
+	}
+	if j.Fits(near.End, ", "+j.envProperty(processEnv, properties, "")) {
+		return "{ " + strings.Join(with(""), ", ") + " }"
+	}
+	outer := j.Indent(near.End)
+	inner := outer + j.Continuation
+	return "{\n" + inner + strings.Join(with(inner), ",\n"+inner) + ",\n" + outer + "}"
 }
 
 var namesArguments = regexp.MustCompile(`(?i)arg|flags`)
@@ -217,15 +241,5 @@ func (j *JavaScript) addOptions(call *outline.Node, properties []string) edit.Pa
 		return nil
 	}
 	last := given[len(given)-1]
-	return j.After(last, []string{j.newOptions(properties, last.End)})
-}
-
-// newOptions returns an object with only an environment, to stand at an offset.
-func (j *JavaScript) newOptions(properties []string, at int) string {
-	if options := "{ " + j.envProperty(processEnv, properties, "") + " }"; j.Fits(at, options) {
-		return options
-	}
-	outer := j.Indent(at)
-	inner := outer + j.Continuation
-	return "{\n" + inner + j.envProperty(processEnv, properties, inner) + ",\n" + outer + "}"
+	return j.After(last, []string{j.options(nil, properties, nil, last)})
 }
