@@ -3,5 +3,5 @@
 //
 // The launchers are generated from a fixed seed. For a longer or a different run:
 //
-//	go test ./internal/realrun -launchers 2000 -seed 7
+//	go test ./internal/realrun -launchers 500 -seed 7
 package realrun
