@@ -6,7 +6,6 @@ package golang
 
 import (
 	"bytes"
-	"fmt"
 	"go/ast"
 	"go/build"
 	"go/parser"
@@ -65,13 +64,7 @@ func (f *FrontEnd) Builds(name string) bool {
 }
 
 // Lower lowers one file. Type errors and missing dependencies do not stop it; see Notices.
-func (f *FrontEnd) Lower(name string) (lowered *ir.File, err error) {
-	defer func() {
-		// go/types does not promise to survive every ill-formed program.
-		if cause := recover(); cause != nil {
-			lowered, err = nil, fmt.Errorf("cannot be type-checked: %v", cause)
-		}
-	}()
+func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 	file, err := f.parse(name, parser.ParseComments, maxNodes)
 	if file != nil {
 		defer f.fset.RemoveFile(f.fset.File(file.FileStart))

@@ -17,8 +17,7 @@ import (
 )
 
 // parse reads one file. With a syntax error it also returns as much of the tree as is safe to use, if any.
-func (f *FrontEnd) parse(name string, mode parser.Mode, nodeLimit int) (file *ast.File, err error) {
-	defer func() { f.syntax.LoadOrStore(name, err) }()
+func (f *FrontEnd) parse(name string, mode parser.Mode, nodeLimit int) (*ast.File, error) {
 	text, err := f.sources.Read(name)
 	if err != nil {
 		return nil, err
@@ -26,7 +25,7 @@ func (f *FrontEnd) parse(name string, mode parser.Mode, nodeLimit int) (file *as
 	if !bytes.Contains(text, []byte(directive)) {
 		mode &^= parser.ParseComments
 	}
-	file, err = parser.ParseFile(f.fset, name, text, mode|parser.SkipObjectResolution)
+	file, err := parser.ParseFile(f.fset, name, text, mode|parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		// Go by offsets, which a //line comment does not change.
 		first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
@@ -34,8 +33,9 @@ func (f *FrontEnd) parse(name string, mode parser.Mode, nodeLimit int) (file *as
 		err = fmt.Errorf("line %d: %s", line, first.Msg)
 	}
 	if pos, cause := excess(file, nodeLimit); cause != "" {
-		return nil, fmt.Errorf("line %d: %s", f.fset.PositionFor(pos, false).Line, cause)
+		file, err = nil, fmt.Errorf("line %d: %s", f.fset.PositionFor(pos, false).Line, cause)
 	}
+	f.syntax.LoadOrStore(name, err)
 	return file, err
 }
 
@@ -96,6 +96,12 @@ func (f *FrontEnd) outlines(dir string, tests bool) (outlines []outline, broken 
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		group.Go(func() (err error) {
+			defer func() {
+				// No caller could recover from a panic on this goroutine. Checking the file itself repeats it.
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("%v", cause)
+				}
+			}()
 			outlines[i], err = f.outline(name)
 			return err
 		})

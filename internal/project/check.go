@@ -136,7 +136,7 @@ func (a *Analysis) vet(ctx context.Context, program *Program, focus []string) []
 		text, err := program.Read(path)
 		language := program.tree.Language(path)
 		if err == nil && language == ir.Go {
-			if err := program.golang.CheckSyntax(path); err != nil {
+			if err := program.checkGoSyntax(path); err != nil {
 				program.failures.LoadOrStore(path, err)
 			}
 		}

@@ -123,3 +123,8 @@ func recoverInto(err *error) {
 		*err = fmt.Errorf("%w (%v); please report this", errCrash, value)
 	}
 }
+
+func (p *Program) checkGoSyntax(path string) (err error) {
+	defer recoverInto(&err)
+	return p.golang.CheckSyntax(path)
+}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/golang"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/rules"
 )
@@ -95,5 +97,29 @@ func TestReportKeepsWhatIsInFocus(t *testing.T) {
 	got := fmt.Sprint(len(located.Findings), located.Pedantic, len(analysis.Report(true).Findings), located.Launches, located.Skipped)
 	if got != "1 1 2 {0 1 0 0} []" {
 		t.Errorf("got %s", got)
+	}
+}
+
+// faulty panics when one file is read.
+type faulty struct{ ir.Sources }
+
+func (f faulty) Read(path string) ([]byte, error) {
+	if path == "bad.go" {
+		panic("boom")
+	}
+	return f.Sources.Read(path)
+}
+
+func TestPanicOnAGoFileSparesItsPackage(t *testing.T) {
+	p := open(t, Options{}, map[string]string{"bad.go": "package a\n", "good.go": "package a\n"})
+	program := newProgram(p.Tree, nil, nil)
+	program.golang = golang.New(faulty{p.Tree}, nil)
+	program.frontEnds[ir.Go] = program.golang
+	if program.File("good.go") == nil {
+		t.Error("the other file was not lowered")
+	}
+	_, err := program.lower("bad.go")
+	if syntaxErr := program.checkGoSyntax("bad.go"); !errors.Is(err, errCrash) || !errors.Is(syntaxErr, errCrash) {
+		t.Errorf("got %v and %v, want crashes", err, syntaxErr)
 	}
 }
