@@ -19,9 +19,9 @@ import (
 	"github.com/envlint/envlint/rules"
 )
 
-func analyzer(t *testing.T, options Options, name string) *analysis.Analyzer {
+func analyzer(t *testing.T, name string) *analysis.Analyzer {
 	t.Helper()
-	all, err := New(options)
+	all, err := New(Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,13 +40,13 @@ func TestEveryRuleHasAValidAnalyzer(t *testing.T) {
 
 func TestFactsAndTheConfigurationFile(t *testing.T) {
 	dir := filepath.Join(analysistest.TestData(), "leak")
-	analysistest.Run(t, dir, analyzer(t, Options{}, "envleak"), "./...")
+	analysistest.Run(t, dir, analyzer(t, "envleak"), "./...")
 }
 
 func TestSuggestedFixes(t *testing.T) {
 	dir := filepath.Join(analysistest.TestData(), "fixes")
-	analysistest.RunWithSuggestedFixes(t, dir, analyzer(t, Options{}, "envleak"), "./direct", "./process")
-	analysistest.RunWithSuggestedFixes(t, dir, analyzer(t, Options{}, "tmuxclear"), "./pane")
+	analysistest.RunWithSuggestedFixes(t, dir, analyzer(t, "envleak"), "./direct", "./process")
+	analysistest.RunWithSuggestedFixes(t, dir, analyzer(t, "tmuxclear"), "./pane")
 }
 
 func TestSettings(t *testing.T) {

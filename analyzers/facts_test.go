@@ -29,7 +29,7 @@ func TestFactsHoldWhatTheCommandLowers(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join(analysistest.TestData(), "facts"))); err != nil {
 		t.Fatal(err)
 	}
-	shared := analyzer(t, Options{}, "envleak").Requires[0]
+	shared := analyzer(t, "envleak").Requires[0]
 	front := golang.New(folder{os.DirFS(dir)}, nil)
 	// The want comment asks for three files, although app imports base only through middle.
 	for _, result := range analysistest.Run(t, dir, shared, "./app") {

@@ -49,7 +49,10 @@ func (g *generator) wrapped(words string) string {
 	for range g.IntN(3) {
 		switch g.IntN(6) {
 		case 0:
-			words = g.oneOf("nohup ", "nice ", "nice -n 1 ", "timeout 600 ") + words
+			// In a pane nohup lets go of the terminal, which brings a hangup that timeout would pass on to the worker.
+			if wrapper := g.oneOf("nohup ", "nice ", "nice -n 1 ", "timeout 600 "); wrapper != "nohup " || !strings.Contains(words, "timeout ") {
+				words = wrapper + words
+			}
 		case 1:
 			words = "sh -c " + quote(g.commandLine(words))
 		default:
