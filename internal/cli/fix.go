@@ -28,7 +28,8 @@ func (c *checker) checkFixFlags() error {
 
 // mend fixes the findings of a check, and returns a check of what remains. A dry run prints the fixes instead.
 func (c *checker) mend(ctx context.Context, paths []string, result *outcome) (*outcome, error) {
-	plan, err := await(ctx, func() (*fix.Plan, error) { return fix.Prepare(ctx, result.project, result.analysis, c.shown(result)) })
+	options := fix.Options{Pedantic: c.pedantic, Accepted: c.accepted(result)}
+	plan, err := await(ctx, func() (*fix.Plan, error) { return fix.Prepare(ctx, result.project, result.analysis, options) })
 	if err != nil {
 		return nil, err
 	}
@@ -53,8 +54,8 @@ func (c *checker) mend(ctx context.Context, paths []string, result *outcome) (*o
 	return c.watch(ctx, paths)
 }
 
-// shown returns a test for the findings that are neither accepted nor, without --pedantic, pedantic.
-func (c *checker) shown(result *outcome) func(report.Finding) bool {
+// accepted returns the fingerprints of the findings that a baseline or the gate hides.
+func (c *checker) accepted(result *outcome) map[string]bool {
 	accepted := map[string]bool{}
 	for _, f := range result.analysis.Report(c.pedantic).Findings {
 		accepted[f.Fingerprint] = true
@@ -62,7 +63,7 @@ func (c *checker) shown(result *outcome) func(report.Finding) bool {
 	for _, f := range result.report.Findings {
 		delete(accepted, f.Fingerprint)
 	}
-	return func(f report.Finding) bool { return !accepted[f.Fingerprint] && (c.pedantic || !f.Original.Pedantic) }
+	return accepted
 }
 
 // write goes on to the last file once it has begun. It prints nothing, as a closed pipe would end the process.

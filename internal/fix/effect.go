@@ -34,10 +34,11 @@ type effect struct {
 	overreaches bool
 }
 
-func compare(before, after *project.Analysis) effect {
+func compare(before, after *project.Analysis, pedantic bool) effect {
 	e := effect{gone: map[fault]int{}, blinded: notUnderstood(after) > notUnderstood(before), overreaches: overreaches(before.Result, after.Result)}
 	for sign, analysis := range map[int]*project.Analysis{+1: before, -1: after} {
-		for _, f := range analysis.Findings {
+		for _, located := range analysis.Report(pedantic).Findings {
+			f := located.Original
 			keys := f.Keys
 			if len(keys) == 0 {
 				keys = []string{""}

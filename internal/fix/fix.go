@@ -25,6 +25,14 @@ type Plan struct {
 	Notices []string
 }
 
+// Options selects the findings to mend.
+type Options struct {
+	// Pedantic takes in the findings, and the keys of findings, that only --pedantic shows.
+	Pedantic bool
+	// Accepted holds the fingerprints of findings to leave alone.
+	Accepted map[string]bool
+}
+
 // attempt is one way to mend one finding.
 type attempt struct {
 	finding report.Finding
@@ -43,8 +51,7 @@ func (a attempt) id() string {
 // mender works in rounds. Each tries one patch for every finding that is left, on the text that the last one gave.
 type mender struct {
 	*workspace
-	// wanted selects the findings to mend.
-	wanted   func(report.Finding) bool
+	Options
 	rejected map[string]bool
 	// also widens each check to the whole project, where a fix may bring a finding.
 	also []string
@@ -55,8 +62,8 @@ type mender struct {
 }
 
 // Prepare works out the fixes for some findings of an analysis. It changes only files that the analysis covers.
-func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis, wanted func(report.Finding) bool) (*Plan, error) {
-	m := &mender{workspace: newWorkspace(p, analysis), wanted: wanted, rejected: map[string]bool{}, after: analysis}
+func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis, options Options) (*Plan, error) {
+	m := &mender{workspace: newWorkspace(p, analysis), Options: options, rejected: map[string]bool{}, after: analysis}
 	attempts := m.propose()
 	if len(attempts) > 0 {
 		for _, language := range []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript} {
@@ -91,8 +98,8 @@ func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis
 
 // remaining returns the findings that are still to be mended.
 func (m *mender) remaining() []report.Finding {
-	return slices.DeleteFunc(m.after.Report(true).Findings, func(f report.Finding) bool {
-		return !edit.Fixable(f.Original) || !m.analysis.Covers(f.Path) || !m.wanted(f)
+	return slices.DeleteFunc(m.after.Report(m.Pedantic).Findings, func(f report.Finding) bool {
+		return !edit.Fixable(f.Original) || !m.analysis.Covers(f.Path) || m.Accepted[f.Fingerprint]
 	})
 }
 
@@ -147,7 +154,7 @@ func (m *mender) settle(ctx context.Context, attempts []attempt) error {
 	if err != nil {
 		return err
 	}
-	effect := compare(m.before, trial)
+	effect := compare(m.before, trial, m.Pedantic)
 	if effect.bearsOut(together) {
 		m.accepted, m.after = together, trial
 		return nil

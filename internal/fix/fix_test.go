@@ -9,7 +9,6 @@ import (
 	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/fix"
 	"github.com/envlint/envlint/internal/project"
-	"github.com/envlint/envlint/internal/report"
 )
 
 // The fixes themselves are tested in internal/realrun, which runs the mended programs.
@@ -29,7 +28,7 @@ func prepare(t *testing.T, files map[string]string) (*fix.Plan, string) {
 	if err != nil || len(analysis.Findings) == 0 {
 		t.Fatalf("there is nothing to mend: %v", err)
 	}
-	plan, err := fix.Prepare(t.Context(), p, analysis, func(report.Finding) bool { return true })
+	plan, err := fix.Prepare(t.Context(), p, analysis, fix.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
