@@ -170,7 +170,7 @@ func TestBadInput(t *testing.T) {
 		"package p\nfunc f() {" + strings.Repeat("{", maxDepth) + strings.Repeat("}", maxDepth+1): "line 2: ",
 		"package p\nconst n0 = \"text\"" + doubled("const n%d = n%d + n%[2]d"):                    "line 24: n22 is too large",
 		"package p\ntype n0 int" + doubled("type n%d struct{ a, b n%d }"):                         "line 26: n24 is too large",
-		"package p\nvar x = []int{" + strings.Repeat("1,", maxNodes) + "}":                        "line 2: more than 1000000 syntax nodes",
+		"package p\ntype n0 = int" + doubled("type n%d = map[*n%d]n%[2]d"):                        "line 26: n24 is too large",
 	} {
 		front := New(project{"p.go": text, "q.go": "package p\nfunc g() { g() }"}, nil)
 		if _, err := front.Lower("p.go"); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -19,7 +19,7 @@ const (
 // excess returns where a file first goes past a limit, and how.
 func excess(file *ast.File, nodeLimit int) (pos token.Pos, cause string) {
 	var depth, nodes int
-	sizes := expansions{definitions: map[string][]ast.Expr{}, sizes: map[string]int{}}
+	sizes := expansions{definitions: map[string][]ast.Expr{}, aliases: map[string]bool{}, sizes: map[string]int{}}
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch {
 		case node == nil:
@@ -52,6 +52,7 @@ type expansions struct {
 	names []*ast.Ident
 	// definitions holds, for each name, what any scope defines it as.
 	definitions map[string][]ast.Expr
+	aliases     map[string]bool
 	sizes       map[string]int
 }
 
@@ -60,6 +61,9 @@ func (e *expansions) declare(decl *ast.GenDecl) {
 		switch spec := spec.(type) {
 		case *ast.TypeSpec:
 			e.define(spec.Name, spec.Type)
+			if spec.Assign.IsValid() {
+				e.aliases[spec.Name.Name] = true
+			}
 		case *ast.ValueSpec:
 			for i := 0; decl.Tok == token.CONST && i < min(len(spec.Names), len(spec.Values)); i++ {
 				e.define(spec.Names[i], spec.Values[i])
@@ -102,14 +106,27 @@ func (e *expansions) measure(expr ast.Expr, depth int) (size int) {
 			add(e.measure(expr.X, depth+1) + e.measure(expr.Y, depth+1))
 		}
 	case *ast.ArrayType:
-		if expr.Len != nil {
-			add(e.measure(expr.Elt, depth+1))
+		if expr.Len == nil {
+			return e.aliasesIn(expr, depth)
 		}
+		add(e.measure(expr.Elt, depth+1))
 	case *ast.StructType:
 		for _, field := range expr.Fields.List {
 			for range max(1, len(field.Names)) {
 				add(1 + e.measure(field.Type, depth+1))
 			}
+		}
+	default:
+		return e.aliasesIn(expr, depth)
+	}
+	return size
+}
+
+// aliasesIn measures a type that only refers to others, such as a map. Comparing two of them writes out their aliases.
+func (e *expansions) aliasesIn(expr ast.Expr, depth int) (size int) {
+	for node := range ast.Preorder(expr) {
+		if name, ok := node.(*ast.Ident); ok && e.aliases[name.Name] {
+			size = min(size+1+e.named(name.Name, depth), maxExpansion+1)
 		}
 	}
 	return size

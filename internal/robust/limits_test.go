@@ -57,6 +57,7 @@ func TestPastALimitTheFileIsRefusedByName(t *testing.T) {
 		"junk.ts":          {repeat("#) @ ]\n", million), "syntax errors"},
 		"brackets.go":      {goHead + "var a = " + repeat("[", million), "nesting depth"},
 		"parentheses.go":   {goHead + "var a = " + repeat("(", 3000) + "1" + repeat(")", 3000), "nested more than 2000 levels"},
+		"nodes.go":         {goHead + "var a = []int{" + repeat("1,", million) + "}", "more than 1000000 syntax nodes"},
 		"constants.go":     {goHead + "const c0 = `text`\n" + numbered("const c^ = c# + c#\n", 60) + "var a [len(c60)]int", "too large"},
 	} {
 		t.Run(name, func(t *testing.T) {

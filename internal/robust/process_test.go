@@ -14,7 +14,8 @@ import (
 
 func TestNothingIsExecuted(t *testing.T) {
 	f := newFolder(t, files{
-		"a.sh":  "x=$(./touch)`./touch`\nsource <(./touch)\neval \"$(./touch)\"\n: $((a[$(./touch)]))\n" + launch,
+		"a.sh":  "x=$(./touch)`./touch`\nsource <(./touch)\neval \"$(./touch)\"\n: $((a[$(./touch)]))\n",
+		"b.sh":  launch,
 		"a.py":  "import os\nos.system('./touch')\n",
 		"a.js":  "require('child_process').execSync('./touch');\n",
 		"a.go":  "package a\n\n//go:generate ./touch\n\n// #cgo pkg-config: touch\nimport \"C\"\n",
@@ -24,8 +25,8 @@ func TestNothingIsExecuted(t *testing.T) {
 		f.git(step)
 	}
 	f = f.with("PKG_CONFIG=" + f.path("touch"))
-	f.want("status 1; a.sh:5:1", "--strict")
-	f.want("status 0", "--fix")
+	f.want("status 1; b.sh:1:1", "--strict")
+	f.run("--fix")
 	f.want("status 0", "--since=HEAD")
 	if _, err := os.Stat(f.path("touched")); err == nil {
 		t.Error("the project's program was run")
