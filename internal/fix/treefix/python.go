@@ -180,10 +180,16 @@ func (p *Python) roomAbove(n *outline.Node) *outline.Node {
 
 var importsOS = regexp.MustCompile(`^import (.*, *)?os(\.\w+)? *(,|$)`)
 
-// withOS adds the import of os if a patch needs it. It is nil if that name means something else at the call.
+// bypassesEnviron matches the calls that change what a child inherits without showing in os.environ.
+var bypassesEnviron = regexp.MustCompile(`\b(putenv|unsetenv)\(`)
+
+// withOS adds the import of os if a patch needs os.environ. It is nil if that is not the process's environment at the call.
 func (p *Python) withOS(patch edit.Patch, call *outline.Node) edit.Patch {
 	if !slices.ContainsFunc(patch, func(e edit.Edit) bool { return strings.Contains(e.Text, environ) }) {
 		return patch
+	}
+	if bypassesEnviron.MatchString(p.Text) {
+		return nil
 	}
 	imported := false
 	for n := range p.Root.All() {
