@@ -15,14 +15,15 @@ import (
 // checker holds what all rules look at, and what they find.
 type checker struct {
 	*seen.Log
-	table    *keys.Table
-	keys     []keys.Key
-	settings *config.Config
-	duties   map[*seen.Launch]*duty
-	readers  map[string][]*seen.Read
-	byRemedy map[ir.Span][]*seen.Launch
-	findings []finding.Finding
-	reported map[spot]int
+	table        *keys.Table
+	keys         []keys.Key
+	settings     *config.Config
+	duties       map[*seen.Launch]*duty
+	readers      map[string][]*seen.Read
+	byRemedy     map[ir.Span][]*seen.Launch
+	startsAgents bool
+	findings     []finding.Finding
+	reported     map[spot]int
 }
 
 // spot is where one rule gives at most one finding.
@@ -42,6 +43,7 @@ func Check(log *seen.Log, table *keys.Table, settings *config.Config) ([]finding
 	}
 	for _, l := range log.Launches {
 		c.byRemedy[remedy(l).At] = append(c.byRemedy[remedy(l).At], l)
+		c.startsAgents = c.startsAgents || l.Kind == seen.Agent
 	}
 	var verdicts []Verdict
 	for _, s := range c.sites() {

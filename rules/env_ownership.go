@@ -19,13 +19,13 @@ func (c *checker) envOwnership() {
 		}
 		for _, test := range scene.Tests {
 			key := test.Read.Key
-			if role := c.role(key); role != keys.Own && role != keys.Claim || scene.Removed[key] || !withoutEvidence(scene, test.When) {
+			if role := c.role(key); role != keys.Own && role != keys.Claim || scene.Removed[key] || !withoutEvidence(scene, test.When) || isRequired(scene, key) || readAfar(scene, test.Read) {
 				continue
 			}
 			var message string
-			if test.Kind == seen.Matches && trustsMatch(scene, test) {
+			if c.provesByMatch(scene, test) {
 				message = fmt.Sprintf("%s is compared with %s as proof of ownership", key, cmp.Or(test.Other, "a stored owner"))
-			} else if (test.Kind == seen.Filled || test.Kind == seen.Exists) && c.trustsPresence(scene, test) {
+			} else if (test.Kind == seen.Filled || test.Kind == seen.Exists) && c.trustsPresence(scene, test) && !c.precedesMatch(scene, test) {
 				message = fmt.Sprintf("having %s is taken as proof of ownership", key)
 			} else {
 				continue
@@ -68,11 +68,60 @@ func gathersEvidence(scene *seen.Scene, i int) bool {
 	return scene.Acts[i].Kind == seen.Query && !onEvidence(scene.Acts[i]) && slices.ContainsFunc(scene.Acts[i+1:], onEvidence)
 }
 
+// isRequired reports whether the code refuses to run without a key, which makes that configuration.
+func isRequired(scene *seen.Scene, key string) bool {
+	atoms := scene.Atoms[key]
+	return !namesOwnership(scene.Stack.Last().Func.Name) && slices.ContainsFunc(scene.Acts, func(act seen.Act) bool {
+		if act.Kind != seen.Fail {
+			return false
+		}
+		ifPresent, ifAbsent := sway(scene, act, atoms.Exists, atoms.Filled)
+		return ifAbsent != cond.False && ifPresent == cond.False
+	})
+}
+
+// readAfar reports whether a key was read by a function too long to be its accessor, which passes it on as data.
+func readAfar(scene *seen.Scene, read *seen.Read) bool {
+	const longestAccessor = 800
+	reader := read.Frame().Func
+	return scene.Frame(read).Func != reader && reader.End-reader.Start > longestAccessor
+}
+
+func (c *checker) provesByMatch(scene *seen.Scene, test seen.Test) bool {
+	if test.Kind != seen.Matches {
+		return false
+	}
+	// An id is compared for many reasons, most often to look a record up.
+	if key := c.table.Lookup(test.Read.Key); key.Weak() && (test.Searches || key.Role == keys.Own) && !speaksOfOwner(scene, test) {
+		return false
+	}
+	return trustsMatch(scene, test)
+}
+
+func speaksOfOwner(scene *seen.Scene, test seen.Test) bool {
+	function := scene.Stack.Last().Func.Name
+	return test.Other == "" || words.Any(test.Other, "lock", "lease", "claim", "assignee", "assigned", "by") || namesOwnership(test.Other) ||
+		namesOwnership(function) || namesOwnersAct(function) || slices.ContainsFunc(scene.Acts[test.After:], func(act seen.Act) bool { return namesOwnersAct(act.Name) })
+}
+
+// precedesMatch reports whether a test of presence only guards a comparison on the same line, which is reported.
+func (c *checker) precedesMatch(scene *seen.Scene, test seen.Test) bool {
+	const line = 100
+	at := scene.Frame(test.Read).At
+	return slices.ContainsFunc(scene.Tests, func(other seen.Test) bool {
+		distance := scene.Frame(other.Read).At.Start - at.Start
+		return other.Read.Key == test.Read.Key && other.After == test.After && 0 <= distance && distance < line && c.provesByMatch(scene, other)
+	})
+}
+
 func trustsMatch(scene *seen.Scene, test seen.Test) bool {
 	swayed := false
 	for i, act := range scene.Acts {
 		if i < test.After || gathersEvidence(scene, i) {
 			continue
+		}
+		if scene.Space.Marks(act.When)&cond.Blurred != 0 {
+			return false
 		}
 		ifEqual, ifNot := sway(scene, act, test.Atom)
 		if decides := scene.Space.Or(ifEqual, ifNot); decides != cond.False {
@@ -88,10 +137,6 @@ func (c *checker) trustsPresence(scene *seen.Scene, test seen.Test) (trusts bool
 	atoms, claim := scene.Atoms[test.Read.Key], c.role(test.Read.Key) == keys.Claim
 	for i, act := range scene.Acts {
 		ifPresent, ifAbsent := sway(scene, act, atoms.Exists, atoms.Filled)
-		if act.Kind == seen.Fail && ifAbsent != cond.False && ifPresent == cond.False && !namesOwnership(scene.Stack.Last().Func.Name) {
-			// A key without which the code refuses to run is configuration.
-			return false
-		}
 		if i < test.After || gathersEvidence(scene, i) || !withoutEvidence(scene, scene.Space.Or(ifPresent, ifAbsent)) || nextTest(scene, test) <= i {
 			continue
 		}

@@ -78,13 +78,23 @@ func (c *checker) ownDuty(l *seen.Launch) *duty {
 		case !d.worker:
 			due = key.Role == keys.Claim && (key.Origin == keys.Declared || touched[keys.Family(key.Name)])
 		case key.Role.Identifies():
-			due = key.Origin == keys.Declared || daemon || (decides || inPane) && touched[keys.Family(key.Name)]
+			due = key.Origin == keys.Declared || daemon && c.concernsProgram(l, key) || (decides || inPane) && touched[keys.Family(key.Name)]
 		}
 		if due {
 			d.keys = append(d.keys, key.Name)
 		}
 	}
 	return d
+}
+
+// concernsProgram reports whether an inferred key belongs to the program that a launch stands in, rather than to
+// some script beside it.
+func (c *checker) concernsProgram(l *seen.Launch, key keys.Key) bool {
+	from := l.Frame()
+	return !key.Weak() || key.At.File == from.At.File || slices.ContainsFunc(c.readers[key.Name], func(read *seen.Read) bool {
+		by := read.Frame()
+		return by.At.File == from.At.File || by.Language == from.Language && from.Language != ir.Shell && keys.Family(key.Name) != ""
+	})
 }
 
 var commandWord = regexp.MustCompile(`^(.+/|[a-z])[a-z][\w.-]+$`)

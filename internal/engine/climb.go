@@ -12,16 +12,9 @@ import (
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/parallel"
-	"github.com/envlint/envlint/internal/seen"
 )
 
-// How many calls away from an event its callers are still evaluated.
-const (
-	launchReach = 6
-	writeReach  = 2
-	readReach   = 2
-	maxRounds   = 10
-)
+const maxRounds = 10
 
 // climber evaluates starting points, and then the callers of those that leave something open, in rounds.
 // Nothing shared changes during a round, so the outcome does not depend on the number of cores.
@@ -32,6 +25,7 @@ type climber struct {
 	// changed holds the keys that some code changes for a whole process, and masked those that it changes in tmux.
 	changed, masked map[string]bool
 	carriers        map[index.Target]bool
+	keysDeclared    bool
 
 	progress    func(done, total int)
 	done, total atomic.Int64
@@ -103,7 +97,7 @@ func (c *climber) callers() []*ir.Func {
 				targets = append(targets, carrier)
 			}
 		}
-		if size := c.open(r.outcome); size > r.told && !c.Index.IsMain(root) {
+		if size := c.review(r.outcome); size > r.told && !c.Index.IsMain(root) {
 			r.told, c.Followed[root] = size, true
 			if target := index.TargetOf(root); target.Name != "" {
 				c.FollowedNames[target.Name] = true
@@ -136,50 +130,6 @@ func (c *climber) upToDate(fn *ir.Func) bool {
 		}
 	}
 	return true
-}
-
-// open counts the events of an outcome that the function's callers bear on.
-func (c *climber) open(outcome *eval.Outcome) (count int) {
-	for _, launch := range outcome.Launches {
-		if launch.Parent == nil && len(launch.Stack) <= launchReach && c.asksCallers(launch) {
-			count++
-		}
-	}
-	for _, write := range outcome.Writes {
-		if len(write.Stack) <= writeReach {
-			count++
-		}
-	}
-	for _, read := range outcome.Reads {
-		if len(read.Stack)-read.Named <= readReach && len(read.Stack) <= launchReach && outcome.ReturnsKey {
-			count++
-		}
-	}
-	for _, scene := range outcome.Scenes {
-		if len(scene.Stack) == 1 && len(scene.Acts) > 0 {
-			count++
-		}
-	}
-	return count
-}
-
-// asksCallers reports whether callers may decide what a launch leaves open.
-func (c *climber) asksCallers(launch *seen.Launch) bool {
-	if launch.AsksCallers || launch.Kind == seen.Tool {
-		return launch.AsksCallers
-	}
-	elsewhere := c.changed
-	if launch.Pane != nil {
-		elsewhere = c.masked
-	} else if launch.Kind == seen.Program && len(c.Settings.Launchers) == 0 && !launch.Env.Passed {
-		return false
-	}
-	for name := range elsewhere {
-		if launch.Env.Keys[name].State.Has(seen.Inherited | seen.InheritedIfLacking) {
-			return true
-		}
-	}
-	return false
 }
 
 // failures lists the files with a starting point that could not be evaluated, and tells whether envlint is at fault.

@@ -48,6 +48,7 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	})
 	candidates := findCandidates(x, table)
 	c := newClimber(eval.New(x, settings, table, append(candidates, options.Watch...)), options.Progress)
+	c.keysDeclared = table.Declares()
 	if err := c.climb(ctx, c.seeds(table, x.Paths())); err != nil {
 		return nil, err
 	}

@@ -98,6 +98,10 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 		if l.Stack.Last().Language != ir.Shell {
 			l.Place = place(l, tails[l])
 		}
+		// A callback that is written in a call is no helper of that call.
+		for l.Place < len(l.Stack)-1 && l.Stack[l.Place].At.Contains(l.Stack[l.Place+1].Func.Span) {
+			l.Place++
+		}
 		l.Site = max(l.Site, l.Place)
 	}
 	return slices.DeleteFunc(launches, superseded)
@@ -143,6 +147,9 @@ func place(l *seen.Launch, tails []*tail) int {
 		supplied := tails[i].needs &^ tails[0].needs
 		if !tails[i].keysVary {
 			supplied &^= seen.InputKeys
+		}
+		if l.Kind == seen.Agent && !l.Guessed && (l.Stack[i].Func.Contains(l.NamedAt) || slices.ContainsFunc(tails[i].alone, func(own *seen.Launch) bool { return own.Pack == l.Pack })) {
+			supplied &= seen.InputKeys
 		}
 		switch alone := len(tails[i].alone) > 0; {
 		case alone && supplied == 0:

@@ -175,7 +175,7 @@ func (m *machine) callLaunchAPI(name string, c *call) value {
 	case api.shape == startsCommand:
 		m.startCommand(m.arg(c, 0), false)
 		return &unknown{}
-	case m.muted:
+	case m.muted, m.settled(c.at):
 		return &unknown{}
 	}
 	options := m.launchOptions(api, c)

@@ -169,7 +169,7 @@ func (m *machine) apply(callee value, c *call) value {
 
 // dispatch makes a call whose target takes work to find: now if it may matter, and otherwise when its result does.
 func (m *machine) dispatch(from *unknown, c *call, attempt func(effort) value) value {
-	if !m.muted && m.FollowedNames[c.name] || m.urgent(c) {
+	if !m.muted && m.FollowedNames[c.name] && !m.settled(c.at) || m.urgent(c) {
 		if result := attempt(search); result != nil {
 			return result
 		}
@@ -282,7 +282,7 @@ func (m *machine) callFunction(f *function, c *call) value {
 	result.taint &^= taintEvidence
 	return m.later(result, func(e effort) value {
 		const small, nestedSmall = 120, 8
-		if e == glance && (m.Index.Summary(f.fn).Size > small || m.depth > nestedSmall && !c.tests(m)) {
+		if e == glance && (f.fn.Fallible || m.Index.Summary(f.fn).Size > small || m.depth > nestedSmall && !c.tests(m)) {
 			return nil
 		}
 		return m.invokeAs(f, c, true)
@@ -309,9 +309,11 @@ func (m *machine) eager(f *function, c *call) bool {
 	case f.local, m.urgent(c):
 		return true
 	case !m.muted && m.Followed[f.fn]:
-		return m.worthRepeating(c)
+		return !m.settled(c.at) && m.worthRepeating(c)
 	case m.frugal():
 		return false
+	case !m.muted && slices.ContainsFunc(c.given(), func(v value) bool { return m.precious(v, 1) }) && m.MayLaunch(f.fn):
+		return true
 	case !m.muted && m.process.via != nil:
 		return f.fn.File == m.frame.fn.File
 	case c.used && !m.Index.Summary(f.fn).Mutates:
@@ -320,6 +322,11 @@ func (m *machine) eager(f *function, c *call) bool {
 	return slices.ContainsFunc(append(c.given(), f.self), func(v value) bool {
 		return !c.used && m.precious(v, 1) || mutable(v) && m.Index.Summary(f.fn).Mutates
 	})
+}
+
+// settled reports whether what a call launches was seen as well from a starting point further in.
+func (m *machine) settled(at ir.Span) bool {
+	return m.Settled[at] && !m.root.Contains(at) && m.process.via == nil
 }
 
 // worthRepeating reports whether to follow a call once more. Without a limit, the work grows with the number of ways

@@ -48,10 +48,9 @@ func (m *machine) startCommand(v value, background bool) {
 }
 
 func (m *machine) launchCommand(c *command, background, pending bool) {
-	if len(c.stack) == 0 {
+	if c.started = true; len(c.stack) == 0 || m.settled(c.stack.Last().At) {
 		return
 	}
-	c.started = true
 	argv := m.items(m.field(c.object, "Args"), 0)
 	if program := m.field(c.object, "Path"); program != nil {
 		argv = slices.Concat([]item{{when: cond.True, v: program}}, m.drop(argv, 1))
@@ -76,12 +75,12 @@ func (m *machine) launchPendingCommands() {
 }
 
 // callCommand calls a method of an exec.Cmd.
-func (m *machine) callCommand(r *record, name string) value {
-	switch name {
+func (m *machine) callCommand(r *record, c *call) value {
+	switch c.name {
 	case "Run", "Output", "CombinedOutput", "Start":
-		m.startCommand(r, name == "Start")
+		m.startCommand(r, c.name == "Start")
 	case "Wait":
-		m.waitFor(r.command.launches)
+		m.waitFor(r.command.launches, c)
 	case "Environ":
 		r.command.consulted = true
 		env := m.field(r, "Env")
@@ -96,8 +95,9 @@ func (m *machine) callCommand(r *record, name string) value {
 }
 
 // waitFor notes that the code waits for these launches to end, so they do not run in the background.
-func (m *machine) waitFor(launches []*seen.Launch) {
-	if !m.concurrent || m.language() != ir.Go {
+// A goroutine that waits and ignores the outcome only reaps the process.
+func (m *machine) waitFor(launches []*seen.Launch, c *call) {
+	if !m.concurrent || m.language() != ir.Go || c.used {
 		for _, launch := range launches {
 			launch.Background = false
 		}

@@ -27,6 +27,8 @@ type Evaluator struct {
 	// of the fields and variables that carry them.
 	Followed      map[*ir.Func]bool
 	FollowedNames map[string]bool
+	// Settled holds the calls about whose launches the callers of their function can add nothing.
+	Settled map[ir.Span]bool
 
 	tracked []string
 	// roles has an entry for each tracked key. That of a candidate for inference is "".
@@ -37,7 +39,7 @@ type Evaluator struct {
 func New(x *index.Index, settings *config.Config, table *keys.Table, candidates []string) *Evaluator {
 	e := &Evaluator{
 		Index: x, Settings: settings, Programs: keys.NewPrograms(settings),
-		Followed: map[*ir.Func]bool{}, FollowedNames: map[string]bool{}, roles: map[string]keys.Role{},
+		Followed: map[*ir.Func]bool{}, FollowedNames: map[string]bool{}, Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{},
 	}
 	for _, key := range table.All() {
 		e.tracked = append(e.tracked, key.Name)

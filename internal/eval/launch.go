@@ -36,6 +36,8 @@ type launching struct {
 	background  bool
 	// open means that an unknown program here is a command string from outside.
 	open bool
+	// uncertain means that the program is one of several.
+	uncertain bool
 	// wrappers and processes count how deep the launch is.
 	wrappers, processes int
 	started             *[]*seen.Launch
@@ -90,7 +92,7 @@ func (l *launching) decides(words ...string) {
 // depthAt returns the index in the stack of the innermost call that was running when the clock showed this time.
 func (l *launching) depthAt(clock int32) int {
 	depth := len(l.stack) - 1
-	for f := l.frame; f.caller != nil && f.clock > clock && depth > 0; f = f.caller {
+	for f := l.frame; f.caller != nil && f.clock > clock && !f.dispatched && depth > 0; f = f.caller {
 		depth--
 	}
 	return depth
@@ -108,9 +110,29 @@ func (m *machine) start(l launching, argv *list) {
 		return
 	}
 	m.tryLaunch(l, func() {
-		for _, w := range m.commandWorlds(&l, argv) {
+		worlds := m.commandWorlds(&l, argv)
+		l.uncertain = l.uncertain || slices.ContainsFunc(worlds, func(w world) bool { return w.program() != worlds[0].program() })
+		for _, w := range withoutStrays(&l, worlds) {
 			m.inWorld(w.when, func() { m.execute(l, w.words) })
 		}
+	})
+}
+
+// withoutStrays drops the programs that a field holds in other objects, where the launching code has a default
+// for it: that tells which program the field is for here.
+func withoutStrays(l *launching, worlds []world) []world {
+	isDefault := func(w world) bool {
+		origin := l.origins[w.program()]
+		return origin != nil && keys.BaseName(origin.s) != "" && slices.ContainsFunc(l.stack, func(f seen.Frame) bool {
+			return f.Func.Contains(origin.at) && f.Func.Name != ""
+		})
+	}
+	if !slices.ContainsFunc(worlds, isDefault) {
+		return worlds
+	}
+	return slices.DeleteFunc(worlds, func(w world) bool {
+		origin := l.origins[w.program()]
+		return origin != nil && origin.surveyed && !isDefault(w)
 	})
 }
 
@@ -235,7 +257,7 @@ func (m *machine) runProgram(l launching, argv []string, interpreted bool) {
 	switch launch.Pack = keys.Agent(name); {
 	case launch.Pack != nil:
 		launch.Kind = seen.Agent
-	case m.Programs.Plain(argv):
+	case m.Programs.Plain(argv), len(args) == 1 && slices.Contains([]string{"--version", "--help", "version", "-V"}, args[0]):
 		launch.Kind = seen.Tool
 	case program&taintSelf != 0:
 		launch.Kind = seen.Self
@@ -257,7 +279,7 @@ func (m *machine) runProgram(l launching, argv []string, interpreted bool) {
 		}
 	}
 	if launch.Kind == seen.Agent {
-		if !launch.Pack.StartsSession(args) {
+		if !launch.Pack.StartsSession(args) || (l.uncertain || launch.Guessed) && launch.Pack.Lacks(args) {
 			launch.Kind = seen.Tool
 		}
 		l.asksCallers = l.asksCallers || len(args) > 0 && !hole.Known(args[0]) && m.taintOf(m.wordValue(&l, args[0]), 2)&taintParam != 0
@@ -297,8 +319,6 @@ func (m *machine) guessProgram(l *launching, launch *seen.Launch) {
 	}
 	if launch.Pack = keys.AgentByFlags(launch.Args); launch.Pack != nil {
 		launch.Kind, launch.Guessed = seen.Agent, true
-	} else if len(launch.Args) == 1 && (launch.Args[0] == "--version" || launch.Args[0] == "--help" || launch.Args[0] == "version") {
-		launch.Kind, l.needs = seen.Tool, 0
 	}
 }
 

@@ -17,6 +17,9 @@ import (
 // environNames are the names of the process's environment as an object.
 var environNames = []string{"os.environ", "process.env", "Bun.env"}
 
+// platform stands for the operating system's name. It is any but Windows, as in the choice of Go files.
+const platform = "#platform"
+
 // libValue returns the value of a library's name.
 func (m *machine) libValue(name string) value {
 	for _, environ := range environNames {
@@ -53,7 +56,7 @@ func (m *machine) libValue(name string) value {
 	case "process.pid", "process.ppid":
 		return &unknown{taint: taintEvidence}
 	case "process.platform", "sys.platform", "os.name", "runtime.GOOS":
-		return m.inherited("#platform", false)
+		return m.inherited(platform, false)
 	case "os.EOL", "os.linesep":
 		return m.newText("\n")
 	case "os.sep", "path.sep":
@@ -95,6 +98,9 @@ func (m *machine) clear(r *record) {
 func (m *machine) callLib(name string, c *call) value {
 	if result := m.callLaunchAPI(name, c); result != nil {
 		return result
+	}
+	if name == "os.platform" || name == "platform.system" {
+		return m.inherited(platform, false)
 	}
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 {
 		if object := m.libValue(name[:dot]); !holds[lib](object) {

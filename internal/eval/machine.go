@@ -80,13 +80,15 @@ type frame struct {
 	entry cond.Cond
 	// final means that a return ends the evaluation, and deferred that the caller put the call off.
 	final, deferred bool
-	result          value
-	failed          bool
-	exits           []*exit
-	closures        []*function
-	atEnd           []func()
-	touched         map[string]bool
-	scene           *scene
+	// dispatched marks a shell function that is handed the script's own arguments, as main is.
+	dispatched bool
+	result     value
+	failed     bool
+	exits      []*exit
+	closures   []*function
+	atEnd      []func()
+	touched    map[string]bool
+	scene      *scene
 }
 
 func newMachine(e *Evaluator, root *ir.Func) *machine {

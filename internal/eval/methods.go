@@ -74,7 +74,7 @@ func (m *machine) callFunctionMethod(f value, c *call) value {
 // callMethodOnAny calls a method on an unknown whose type the method's name gives away. It returns nil for others.
 func (m *machine) callMethodOnAny(u *unknown, c *call) value {
 	if slices.Contains([]string{"wait", "communicate", "Wait"}, c.name) {
-		m.waitFor(u.launches)
+		m.waitFor(u.launches, c)
 	}
 	if c.name == "unref" {
 		for _, launch := range u.launches {
@@ -301,7 +301,7 @@ func (m *machine) callRecordMethod(r *record, c *call) value {
 	first := orNull(m.arg(c, 0))
 	switch {
 	case r.command != nil:
-		return m.callCommand(r, c.name)
+		return m.callCommand(r, c)
 	case r.typ == fileType || isBuilder(r):
 		return m.callWriter(r, c)
 	case r.class != nil || m.language() == ir.Go:

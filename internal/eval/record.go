@@ -17,8 +17,8 @@ type record struct {
 	class   *class
 	command *command
 	// copiedAt lists where an environment was copied into this one, and scrubbed means that something was then removed.
-	copiedAt []ir.Span
-	scrubbed bool
+	copiedAt            []ir.Span
+	scrubbed, searching bool
 }
 
 type entry struct {
@@ -62,7 +62,7 @@ func (r *record) insert(e *entry) {
 func (m *machine) clone(r *record) *record {
 	m.step(len(r.entries) / 8)
 	copied := *r
-	copied.made, copied.byKey = m.path, nil
+	copied.made, copied.byKey, copied.searching = m.path, nil, false
 	entries := make([]entry, len(r.entries))
 	copied.entries = make([]*entry, len(r.entries))
 	for i, e := range r.entries {
@@ -227,6 +227,12 @@ func (m *machine) lookupMissing(r *record, name *text) value {
 
 func (m *machine) fromSpreads(r *record, name *text) value {
 	var result value = null{}
+	// What was spread into a record may turn out to be that record.
+	if r.searching {
+		return result
+	}
+	r.searching = true
+	defer func() { r.searching = false }()
 	for _, e := range r.entries {
 		if e.spread {
 			result = m.choose(m.relative(e.when), m.index(e.v, name), result)

@@ -68,7 +68,7 @@ func (m *machine) compare(u *unknown, other value) cond.Cond {
 		if ok {
 			name = stored.name()
 		}
-		m.addTest(u, seen.Test{Kind: seen.Matches, Atom: c, Other: name})
+		m.addTest(u, seen.Test{Kind: seen.Matches, Atom: c, Other: name, Searches: m.approximate})
 	}
 	return c
 }

@@ -395,6 +395,9 @@ func (m *machine) runShellBody(fn *ir.Func, cleanUp func()) cond.Cond {
 		printed = output.text
 	}
 	f := m.push(fn, ir.Shell, nil)
+	f.dispatched = fn.Name != "" && (fn.Name == "main" || slices.ContainsFunc(m.process.shell.args.items, func(it item) bool {
+		return it.spread && m.taintOf(it.v, 0)&taintParam != 0
+	}) && m.process.shell.args.items[0].spread)
 	m.runAll(fn.Body)
 	ended := m.path == cond.False && f.result == nil
 	if m.path != cond.False {

@@ -73,7 +73,7 @@ func (m *machine) stored(target index.Target) value {
 	var found value
 	for _, o := range m.storesOf(target, writers, nil) {
 		if !m.blank(o.v) {
-			found = m.choose(o.when, o.v, found)
+			found = m.choose(o.when, m.each(o.v, asSurveyed), found)
 		}
 	}
 	// A string may come from a configuration file too.
@@ -82,6 +82,13 @@ func (m *machine) stored(target index.Target) value {
 	}
 	m.storedIn[target] = found
 	return found
+}
+
+func asSurveyed(v value) value {
+	if t, ok := v.(*text); ok {
+		return &text{s: t.s, at: t.at, born: t.born, surveyed: true}
+	}
+	return v
 }
 
 // blank reports whether a value is only a placeholder for what is filled in elsewhere.

@@ -34,7 +34,7 @@ func (m *machine) like(t *text, s string) value {
 	if len(s) > maxText {
 		return m.derive(t)
 	}
-	return &text{s: s, at: t.at, born: t.born, listed: t.listed}
+	return &text{s: s, at: t.at, born: t.born, listed: t.listed, surveyed: t.surveyed}
 }
 
 func (m *machine) valueOf(s string) value { return m.like(m.newText(""), s) }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -242,6 +243,9 @@ func (m *machine) equalUnknown(u *unknown, other value) cond.Cond {
 }
 
 func (m *machine) equalConstant(u *unknown, constant *text) cond.Cond {
+	if u.variable != nil && u.variable.name == platform && slices.Contains([]string{"win32", "windows", "nt", "Windows"}, constant.s) {
+		return cond.False
+	}
 	f := m.factsOf(u)
 	taken := cond.False
 	for _, o := range f.equals {

@@ -17,6 +17,8 @@ type text struct {
 	born int32
 	// listed marks a name that came from going through an environment, rather than from the code.
 	listed bool
+	// surveyed marks a string that some code stores in a field, though perhaps not in this object's.
+	surveyed bool
 }
 
 type number struct {

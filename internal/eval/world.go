@@ -20,6 +20,13 @@ type world struct {
 	words []string
 }
 
+func (w world) program() string {
+	if len(w.words) == 0 {
+		return ""
+	}
+	return w.words[0]
+}
+
 // picker settles choices for one world.
 type picker struct {
 	when cond.Cond
@@ -115,7 +122,7 @@ func (m *machine) word(l *launching, v value, many bool) string {
 		return hole.Words
 	}
 	if t, ok := v.(*text); ok {
-		if known := l.origins[t.s]; known == nil || t.born < known.born {
+		if known := l.origins[t.s]; known == nil || known.surveyed && !t.surveyed || t.born < known.born && !t.surveyed {
 			l.origins[t.s] = t
 		}
 	}

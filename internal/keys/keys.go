@@ -48,6 +48,12 @@ type Key struct {
 	At  ir.Span
 }
 
+// Weak reports whether a key was inferred from a name that many variables have which are no identity.
+func (k Key) Weak() bool {
+	guess, named := GuessRole(k.Name)
+	return k.Origin == Inferred && named && !guess.OnMention
+}
+
 // Table holds a project's keys.
 type Table struct {
 	keys     map[string]Key

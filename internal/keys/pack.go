@@ -3,6 +3,7 @@ package keys
 import (
 	"embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,8 @@ type Pack struct {
 	Session, Lesser, Keep []PackKey
 	// Quiet lists first arguments with which the CLI starts no session.
 	Quiet []string
+	// Commands lists those with which it starts one.
+	Commands []string
 	// Flags are those that no other program has.
 	Flags []string
 	SDK   []EntryPoint
@@ -49,6 +52,13 @@ func (p *Pack) StartsSession(args []string) bool {
 		return false
 	}
 	return !slices.Contains(args, "--help") && !slices.Contains(args, "--version")
+}
+
+var subcommand = regexp.MustCompile(`^[a-z][a-z-]+$`)
+
+// Lacks reports whether the arguments start with a subcommand of some other program.
+func (p *Pack) Lacks(args []string) bool {
+	return len(args) > 0 && subcommand.MatchString(args[0]) && !slices.Contains(p.Commands, args[0])
 }
 
 func (p *Pack) hasFlag(arg string) bool {

@@ -67,6 +67,8 @@ type Test struct {
 	// Atom is the outcome of a Matches, and Other the name of what the key is compared with.
 	Atom  cond.Cond
 	Other string
+	// Searches means that the test is made for each item of a collection.
+	Searches bool
 	// When is the condition under which the test is made, and After the number of acts before it.
 	When  cond.Cond
 	After int

@@ -7,6 +7,7 @@ session:
 lesser:
   - {name: CLAUDE_CODE_ENTRYPOINT, evidence: "Says how the parent was started (cli, sdk-py); the child reports the same."}
   - {name: CLAUDE_CODE_SSE_PORT, evidence: "The parent's link to an editor, which the child then connects to."}
+  - {name: CLAUDE_CODE_SESSION_ACCESS_TOKEN, evidence: "The parent session's own credential, which the child then acts with."}
 keep:
   - {name: CLAUDE_CODE_OAUTH_TOKEN, evidence: "The login; without it the child is logged out."}
   - {name: CLAUDE_CODE_USE_BEDROCK, evidence: "Selects the model provider."}

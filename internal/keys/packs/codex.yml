@@ -8,3 +8,4 @@ quiet: [--version, -V, --help, -h, help, login, logout, mcp, completion, feature
 flags: [--dangerously-bypass-approvals-and-sandbox, --skip-git-repo-check, --ask-for-approval, --output-last-message]
 sdk:
   - {call: "@openai/codex-sdk.Codex", env: env}
+commands: [exec, resume, fork, review, app-server, mcp-server, proto]

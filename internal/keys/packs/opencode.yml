@@ -7,3 +7,4 @@ lesser:
   - {name: OPENCODE_RUN_ID, evidence: "Ties log lines to the parent's run."}
   - {name: OPENCODE_PROCESS_ROLE, evidence: "Says which of the parent's processes this is."}
 quiet: [--version, -v, --help, -h, help, version, auth, mcp, models, upgrade, uninstall, stats, export, import, session, agent, debug, completion, db]
+commands: [run, serve, web, attach, acp]

@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"github.com/envlint/envlint/internal/eval"
+	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// How many calls away from an event its callers are still evaluated, by what they may know.
+const (
+	programReach = 6
+	keysReach    = 4
+	// otherReach is for a launch that is understood as it stands, which a caller may still change.
+	otherReach = 3
+	writeReach = 2
+	readReach  = 2
+)
+
+// review counts the events of an outcome that the function's callers bear on, and settles the calls that have none.
+func (c *climber) review(outcome *eval.Outcome) (count int) {
+	open := map[ir.Span]bool{}
+	note := func(stack seen.Stack, isOpen bool) {
+		if open[stack[0].At] = open[stack[0].At] || isOpen; isOpen {
+			count++
+		}
+	}
+	for _, launch := range outcome.Launches {
+		note(launch.Stack, launch.Parent == nil && c.asksCallers(launch))
+	}
+	for _, write := range outcome.Writes {
+		note(write.Stack, len(write.Stack) <= writeReach)
+	}
+	for _, read := range outcome.Reads {
+		if len(read.Stack)-read.Named <= readReach && len(read.Stack) <= keysReach && outcome.ReturnsKey {
+			note(read.Stack, true)
+		}
+	}
+	for _, scene := range outcome.Scenes {
+		if len(scene.Stack) == 1 && len(scene.Acts) > 0 {
+			count++
+		}
+	}
+	for at, isOpen := range open {
+		c.Settled[at] = !isOpen
+	}
+	return count
+}
+
+// asksCallers reports whether callers may decide what a launch leaves open.
+func (c *climber) asksCallers(launch *seen.Launch) bool {
+	depth := len(launch.Stack)
+	switch {
+	case launch.Stack[0].Language == ir.Shell:
+		return true
+	case launch.Needs&(seen.InputProgram|seen.InputArguments) != 0 && depth <= programReach:
+		return true
+	case launch.Kind == seen.Tool && launch.Name != "tmux":
+		return launch.AsksCallers && launch.Pack != nil && depth <= otherReach
+	case launch.Kind == seen.Program && launch.Pane == nil && launch.Script == nil && len(c.Settings.Launchers) == 0 && hole.Known(launch.Name):
+		// Only a key can make this a worker, and code that names one is a starting point already.
+		return launch.AsksCallers && depth == 1 && c.keysDeclared
+	case launch.AsksCallers:
+		return depth <= keysReach
+	}
+	return depth <= otherReach && c.changedElsewhere(launch)
+}
+
+// changedElsewhere reports whether some code changes, for a whole process or tmux server, a key that a launch inherits.
+func (c *climber) changedElsewhere(launch *seen.Launch) bool {
+	elsewhere := c.changed
+	if launch.Pane != nil {
+		elsewhere = c.masked
+	} else if launch.Kind == seen.Program && len(c.Settings.Launchers) == 0 && !launch.Env.Passed {
+		return false
+	}
+	for name := range elsewhere {
+		if launch.Env.Keys[name].State.Has(seen.Inherited | seen.InheritedIfLacking) {
+			return true
+		}
+	}
+	return false
+}
