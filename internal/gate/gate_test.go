@@ -152,11 +152,12 @@ func TestReadOtherForms(t *testing.T) {
 	r.commit(files{"a.sh": "b\n"})
 	r.commit(files{"a.sh": "c\n"})
 	plain := string(r.git("diff HEAD~2"))
+	_, hunks, _ := strings.Cut(plain, "--- ")
 	for name, diff := range map[string]string{
 		"a series":         string(r.git("format-patch --stdout HEAD~2")),
 		"saved with CRLF":  "\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"),
 		"no final newline": strings.TrimSpace(plain),
-		"no git header":    plain[strings.Index(plain, "--- "):],
+		"no git header":    "--- " + hunks,
 	} {
 		change, err := Read([]byte(diff), r.tree(), r.root, r.root)
 		r.wantBefore(name, change, err, files{"a.sh": "a\n"})
@@ -172,14 +173,15 @@ func TestReadFailsClosed(t *testing.T) {
 	r := newRepository(t, files{"a.sh": long, "b.sh": "a\n", ".gitattributes": "b.sh -diff\n"})
 	r.commit(files{"a.sh": strings.Replace(long, "two\n", "", 1), "b.sh": "b\n", "c.sh": "c\n", "d.sh": "d\n"})
 	good := string(r.git("diff HEAD~ -- a.sh"))
+	header, _, _ := strings.Cut(good, "@@")
 	r.write(files{"a.sh": "moved\n" + long, "d.sh": "d\nmore\n"})
 	for diff, want := range map[string]string{
-		"fatal: bad revision\n":                        "not a diff",
-		string(r.git("diff --stat HEAD~")):             "not a diff",
-		good:                                           "a.sh: line 1 differs",
-		good[:len(good)-10]:                            "damaged",
-		good[:strings.Index(good, "@@")]:               "lines are missing",
-		strings.ReplaceAll(good, "a.sh", "x.sh"):       "x.sh does not exist",
+		"fatal: bad revision\n":                  "not a diff",
+		string(r.git("diff --stat HEAD~")):       "not a diff",
+		good:                                     "a.sh: line 1 differs",
+		good[:len(good)-10]:                      "damaged",
+		header:                                   "lines are missing",
+		strings.ReplaceAll(good, "a.sh", "x.sh"): "x.sh does not exist",
 		strings.ReplaceAll(good, "a.sh", "../a.sh"):    "outside the project",
 		string(r.git("diff -U0 HEAD~ HEAD -- a.sh")):   "not the one",
 		string(r.git("diff HEAD~ HEAD -- d.sh")):       "did not add",

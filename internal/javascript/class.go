@@ -44,7 +44,7 @@ func (l *lowerer) class(n ts.Node, topLevel bool) *ir.Class {
 		}
 	}
 	l.usesThis = outerThis
-	if setup := append(properties, initializers...); len(setup) > 0 {
+	if setup := slices.Concat(properties, initializers); len(setup) > 0 {
 		constructor := constructorOf(class)
 		constructor.Body = slices.Insert(constructor.Body, slices.IndexFunc(constructor.Body, isSuperCall)+1, setup...)
 	}

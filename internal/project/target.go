@@ -60,7 +60,7 @@ func (p *Project) resolve(argument string) (target, error) {
 	case argument == "":
 		return target{}, errors.New("a path is empty")
 	case errors.Is(err, fs.ErrNotExist) && strings.Contains(name, "..."):
-		return target{}, fmt.Errorf("%s: a pattern is a folder followed by /..., such as ./...", argument) //nolint:staticcheck // the dots are the pattern
+		return target{}, fmt.Errorf("%s: a pattern is a folder followed by /..., such as ./...", argument) //nolint:revive,staticcheck // the dots are the pattern
 	case errors.Is(err, fs.ErrNotExist):
 		return target{}, fmt.Errorf("%s: no such file or folder", argument)
 	case err != nil:

@@ -34,7 +34,7 @@ func (l *lowerer) match(n ts.Node) []ir.Stmt {
 		if guard := clause.Field("guard"); guard.Exists() {
 			test, captures = conjoin(at, test, ts.After(at, captures, l.expr(guard.First()))), nil
 		}
-		body := append(captures, l.block(clause.Field("consequence"))...)
+		body := slices.Concat(captures, l.block(clause.Field("consequence")))
 		if test == nil {
 			*rest = body
 			break

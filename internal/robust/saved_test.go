@@ -4,6 +4,7 @@ package robust
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -58,8 +59,8 @@ const leakyOutcome = "status 1; a.go:10:19; a.js:4:13; a.py:5:5; launch:8:13"
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
 	encoded := func(as encoding.Encoding) func(string) (string, error) { return as.NewEncoder().String }
-	edited := func(from, to string) func(string) (string, error) {
-		return func(text string) (string, error) { return strings.ReplaceAll(text, from, to), nil }
+	edited := func(pattern, to string) func(string) (string, error) {
+		return func(text string) (string, error) { return regexp.MustCompile(pattern).ReplaceAllString(text, to), nil }
 	}
 	utf16 := encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))
 	for form, resave := range map[string]func(string) (string, error){
@@ -71,7 +72,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 		"UTF-16 with CRLF":        func(text string) (string, error) { return utf16(strings.ReplaceAll(text, "\n", "\r\n")) },
 		"UTF-16BE":                encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
 		"UTF-16 without its mark": encoded(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
-		"no final newline":        func(text string) (string, error) { return strings.TrimSuffix(text, "\n"), nil },
+		"no final newline":        edited(`\n$`, ""),
 	} {
 		t.Run(form, func(t *testing.T) {
 			f := newFolder(t, nil)

@@ -26,8 +26,7 @@ const usage = `usage: bench [flags] KIND=ARGUMENT ...
   gate=FILE       the gate on a one-line change to this file, against a plain run
   scale=N         generated projects with 10*N files, functions or launches, against those with N
 
-The peers are found on PATH.
-`
+peers: gosec, go, shellcheck and ruff, from PATH`
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -51,7 +50,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	flags.StringVar(&b.envlint, "envlint", "envlint", "the `program` to time")
 	flags.IntVar(&b.runs, "runs", 5, "the `number` of timed runs of each command")
 	flags.Usage = func() {
-		fmt.Fprint(os.Stderr, usage)
+		fmt.Fprintln(os.Stderr, usage)
 		flags.PrintDefaults()
 	}
 	if err := flags.Parse(args); err != nil || flags.NArg() == 0 || b.runs < 1 {
