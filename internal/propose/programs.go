@@ -39,7 +39,7 @@ type program struct {
 var plainName = regexp.MustCompile(`^\w[\w./+@-]*$`)
 
 // runners run whatever they are told to, or nothing, so their name says nothing about what is started.
-var runners = regexp.MustCompile(`^(python[\d.]*|node|bunx?|deno|npx|uvx|tsx|ts-node|ruby|(ba|z|da|k|fi)?sh|cmd|env|ssh|su|sudo|screen|tmux|wsl|xargs|true|false|zellij|wezterm)$`)
+var runners = regexp.MustCompile(`^(python[\d.]*|node|bunx?|deno|npx|uvx|tsx|ts-node|ruby|(ba|z|da|k|fi)?sh|cmd|env|exec|ssh|su|sudo|screen|tmux|wsl|xargs|true|false|zellij|wezterm)$`)
 
 // agentFlag gives away an agent CLI that has no pack. Calling that a plain tool would hide its leaks.
 var agentFlag = regexp.MustCompile(`^--(model|prompt|print|yolo|yes-always|resume|output-format|approval-mode|allow-all-tools)(=|$)`)
@@ -116,6 +116,9 @@ func (p *program) note(l *seen.Launch, at ir.Span, identities []string) {
 	}
 }
 
+// rare reports whether some starts are under a tenth of all, too few to say what a much-used program is.
+func (p *program) rare(some []ir.Span) bool { return 10*len(some) < len(p.starts) }
+
 // programs proposes as workers what is mostly started with an identity, and as tools what is mostly started without and waited for.
 func (d drafter) programs(identities []string) (workers, tools []entry) {
 	for _, p := range d.launched(identities) {
@@ -125,9 +128,9 @@ func (d drafter) programs(identities []string) (workers, tools []entry) {
 			workers = append(workers, entry{p.name, "given " + p.key + " at " + d.places(p.given), len(p.detached) == 0 && !named || !p.alone})
 		case named && len(p.detached) > 0:
 			workers = append(workers, entry{p.name, "its name, and it is left running at " + d.places(p.detached), true})
-		case !p.script && len(p.prompted) > 0:
+		case !p.script && !p.rare(p.prompted):
 			workers = append(workers, entry{p.name, "given an agent's flags at " + d.places(p.prompted), true})
-		case !p.script && !named && p.alone && len(p.starts) > 1 && len(p.detached) == 0:
+		case !p.script && !named && p.alone && len(p.starts) > 1 && p.rare(p.detached):
 			// The entry matters only to launches that touch the environment, and a wrong one hides leaks.
 			sure := len(p.given) > 0 || p.passed && len(p.starts) >= minToolStarts
 			tools = append(tools, entry{p.name, "started at " + d.places(p.starts), !sure})
