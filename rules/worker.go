@@ -112,8 +112,14 @@ func (c *checker) inLauncher(l *seen.Launch) bool {
 
 // decidesKey reports whether a launch sets, empties or removes one of the project's keys.
 func (c *checker) decidesKey(l *seen.Launch) bool {
+	name := keys.BaseName(l.Name)
+	isHelper := l.Kind == seen.Program && l.Script == nil && l.Pane == nil && name != "" && !suggestsWorker(name)
 	return slices.ContainsFunc(c.keys, func(key keys.Key) bool {
 		fate := l.Env.Keys[key.Name]
+		// A helper is often handed a session's or an agent's name, or shielded from a whole family of settings.
+		if key.Weak() && isHelper && fate.State != seen.Set {
+			return false
+		}
 		return key.Role.Identifies() && key.Role != keys.Lease && fate.Chosen && fate.State.Has(seen.Set|seen.Emptied|seen.Removed)
 	})
 }

@@ -36,9 +36,13 @@ type Mark uint16
 const Blurred Mark = 1 << 15
 
 // Atom returns a new condition that is independent of all others.
-func (s *Space) Atom(mark Mark) Cond {
-	s.atomMarks = append(s.atomMarks, mark)
-	return s.branch(int32(len(s.atomMarks)-1), False, True)
+//
+// The layer only affects the cost. Atoms of a higher layer are tested first, so work among them leaves the lower
+// layers alone: each call of a function should have its own. In one layer the oldest atom is tested first, since the
+// other way round a test of a value with n options takes 2ⁿ nodes.
+func (s *Space) Atom(layer int32, mark Mark) Cond {
+	s.atoms = append(s.atoms, atom{layer, mark})
+	return s.branch(int32(len(s.atoms)-1), False, True)
 }
 
 // Marks returns the marks of all the atoms that c depends on.
@@ -105,7 +109,7 @@ func (s *Space) If(c, then, otherwise Cond) Cond {
 
 // Possible reports whether a and b can hold together.
 func (s *Space) Possible(a, b Cond) bool {
-	s.allowance = s.fullAllowance()
+	s.allowance = 2 * s.fullAllowance()
 	return s.possible(s.standIn(a), s.standIn(b))
 }
 
@@ -118,7 +122,7 @@ func (s *Space) possible(a, b Cond) bool {
 	if known := s.memo(a, b); known.a == a && known.b == b {
 		return known.result != False
 	}
-	if s.spend() < -maxAllowance {
+	if s.spend() < 0 {
 		return true
 	}
 	atom := s.top(a, b)
@@ -194,7 +198,7 @@ func (s *Space) GivenMarked(c Cond, mark Mark, value bool) Cond {
 	if s.Marks(c)&mark == 0 {
 		return c
 	}
-	return s.fix(c, func(n int32) bool { return s.atomMarks[n]&mark != 0 }, value, map[Cond]Cond{})
+	return s.fix(c, func(n int32) bool { return s.atoms[n].mark&mark != 0 }, value, map[Cond]Cond{})
 }
 
 func (s *Space) fix(c Cond, chosen func(atom int32) bool, value bool, done map[Cond]Cond) Cond {

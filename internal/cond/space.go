@@ -2,8 +2,8 @@ package cond
 
 // Space holds conditions. It is not safe for concurrent use.
 type Space struct {
-	nodes     []node
-	atomMarks []Mark
+	nodes []node
+	atoms []atom
 	// unique is an open-addressed table of node numbers, and memos a cache of And with one slot for each hash.
 	unique []int32
 	memos  []memo
@@ -11,6 +11,11 @@ type Space struct {
 	allowance, work int
 	// standIns has the atom for each blurred node.
 	standIns map[Cond]Cond
+}
+
+type atom struct {
+	layer int32
+	mark  Mark
 }
 
 type node struct {
@@ -26,7 +31,7 @@ type memo struct{ a, b, result Cond }
 func NewSpace() *Space {
 	const initial = 64
 	return &Space{
-		nodes: make([]node, 1, initial/2), atomMarks: make([]Mark, 1, initial/4),
+		nodes: make([]node, 1, initial/2), atoms: make([]atom, 1, initial/4),
 		unique: make([]int32, initial), memos: make([]memo, initial),
 	}
 }
@@ -43,9 +48,9 @@ func (s *Space) spend() int {
 
 const (
 	minAllowance = 48
-	maxAllowance = 600
+	maxAllowance = 400
 	// roomy is the number of nodes past which operations get less and less allowance.
-	roomy = 30_000
+	roomy = 20_000
 )
 
 func (s *Space) fullAllowance() int {
@@ -66,7 +71,7 @@ func (s *Space) blurLarger(a, b Cond) {
 	if s.standIns == nil {
 		s.standIns = map[Cond]Cond{}
 	}
-	s.standIns[a&^1] = s.Atom(s.Marks(a) | Blurred)
+	s.standIns[a&^1] = s.Atom(s.atoms[s.nodes[a>>1].atom].layer, s.Marks(a)|Blurred)
 	s.nodes[a>>1].blurred = true
 }
 
@@ -79,9 +84,17 @@ func (s *Space) count(c Cond, counted map[Cond]bool) int {
 	return 1 + s.count(s.nodes[c>>1].low, counted) + s.count(s.nodes[c>>1].high, counted)
 }
 
-// top returns the atom that is tested first. That is the oldest: with the newest first, a test of a value that has
-// n options takes 2ⁿ nodes.
-func (s *Space) top(a, b Cond) int32 { return min(s.nodes[a>>1].atom, s.nodes[b>>1].atom) }
+// top returns the atom of two conditions that is tested first.
+func (s *Space) top(a, b Cond) int32 {
+	x, y := s.nodes[a>>1].atom, s.nodes[b>>1].atom
+	switch {
+	case s.atoms[x].layer == s.atoms[y].layer:
+		return min(x, y)
+	case s.atoms[x].layer > s.atoms[y].layer:
+		return x
+	}
+	return y
+}
 
 func (s *Space) split(c Cond, atom int32) (low, high Cond) {
 	n := &s.nodes[c>>1]
@@ -102,7 +115,7 @@ func (s *Space) branch(atom int32, low, high Cond) Cond {
 	if number == 0 {
 		number = int32(len(s.nodes))
 		s.unique[slot] = number
-		s.nodes = append(s.nodes, node{atom: atom, low: low, high: high, marks: s.atomMarks[atom] | s.Marks(low) | s.Marks(high)})
+		s.nodes = append(s.nodes, node{atom: atom, low: low, high: high, marks: s.atoms[atom].mark | s.Marks(low) | s.Marks(high)})
 		if 2*len(s.nodes) > len(s.unique) {
 			s.grow()
 		}

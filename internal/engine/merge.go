@@ -148,7 +148,7 @@ func place(l *seen.Launch, tails []*tail) int {
 		if !tails[i].keysVary {
 			supplied &^= seen.InputKeys
 		}
-		if l.Kind == seen.Agent && !l.Guessed && (l.Stack[i].Func.Contains(l.NamedAt) || slices.ContainsFunc(tails[i].alone, func(own *seen.Launch) bool { return own.Pack == l.Pack })) {
+		if l.Kind == seen.Agent && !l.Guessed && (l.Stack[i].Func.Contains(l.NamedAt) && l.NamedAt != l.Stack.Last().At || slices.ContainsFunc(tails[i].alone, func(own *seen.Launch) bool { return own.Pack == l.Pack })) {
 			supplied &= seen.InputKeys
 		}
 		switch alone := len(tails[i].alone) > 0; {

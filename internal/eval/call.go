@@ -30,6 +30,8 @@ type call struct {
 	named *record
 	// used means that the result is not thrown away.
 	used bool
+	// counted means that the call is among the machine's repeats.
+	counted bool
 }
 
 func (m *machine) closure(fn *ir.Func) *function {
@@ -169,7 +171,7 @@ func (m *machine) apply(callee value, c *call) value {
 
 // dispatch makes a call whose target takes work to find: now if it may matter, and otherwise when its result does.
 func (m *machine) dispatch(from *unknown, c *call, attempt func(effort) value) value {
-	if !m.muted && m.FollowedNames[c.name] && !m.settled(c.at) || m.urgent(c) {
+	if !m.muted && m.FollowedNames[c.name] && !m.settled(c.at) && m.worthRepeating(c) || m.urgent(c) {
 		if result := attempt(search); result != nil {
 			return result
 		}
@@ -333,11 +335,14 @@ func (m *machine) settled(at ir.Span) bool {
 // to a launch, which is exponential.
 func (m *machine) worthRepeating(c *call) bool {
 	const plenty = 3
-	m.repeats[c.at]++
-	if m.repeats[c.at] == 1 || m.repeats[c.at] <= plenty && !m.frugal() {
+	if !c.counted {
+		m.repeats[c.at]++
+		c.counted = true
+	}
+	if m.repeats[c.at] == 1 && (m.spent() < thrift || m.root.Contains(c.at)) || m.repeats[c.at] <= plenty && !m.frugal() {
 		return true
 	}
-	return m.spent() < maxSteps/8 && slices.ContainsFunc(c.given(), func(v value) bool { return m.telling(v, 1) })
+	return m.spent() < 3*thrift && slices.ContainsFunc(c.given(), func(v value) bool { return m.telling(v, 1) })
 }
 
 // telling reports whether a value shows, without any work, something that bears on a launch.

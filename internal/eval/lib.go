@@ -177,7 +177,7 @@ func (m *machine) takeLock(result *unknown, c *call) {
 	if !words.Any(c.name, "flock", "lockf") {
 		return
 	}
-	held := m.Atom(taintEvidence)
+	held := m.marked(taintEvidence)
 	if c.used {
 		result.facts = &facts{exists: held.Not(), filled: cond.True}
 	} else {

@@ -132,7 +132,7 @@ func (m *machine) remove(r *record, key value) {
 			}
 			return
 		}
-		doubt := m.And(when, m.Atom(taintListed|m.taintOf(name, 2)&taintParam))
+		doubt := m.And(when, m.marked(taintListed|m.taintOf(name, 2)&taintParam))
 		for _, e := range r.entries {
 			if mayEqual(e.key.s, name.s) {
 				e.when = m.And(e.when, doubt.Not())

@@ -60,7 +60,7 @@ func (m *machine) compare(u *unknown, other value) cond.Cond {
 	}
 	if m.language() == ir.Shell && against&taintParam != 0 {
 		// A script's arguments are not inherited.
-		return m.Atom(taintEvidence)
+		return m.marked(taintEvidence)
 	}
 	c := m.relate("==", u, other)
 	if stored, ok := other.(*unknown); !ok || stored.variable == nil || m.language() == ir.Shell {

@@ -256,7 +256,7 @@ func (m *machine) runCommand(n *ir.Command) cond.Cond {
 func (m *machine) dispatchCommand(name string, argv *list, n *ir.Command) cond.Cond {
 	s := m.process.shell
 	if m.isVerifier(name) {
-		return m.Atom(taintEvidence)
+		return m.marked(taintEvidence)
 	}
 	if fn := s.functions[name]; fn != nil {
 		m.noteCommand(name)
@@ -316,7 +316,7 @@ func (m *machine) runExternal(argv *list, n *ir.Command) cond.Cond {
 		m.print(m.concat(&unknown{}, m.newText("\n")))
 	}
 	if name == "flock" {
-		return m.Atom(taintEvidence)
+		return m.marked(taintEvidence)
 	}
 	return m.atom(m.taintOf(argv, 2) & (taintListed | taintOther))
 }

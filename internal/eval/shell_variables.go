@@ -145,7 +145,7 @@ func (m *machine) unset(target value) {
 			})
 			return
 		}
-		doubt := m.And(m.path, m.Atom(taintListed))
+		doubt := m.And(m.path, m.marked(taintListed))
 		for _, key := range m.tracked {
 			if name.s != m.otherName.hole && mayEqual(name.s, key) {
 				m.change(key, func(v *shellVariable, _ cond.Cond) { v.exported = m.And(v.exported, doubt.Not()) })

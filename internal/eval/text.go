@@ -140,6 +140,9 @@ func (m *machine) joinTexts(c cond.Cond, a, b value) value {
 // expand multiplies out the choices inside a string, as far as they are few.
 func (m *machine) expand(v value, e effort) value {
 	budget := maxOptions
+	if e == glance && m.frugal() {
+		budget /= 4
+	}
 	return m.expandFrom(v, 0, e, &budget)
 }
 

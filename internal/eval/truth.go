@@ -36,10 +36,18 @@ func (m *machine) atom(t taint) cond.Cond {
 	if t&taintOther != 0 {
 		t &^= taintListed
 	}
-	return m.Atom(t)
+	return m.marked(t)
 }
 
-func (m *machine) maybe() cond.Cond { return m.Atom(0) }
+// marked returns a new condition with exactly these marks.
+func (m *machine) marked(t taint) cond.Cond {
+	if m.frame == nil {
+		return m.Atom(m.clock, t)
+	}
+	return m.Atom(m.frame.clock, t)
+}
+
+func (m *machine) maybe() cond.Cond { return m.marked(0) }
 
 func (m *machine) relate(test string, a, b value) cond.Cond {
 	key := relation{test, m.stringOf(a), m.stringOf(b)}
