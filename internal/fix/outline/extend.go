@@ -161,9 +161,12 @@ func (r repeat) test(n *Node, matches bool) edit.Patch {
 func (r repeat) statement(n *Node) edit.Patch {
 	key := r.Text[r.start:r.end]
 	block := n.Parent
-	// Python's del fails on an absent key, and a guard for one key says nothing of another.
-	if block.Kind != Block || n.Type == "delete_statement" || n.Covers(int(r.request.Launch.Start), int(r.request.Launch.End)) && r.request.Launch.File == r.Path ||
-		block.Parent != nil && block.Parent.Kind != Function && strings.Contains(r.Text[block.Parent.Start:block.Start], key) {
+	// Python's del fails on an absent key, and a name can be declared only once.
+	onlyOnce := n.Type == "delete_statement" || strings.HasSuffix(n.Type, "declaration")
+	launches := r.request.Launch.File == r.Path && n.Covers(int(r.request.Launch.Start), int(r.request.Launch.End))
+	// A guard for one key says nothing of another.
+	guarded := block.Parent != nil && block.Parent.Kind != Function && strings.Contains(r.Text[block.Parent.Start:block.Start], key)
+	if block.Kind != Block || onlyOnce || launches || guarded {
 		return nil
 	}
 	if assignment := r.literal.Up(Assignment); assignment != nil && n.Covers(assignment.Start, assignment.End) && !r.accumulates(assignment) {
