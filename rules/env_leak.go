@@ -61,8 +61,11 @@ func (c *checker) fixFor(gaps []gap, fix finding.Fix) *finding.Fix {
 		return nil
 	}
 	_, fix.Beside = c.scrubList(l)
+	// A helper that takes out one agent's mark is meant to take out the rest, whatever it starts.
+	moreMarks := fix.Beside.File != "" && !slices.ContainsFunc(fix.Remove, func(name string) bool { return c.role(name) != keys.Session })
 	for _, other := range c.byRemedy[at] {
-		if at != l.Frame().At && other.Kind != seen.Shell && other.Frame().At != l.Frame().At && ProgramName(other) != ProgramName(l) {
+		shared := at != l.Frame().At && other.Kind != seen.Shell && other.Frame().At != l.Frame().At && ProgramName(other) != ProgramName(l)
+		if shared && !moreMarks && !c.duty(other).worker {
 			return nil
 		}
 		// A value that some path sets on purpose must survive the fix.

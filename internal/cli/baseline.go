@@ -18,7 +18,8 @@ func (c *checker) readBaseline() (*baseline.Baseline, error) {
 // applyBaseline leaves out the accepted findings, and tells of entries that match nothing.
 func (o *outcome) applyBaseline(accepted *baseline.Baseline) {
 	// An entry is not stale while its finding is merely hidden, by the gate or for being pedantic.
-	fresh, stale := accepted.Filter(o.analysis.Report(true).Findings, o.analysis.Covers)
+	_, stale := accepted.Filter(o.analysis.Report(true).Findings, o.analysis.Covers)
+	fresh, _ := accepted.Filter(o.report.Findings, o.analysis.Covers)
 	o.keep(fresh)
 	for _, entry := range stale {
 		if o.analysis.Enabled(entry.Rule) {

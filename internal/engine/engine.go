@@ -49,7 +49,7 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	candidates := findCandidates(x, table)
 	c := newClimber(eval.New(x, settings, table, append(candidates, options.Watch...)), options.Progress)
 	c.keysDeclared = table.Declares()
-	if err := c.climb(ctx, c.seeds(table, x.Paths())); err != nil {
+	if err := c.climbFor(ctx, table, options.Focus); err != nil {
 		return nil, err
 	}
 	result := &Result{Log: c.log(options.Partial), Keys: table}

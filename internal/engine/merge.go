@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 
@@ -43,11 +44,11 @@ func (t *tail) tails(stack seen.Stack) []*tail {
 // log returns what all the evaluations saw. With partial, launches that an unseen importer would decide are left out.
 func (c *climber) log(partial bool) seen.Log {
 	var log seen.Log
-	for _, root := range c.roots {
-		if outcome := c.runs[root].outcome; outcome != nil {
-			log.Add(&outcome.Log)
-		}
-	}
+	// The order in which the starting points were found depends on the focus.
+	slices.SortFunc(c.roots, func(a, b *ir.Func) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
+	})
+	c.eachOutcome(log.Add)
 	log.Launches = c.bestViews(log.Launches)
 	if partial {
 		log.Launches = slices.DeleteFunc(log.Launches, func(l *seen.Launch) bool { return l.Needs != 0 && importable(l) })

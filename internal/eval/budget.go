@@ -35,6 +35,17 @@ func (m *machine) step(work int) {
 	}
 }
 
+// nest bounds the recursion through values, which may hold themselves.
+func (m *machine) nest() {
+	const maxNesting = 2000
+	if m.nesting >= maxNesting {
+		panic(overrun{})
+	}
+	m.nesting++
+}
+
+func (m *machine) unnest() { m.nesting-- }
+
 func (m *machine) spent() int { return m.steps + m.Work()/conditionSteps }
 
 // overdue reports whether the call that was put off, and is running now, should wind up.

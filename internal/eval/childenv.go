@@ -95,7 +95,7 @@ func (m *machine) storeRecord(env, source *record, rules envRules) {
 func (m *machine) describeEnv(env *record, l *launching) seen.Env {
 	d := seen.Env{Keys: make(map[string]seen.Key, len(m.tracked)), Passed: l.passed, CopiedAt: env.copiedAt}
 	here, others, unknowns := m.here(), cond.False, cond.False
-	intact := !env.scrubbed
+	intact, abandoned := !env.scrubbed, false
 	for _, e := range env.entries {
 		switch {
 		case !m.Possible(here, e.when):
@@ -105,6 +105,7 @@ func (m *machine) describeEnv(env *record, l *launching) seen.Env {
 			}
 		case e.spread || !hole.Known(e.key.s) && m.mayBeTracked(e.key.s):
 			unknowns, d.Extended = m.Or(unknowns, e.when), true
+			abandoned = abandoned || m.taintOf(e.key, 2)&taintAbandoned != 0
 			if (m.taintOf(e.key, 2))&taintParam != 0 {
 				l.needs |= seen.InputKeys
 			}
@@ -116,6 +117,9 @@ func (m *machine) describeEnv(env *record, l *launching) seen.Env {
 	}
 	for _, name := range m.tracked {
 		key := m.describeKey(name, env.find(name), l, keyContext{here, others, unknowns})
+		if abandoned && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
+			key.State |= seen.Unknown
+		}
 		intact = intact && !key.State.Has(seen.Removed|seen.Emptied|seen.Unknown)
 		d.Keys[name] = key
 	}

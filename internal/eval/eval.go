@@ -10,6 +10,7 @@ import (
 	"path"
 	"runtime"
 	"strings"
+	"sync"
 
 	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/index"
@@ -30,6 +31,7 @@ type Evaluator struct {
 	// Settled holds the calls about whose launches the callers of their function can add nothing.
 	Settled map[ir.Span]bool
 
+	layouts sync.Map
 	tracked []string
 	// roles has an entry for each tracked key. That of a candidate for inference is "".
 	roles map[string]keys.Role

@@ -298,7 +298,7 @@ func (m *machine) slice(x, low, high value) value {
 	from, fromKnown := m.resolve(low, glance).(number)
 	to, toKnown := m.resolve(high, glance).(number)
 	if toKnown && to.n == 0 && m.language() == ir.Go {
-		if _, isText := x.(*text); !isText {
+		if _, isText := x.(*text); !isText && !isNull(x) {
 			return m.newList()
 		}
 	}

@@ -38,6 +38,8 @@ type launching struct {
 	open bool
 	// uncertain means that the program is one of several.
 	uncertain bool
+	// named means that one of them is known, so that flags need not tell what the others are.
+	named bool
 	// wrappers and processes count how deep the launch is.
 	wrappers, processes int
 	started             *[]*seen.Launch
@@ -112,6 +114,7 @@ func (m *machine) start(l launching, argv *list) {
 	m.tryLaunch(l, func() {
 		worlds := m.commandWorlds(&l, argv)
 		l.uncertain = l.uncertain || slices.ContainsFunc(worlds, func(w world) bool { return w.program() != worlds[0].program() })
+		l.named = slices.ContainsFunc(worlds, func(w world) bool { return keys.BaseName(w.program()) != "" })
 		for _, w := range withoutStrays(&l, worlds) {
 			m.inWorld(w.when, func() { m.execute(l, w.words) })
 		}
@@ -142,7 +145,7 @@ func (m *machine) tryLaunch(l launching, run func()) {
 		run()
 	} else if !m.bounded(m.share(launchShare), run) && len(*l.started) == before {
 		l.env = func() (*record, bool) { return m.merged(&unknown{}), true }
-		m.emit(l, &seen.Launch{Name: hole.Any})
+		m.emit(l, &seen.Launch{Name: hole.Any, Abandoned: true})
 	}
 }
 
@@ -317,8 +320,8 @@ func (m *machine) guessProgram(l *launching, launch *seen.Launch) {
 		launch.Kind, launch.Guessed, launch.Variable = kind, true, variable
 		return
 	}
-	if launch.Pack = keys.AgentByFlags(launch.Args); launch.Pack != nil {
-		launch.Kind, launch.Guessed = seen.Agent, true
+	if pack := keys.AgentByFlags(launch.Args); pack != nil && !l.named {
+		launch.Kind, launch.Pack, launch.Guessed = seen.Agent, pack, true
 	}
 }
 
@@ -327,7 +330,9 @@ func (m *machine) emit(l launching, launch *seen.Launch) {
 	if m.here() == cond.False {
 		return
 	}
-	if launch.Kind != seen.Tool {
+	const stepsToKeep = 8
+	if m.step(stepsToKeep); launch.Kind != seen.Tool {
+		m.step(len(m.tracked) * 2)
 		env, passed := l.env()
 		l.passed = l.passed || passed
 		launch.Env = m.describeEnv(env, &l)

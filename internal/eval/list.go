@@ -23,7 +23,12 @@ type item struct {
 	loose bool
 }
 
-const maxItems = 8192
+const (
+	maxItems = 8192
+	// longList is the length past which a list's conditions are passed on as they are.
+	longList      = 256
+	copiesPerStep = 64
+)
 
 func (m *machine) newList(values ...value) *list {
 	l := &list{made: m.path, items: make([]item, 0, len(values))}
@@ -34,7 +39,7 @@ func (m *machine) newList(values ...value) *list {
 }
 
 func (m *machine) listOf(items []item) *list {
-	m.step(len(items) / 32)
+	m.step(len(items) / copiesPerStep)
 	if len(items) > maxItems {
 		items = append(items[:maxItems:maxItems], item{when: cond.True, v: &unknown{}, spread: true})
 	}
@@ -67,9 +72,15 @@ func (m *machine) appendItems(items []item, when cond.Cond, v value, e effort, w
 		switch v := o.v.(type) {
 		case null, nil:
 		case *list:
-			if m.step(len(v.items) / 4); len(items) > maxItems {
+			if len(items) > maxItems {
 				return append(items, item{when: outer, v: &unknown{}, spread: true})
 			}
+			if len(v.items) > longList && outer == cond.True && !hasSpread(v.items) {
+				m.step(len(v.items) / copiesPerStep)
+				items = append(items, v.items...)
+				continue
+			}
+			m.step(len(v.items) / 4)
 			// A list may hold, in place of what it held before, an unknown that turns out to be the list itself.
 			if slices.Contains(within, v) {
 				continue
@@ -121,7 +132,7 @@ func certain(items []item) bool {
 // joinLists returns the list that is a where c holds and b elsewhere, sharing what they have in common.
 func (m *machine) joinLists(c cond.Cond, a, b *list) *list {
 	x, y := a.items, b.items
-	m.step((len(x) + len(y)) / 4)
+	m.step((len(x) + len(y)) / copiesPerStep)
 	alike := func(p, q item) bool { return same(p.v, q.v) && p.spread == q.spread }
 	joined := make([]item, 0, max(len(x), len(y)))
 	if len(x) == len(y) && certain(x) && certain(y) && m.depth < maxCallDepth {
@@ -200,7 +211,9 @@ func (m *machine) atLeast(l *list, n int) cond.Cond {
 	}
 	more := cond.False
 	items = slices.DeleteFunc(items, func(it item) bool {
-		if it.spread {
+		if u, ok := it.v.(*unknown); it.spread && ok && u.value != nil {
+			more = m.Or(more, m.And(it.when, m.maybe()))
+		} else if it.spread {
 			more = m.Or(more, m.And(it.when, m.longerThan(&unknown{lengthOf: it.v}, n-1)))
 		}
 		return it.spread

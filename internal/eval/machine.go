@@ -23,7 +23,9 @@ type machine struct {
 	jumps int
 	// searches numbers the walks through values, and touches counts the reads and writes of tracked keys.
 	searches, touches int
-	nesting           int
+	// decisions counts the shell commands that may decide a key.
+	decisions int
+	nesting   int
 
 	holes      []value
 	relations  map[relation]cond.Cond

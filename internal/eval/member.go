@@ -233,7 +233,7 @@ func (m *machine) storeMember(x value, name string, owner ir.Type, v value) {
 		case *record:
 			m.storeField(object, m.newText(name), v)
 		case *module:
-			if c := object.scope.cells[name]; c != nil {
+			if c := object.scope.own(name); c != nil {
 				m.writeCell(c, name, object.scope, v)
 			}
 		case lib:

@@ -28,15 +28,6 @@ type cell struct {
 	shared bool
 }
 
-// module is a file whose top level has run.
-type module struct {
-	file  *ir.File
-	scope *scope
-	// frame is the top level's, in which its variables are worked out.
-	frame    *frame
-	imported bool
-}
-
 func (s *scope) define(name string, c *cell) {
 	if s.cells == nil {
 		s.cells = map[string]*cell{}
@@ -45,9 +36,21 @@ func (s *scope) define(name string, c *cell) {
 	s.order = append(s.order, name)
 }
 
+// own returns one of the scope's own variables, or nil.
+func (s *scope) own(name string) *cell {
+	c := s.cells[name]
+	if c == nil && s.module != nil {
+		if assign := s.module.definitions[name]; assign != nil {
+			c = &cell{initial: assign.Value, made: cond.True, at: assign.Span, shared: s.module.imported}
+			s.define(name, c)
+		}
+	}
+	return c
+}
+
 func (s *scope) find(name string) (*cell, *scope) {
 	for ; s != nil; s = s.parent {
-		if c := s.cells[name]; c != nil {
+		if c := s.own(name); c != nil {
 			return c, s
 		}
 	}
@@ -149,7 +152,7 @@ func (m *machine) sharedValue(initial value, target index.Target) value {
 
 func (m *machine) writeVariable(name string, v value, define bool) {
 	s := m.frame.scope
-	c, owner := s.cells[name], s
+	c, owner := s.own(name), s
 	if c == nil && !define {
 		c, owner = s.find(name)
 	}
@@ -175,123 +178,4 @@ func (m *machine) writeCell(c *cell, name string, owner *scope, v value) {
 	}
 	c.at = m.frame.at
 	m.noteUse(plainName(name), c, v, func() value { return c.v })
-}
-
-// load returns a file as an imported module, or nil.
-func (m *machine) load(path string) *module {
-	if loaded, ok := m.process.modules[path]; ok {
-		return loaded
-	}
-	file := m.Index.Program.File(path)
-	if file == nil || file.Language == ir.Shell || m.depth >= maxCallDepth {
-		return nil
-	}
-	m.aside(func() {
-		m.path, m.alive, m.frame, m.muted, m.importing = cond.True, cond.True, nil, true, true
-		m.approximate, m.concurrent, m.survey, m.deadline, m.limit = false, false, nil, 0, maxSteps
-		m.runModule(file, true)
-	})
-	return m.process.modules[path]
-}
-
-// runMain runs a file as the program.
-func (m *machine) runMain(path string) {
-	if file := m.Index.Program.File(path); file != nil {
-		m.runModule(file, false)
-	}
-}
-
-func (m *machine) runModule(file *ir.File, imported bool) {
-	f := m.push(file.Main, file.Language, nil)
-	f.final = true
-	f.scope.module = &module{file: file, scope: f.scope, frame: f, imported: imported}
-	m.process.modules[file.Path] = f.scope.module
-	// Go's declarations have no order, so all are made known before any is worked out.
-	lazily := imported || file.Language == ir.Go
-	for _, stmt := range file.Main.Body {
-		if m.path != cond.False && !(lazily && m.putOff(stmt, imported)) {
-			m.run(stmt)
-		}
-	}
-	if !imported && file.Language == ir.Go {
-		for _, name := range slices.Clone(f.scope.order) {
-			if c := f.scope.cells[name]; c.initial != nil {
-				m.writeCell(c, name, f.scope, m.eval(c.initial))
-			}
-		}
-	}
-	m.pop()
-}
-
-// putOff declares the variable that a top-level statement defines, to be worked out when it is first read.
-func (m *machine) putOff(stmt ir.Stmt, shared bool) bool {
-	assign, ok := stmt.(*ir.Assign)
-	if !ok {
-		return false
-	}
-	variable, ok := assign.Target.(*ir.Var)
-	if !ok || m.frame.scope.cells[variable.Name] != nil {
-		return false
-	}
-	if call, ok := assign.Value.(*ir.Call); ok {
-		if callee, ok := call.Fun.(*ir.Lib); ok && strings.HasPrefix(callee.Name, "os.environ.") {
-			return false
-		}
-	}
-	m.frame.scope.define(variable.Name, &cell{initial: assign.Value, made: cond.True, at: assign.Span, shared: shared})
-	return true
-}
-
-// global returns a top-level name of a module, wherever the module has it from.
-func (m *machine) global(from *module, name string, depth int) value {
-	if found := m.exported(from, name, depth); found != nil {
-		return found
-	}
-	return &unknown{names: []string{name}}
-}
-
-func (m *machine) exported(from *module, name string, depth int) value {
-	const maxReexports = 4
-	if from == nil || depth > maxReexports {
-		return nil
-	}
-	if c := from.scope.cells[name]; c != nil {
-		return m.readCell(c, name, from.scope)
-	}
-	if c := from.scope.cells["exports"]; c != nil {
-		exports := m.readCell(c, "exports", from.scope)
-		if r, ok := exports.(*record); name == "default" && (!ok || len(r.entries) > 0 && r.find(name) == nil) {
-			return exports
-		}
-		if found := m.field(exports, name); found != nil {
-			return found
-		}
-	}
-	for _, path := range from.file.Reexports {
-		if !m.Index.Mentions(path, name) && !m.Index.Mentions(path, "export *") && !m.Index.Mentions(path, "import *") {
-			continue
-		}
-		if found := m.exported(m.load(path), name, depth+1); found != nil {
-			return found
-		}
-	}
-	if folder, ok := strings.CutSuffix(from.file.Path, "__init__.py"); ok {
-		for _, path := range []string{folder + name + ".py", folder + name + "/__init__.py"} {
-			if m.Index.Language(path) == ir.Python {
-				return m.importValue(path, "")
-			}
-		}
-	}
-	return nil
-}
-
-func (m *machine) importValue(path, name string) value {
-	loaded := m.load(path)
-	switch {
-	case loaded == nil:
-		return &unknown{names: []string{name}}
-	case name == "":
-		return loaded
-	}
-	return m.global(loaded, name, 0)
 }

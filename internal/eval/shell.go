@@ -46,6 +46,8 @@ type shellHistory struct {
 	calls int
 	// notable means that it launched a worker or touched a key, and exits that it never returned.
 	notable, exits bool
+	// decides means that it changed a key, or listed one in an array. Skipping it would lose a scrub.
+	decides bool
 }
 
 func (m *machine) startShell(fn *ir.Func, args *list) {
@@ -327,7 +329,7 @@ func (m *machine) worthCalling(fn *ir.Func, history *shellHistory, args *list) b
 	switch {
 	case m.running(fn) || m.depth >= maxCallDepth || history.calls > most:
 		return false
-	case history.calls == 0, history.notable && !m.frugal():
+	case history.calls == 0, history.decides, history.notable && !m.frugal():
 		return true
 	case slices.ContainsFunc(args.items, func(it item) bool { return m.notable(it.v) && !m.prose(it.v) }):
 		return true
@@ -344,6 +346,7 @@ func (m *machine) prose(v value) bool {
 }
 
 func (m *machine) callShellFunction(fn *ir.Func, args *list, assigns []ir.ShellAssign) cond.Cond {
+	const largestScrub = 300
 	history := m.shellCalls[fn]
 	if history == nil {
 		history = &shellHistory{}
@@ -358,7 +361,7 @@ func (m *machine) callShellFunction(fn *ir.Func, args *list, assigns []ir.ShellA
 	}
 	history.calls++
 	m.outcome.Entered[fn] = m.outcome.Entered[fn] || !m.muted
-	launches, touches := len(m.outcome.Launches), m.touches
+	launches, touches, decisions := len(m.outcome.Launches), m.touches, m.decisions
 	s := m.process.shell
 	entry := m.control
 	var success cond.Cond
@@ -374,6 +377,7 @@ func (m *machine) callShellFunction(fn *ir.Func, args *list, assigns []ir.ShellA
 		s.args, s.locals = outerArgs, outerLocals
 	})
 	history.exits = m.path == cond.False && (history.exits || history.calls == 1)
+	history.decides = history.decides || m.decisions != decisions && m.Index.Summary(fn).Size < largestScrub
 	history.notable = history.notable || m.touches != touches || slices.ContainsFunc(m.outcome.Launches[launches:], func(l *seen.Launch) bool {
 		return l.Kind != seen.Tool && (l.Kind != seen.Program || l.Pane != nil || len(m.Settings.Launchers) > 0)
 	})

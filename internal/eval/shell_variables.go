@@ -126,7 +126,9 @@ func (m *machine) overwriteShellVariable(name string, to value) {
 }
 
 func (m *machine) export(name string, exported bool) {
-	m.touch(name)
+	if m.touch(name); m.tracks(name) {
+		m.decisions++
+	}
 	m.change(name, func(v *shellVariable, when cond.Cond) {
 		v.exported, v.onPurpose = m.If(when, cond.Of(exported), v.exported), true
 	})
@@ -135,6 +137,9 @@ func (m *machine) export(name string, exported bool) {
 func (m *machine) unset(target value) {
 	m.forEach(m.expand(target, 0), func(option value) {
 		name := m.keyOf(option)
+		if m.tracks(name.s) {
+			m.decisions++
+		}
 		if hole.Known(name.s) && name.s != "" {
 			m.noteRemoval(name)
 			m.change(name.s, func(v *shellVariable, when cond.Cond) {
@@ -325,6 +330,9 @@ func (m *machine) assignedValue(a *ir.ShellAssign) value {
 		return table
 	case a.IsArray:
 		added := m.fieldsOfAll(a.Array)
+		if m.telling(m.listOf(added), 1) {
+			m.decisions++
+		}
 		if a.Append {
 			added = append(m.arrayItems(a.Name), added...)
 		}

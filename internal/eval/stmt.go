@@ -32,7 +32,7 @@ func (m *machine) runAll(stmts []ir.Stmt) {
 
 // giveUp leaves the running function with an unknown result.
 func (m *machine) giveUp() {
-	m.frame.result = m.choose(m.since(m.frame.entry), &unknown{}, m.frame.result)
+	m.frame.result = m.choose(m.since(m.frame.entry), &unknown{taint: taintAbandoned, typ: m.frame.fn.Result}, m.frame.result)
 	m.finish()
 }
 

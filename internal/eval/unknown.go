@@ -31,9 +31,11 @@ const (
 	markPoolMatch
 	// taintSelf is the path of the running program.
 	taintSelf
+	// taintAbandoned is what the project's code works out, and was too much work to follow. It may be any scrub.
+	taintAbandoned
 
 	// contagious are the taints that pass from the arguments of a call to its result.
-	contagious = taintEvidence | taintParam | taintOuterParam | taintListed | taintOther | taintPoolEnv
+	contagious = taintEvidence | taintParam | taintOuterParam | taintListed | taintOther | taintPoolEnv | taintAbandoned
 )
 
 // effort is how much work a value is worth.
@@ -203,11 +205,12 @@ func (m *machine) later(u *unknown, compute func(effort) value) *unknown {
 	then, at, epoch := m.control, m.frame.at, m.process.epoch
 	u.compute = func(e effort) (result value) {
 		if m.depth >= maxCallDepth || m.overdue() {
+			u.taint |= taintAbandoned
 			return nil
 		}
 		env, now, share := then.process.env, then.frame.at, m.share(valueShares[max(e, glance)])
 		defer func() { then.process.env, then.frame.at = env, now }()
-		m.bounded(share, func() {
+		finished := m.bounded(share, func() {
 			depth, limit := m.depth, m.limit
 			m.control = then
 			m.depth, m.limit, m.deadline = depth+1, limit, limit-share/4
@@ -219,6 +222,9 @@ func (m *machine) later(u *unknown, compute func(effort) value) *unknown {
 			}
 			result = compute(e)
 		})
+		if !finished && e > glance {
+			u.taint |= taintAbandoned
+		}
 		return result
 	}
 	return u
@@ -239,6 +245,7 @@ func (m *machine) lift(v value, f func(value) value) value {
 			if resolved := m.resolve(u, e); resolved != value(u) {
 				return m.lift(resolved, f)
 			}
+			result.taint |= u.taint & taintAbandoned
 			return nil
 		})
 	})

@@ -179,12 +179,8 @@ func (m *machine) merge(c cond.Cond, a, b value) value {
 
 // each applies f to every possible option of v, on that option's path, and gathers the results.
 func (m *machine) each(v value, f func(value) value) value {
-	// Every recursion through values passes here, and a value may hold itself.
-	const maxNesting = 2000
-	if m.nesting++; m.nesting > maxNesting {
-		panic(overrun{})
-	}
-	defer func() { m.nesting-- }()
+	m.nest()
+	defer m.unnest()
 	v = m.narrow(v)
 	c, ok := v.(*choice)
 	if !ok {
@@ -215,6 +211,8 @@ func (m *machine) forEach(v value, f func(value)) {
 
 // where returns the condition under which f holds of v.
 func (m *machine) where(v value, f func(value) cond.Cond) cond.Cond {
+	m.nest()
+	defer m.unnest()
 	result := cond.False
 	for _, o := range m.options(v) {
 		result = m.Or(result, m.And(o.when, f(o.v)))

@@ -98,7 +98,8 @@ func (m *machine) commandWorlds(l *launching, argv *list) []world {
 		m.step(len(items))
 		for i, it := range items {
 			matters := func() bool { return len(words) < leading || it.spread || m.notable(it.v) }
-			if it.when != cond.True && m.pick(p, []option{{it.when, it.v}, {it.when.Not(), nil}}, matters) == nil {
+			// In a very long command line, the options that do not matter are all taken to be there.
+			if it.when != cond.True && (len(items) <= longList || matters()) && m.pick(p, []option{{it.when, it.v}, {it.when.Not(), nil}}, matters) == nil {
 				continue
 			}
 			v := m.resolve(it.v, 0)

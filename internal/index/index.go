@@ -96,14 +96,15 @@ func (x *Index) Notable(name string) []string { return x.files[name].capitals }
 // Mentions reports whether a file contains the text, starting and ending at the edges of words.
 func (x *Index) Mentions(name, text string) bool {
 	f := x.files[name]
-	return f != nil && f.words.mayHave(text) && bytes.Contains(x.Text(name), []byte(text))
+	return f != nil && f.words.mayHave(hashesOf(text)) && bytes.Contains(x.Text(name), []byte(text))
 }
 
 // Mentioning returns the files of a language that mention the text.
 func (x *Index) Mentioning(language ir.Language, text string) []string {
 	return x.mentioning.get(wordIn{text, language}, func() (found []string) {
+		hashes := hashesOf(text)
 		for _, f := range x.byLanguage[language] {
-			if x.Mentions(f.path, text) {
+			if f.words.mayHave(hashes) && bytes.Contains(x.Text(f.path), []byte(text)) {
 				found = append(found, f.path)
 			}
 		}
@@ -131,6 +132,18 @@ func (x *Index) Script(name, from string) string {
 		}
 	}
 	return x.bestByTail(tail, from)
+}
+
+// MayRun reports whether a file names a script anywhere but on lines of comment.
+func (x *Index) MayRun(name, script string) bool {
+	base := []byte(path.Base(script))
+	for line := range bytes.Lines(x.Text(name)) {
+		line = bytes.TrimSpace(line)
+		if bytes.Contains(line, base) && line[0] != '#' && !bytes.HasPrefix(line, []byte("//")) && !bytes.HasPrefix(line, []byte("* ")) {
+			return true
+		}
+	}
+	return false
 }
 
 // Root stands for the project's folder in the paths that evaluated code works out.

@@ -49,12 +49,17 @@ func (s wordSet) place(hash uint64) (slot int, mask uint64) {
 	return int(hash>>24) & (len(s) - 1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63)
 }
 
-// mayHave reports whether the file may have all the words of text.
-func (s wordSet) mayHave(text string) bool {
-	all := true
-	eachWord(text, func(hash uint64, _, _ int) {
-		slot, mask := s.place(hash)
-		all = all && s[slot]&mask == mask
-	})
-	return all
+func hashesOf(text string) (hashes []uint64) {
+	eachWord(text, func(hash uint64, _, _ int) { hashes = append(hashes, hash) })
+	return hashes
+}
+
+// mayHave reports whether the file may have all the words with these hashes.
+func (s wordSet) mayHave(hashes []uint64) bool {
+	for _, hash := range hashes {
+		if slot, mask := s.place(hash); s[slot]&mask != mask {
+			return false
+		}
+	}
+	return true
 }

@@ -54,7 +54,12 @@ func (x *Index) referring(target Target, stores bool) []*ir.Func {
 	files := x.Mentioning(language, target.Name)
 	if stores && language != ir.Go {
 		files = []string{target.File}
-	} else if len(files) > rare || language == ir.Go {
+	} else if len(files) > rare && language != ir.Go {
+		files = slices.DeleteFunc(x.neighbours(target), func(name string) bool {
+			_, mentions := slices.BinarySearch(files, name)
+			return !mentions
+		})
+	} else if language == ir.Go {
 		files = slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !x.near(name, target, len(files)) })
 	}
 	return x.topsWith(files, target.Name, func(file string, r ref) bool {
@@ -73,14 +78,21 @@ func (x *Index) topsWith(files []string, name string, accept func(file string, r
 	return found
 }
 
-// near reports whether a file shows any sign of knowing the target's home, given how many files have its name.
+// neighbours returns the files that show any sign of knowing the module or class of a target.
+func (x *Index) neighbours(target Target) []string {
+	language := x.Language(target.File)
+	files := slices.Concat([]string{target.File}, x.Mentioning(language, stem(target.File)))
+	if target.Owner.Name != "" {
+		files = append(files, x.Mentioning(language, target.Owner.Name)...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// near reports whether a Go file shows any sign of knowing the target's package, given how many files have its name.
 func (x *Index) near(name string, target Target, mentions int) bool {
 	folder := path.Dir(target.File)
-	if x.Language(name) == ir.Go {
-		return path.Dir(name) == folder || token.IsExported(target.Name) &&
-			(folder == "." || mentions <= 4*rare || x.Mentions(name, path.Base(folder)))
-	}
-	return name == target.File || x.Mentions(name, stem(target.File)) || target.Owner.Name != "" && x.Mentions(name, target.Owner.Name)
+	return path.Dir(name) == folder || token.IsExported(target.Name) && (folder == "." || mentions <= 4*rare || x.Mentions(name, path.Base(folder)))
 }
 
 // stem returns the name by which a module is imported.

@@ -17,6 +17,7 @@ import (
 
 // Locator turns spans into locations. It is not safe for concurrent use.
 type Locator struct {
+	lines   map[lineOf]string
 	read    func(path string) ([]byte, error)
 	display func(path string) string
 	indexes map[string]*position.Index
@@ -25,7 +26,7 @@ type Locator struct {
 // NewLocator returns a Locator that gets a file's text from read, and its name as the user sees it from display.
 // Both take a path relative to the project's root.
 func NewLocator(read func(path string) ([]byte, error), display func(path string) string) *Locator {
-	return &Locator{read, display, map[string]*position.Index{}}
+	return &Locator{lines: map[lineOf]string{}, read, display, map[string]*position.Index{}}
 }
 
 func (l *Locator) index(path string) *position.Index {
@@ -45,8 +46,22 @@ func (l *Locator) Locate(span ir.Span) Location {
 	at := Location{File: l.display(span.File), Path: span.File}
 	at.Line, at.Column = index.Locate(int(span.Start))
 	at.EndLine, at.EndColumn = index.Locate(int(max(span.Start, span.End)))
-	at.Source, at.EndSource = string(index.Line(at.Line)), string(index.Line(at.EndLine))
+	at.Source, at.EndSource = l.line(span.File, at.Line), l.line(span.File, at.EndLine)
 	return at
+}
+
+// line returns a line's text, the same string each time, since one long line may have many findings.
+func (l *Locator) line(path string, number int) string {
+	key := lineOf{path, number}
+	if _, known := l.lines[key]; !known {
+		l.lines[key] = string(l.index(path).Line(number))
+	}
+	return l.lines[key]
+}
+
+type lineOf struct {
+	path   string
+	number int
 }
 
 // Findings locates, sorts and fingerprints findings.

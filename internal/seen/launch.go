@@ -102,6 +102,8 @@ type Launch struct {
 	// Guessed means that Pack or Kind comes from a variable's name or a flag.
 	Guessed    bool
 	Background bool
+	// Abandoned means that the command line was too much work to follow.
+	Abandoned bool
 
 	Env Env
 	// Pane is set where the process runs in a tmux pane. Env then starts from the server's.

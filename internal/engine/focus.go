@@ -1,0 +1,118 @@
+package engine
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// A hook checks a few scripts of a large project. Their findings depend on the files that run or source them, on the
+// scripts that they run, and on what the project does with the keys that they touch. The rest is not evaluated.
+
+// climbFor evaluates enough of the project for the findings of the files in focus. With no focus, that is all of it.
+func (c *climber) climbFor(ctx context.Context, table *keys.Table, focus []string) error {
+	paths := c.runners(focus)
+	if paths == nil {
+		return c.climb(ctx, c.seeds(table, c.Index.Paths()))
+	}
+	done := map[string]bool{}
+	evaluate := func(paths []string) (grew bool, err error) {
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			again := done[path]
+			done[path] = true
+			return again
+		})
+		return len(paths) > 0, c.climb(ctx, c.seeds(table, paths))
+	}
+	for grew := true; grew; paths = c.launchedScripts() {
+		var err error
+		if grew, err = evaluate(paths); err != nil {
+			return err
+		}
+	}
+	_, err := evaluate(c.witnesses(table))
+	return err
+}
+
+// runners returns some scripts and all that may run or source them, or nil unless those are only scripts too.
+func (c *climber) runners(scripts []string) []string {
+	const few = 64
+	if len(scripts) == 0 || len(scripts) > few {
+		return nil
+	}
+	found := slices.Clone(scripts)
+	for i := 0; i < len(found); i++ {
+		if c.Index.Language(found[i]) != ir.Shell {
+			return nil
+		}
+		for _, language := range index.Languages {
+			for _, runner := range c.Index.Mentioning(language, path.Base(found[i])) {
+				if !slices.Contains(found, runner) && c.Index.MayRun(runner, found[i]) {
+					found = append(found, runner)
+				}
+			}
+		}
+	}
+	slices.Sort(found)
+	return found
+}
+
+func (c *climber) eachOutcome(visit func(log *seen.Log)) {
+	for _, root := range c.roots {
+		if outcome := c.runs[root].outcome; outcome != nil {
+			visit(&outcome.Log)
+		}
+	}
+}
+
+// launchedScripts returns the scripts that a launch is judged by, as they run alone.
+func (c *climber) launchedScripts() (scripts []string) {
+	c.eachOutcome(func(log *seen.Log) {
+		for _, l := range log.Launches {
+			if l.Script != nil && l.Script.Pristine && (l.Kind == seen.Worker || l.Pane != nil || l.Env.Whole || len(c.Settings.Launchers) > 0) {
+				scripts = append(scripts, l.Script.File)
+			}
+		}
+	})
+	return scripts
+}
+
+// witnesses returns the files that may give a role to, read or empty a key that matters to what has been evaluated.
+func (c *climber) witnesses(table *keys.Table) (files []string) {
+	families, everything := map[string]bool{}, false
+	c.eachOutcome(func(log *seen.Log) {
+		for _, l := range log.Launches {
+			if l.Kind == seen.Tool {
+				continue
+			}
+			everything = everything || l.Env.Whole || l.Kind == seen.Self && l.Background
+			for name, key := range l.Env.Keys {
+				if table.Lookup(name).Role.Identifies() || table.Free(name) && (key.Chosen || (l.Pane != nil || l.Kind == seen.Open) && l.Stack[0].Touched[name]) {
+					families[keys.Family(name)] = true
+				}
+			}
+		}
+		for _, scene := range log.Scenes {
+			for name := range scene.Atoms {
+				families[keys.Family(name)] = true
+			}
+		}
+	})
+	if everything {
+		return c.Index.Paths()
+	}
+	for _, name := range c.Tracked() {
+		if families[keys.Family(name)] && table.Lookup(name).Role != keys.Keep {
+			for _, language := range index.Languages {
+				files = append(files, c.Index.Mentioning(language, name)...)
+			}
+		}
+	}
+	slices.Sort(files)
+	return files
+}
