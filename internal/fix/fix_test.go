@@ -77,6 +77,13 @@ func TestAScrubListIsNotExtendedAtTheCostOfOtherCode(t *testing.T) {
 	}
 }
 
+func TestAHelperForSeveralAgentsGetsOneLongerList(t *testing.T) {
+	plan, _ := prepare(t, map[string]string{"start.sh": "agent() { env -u CLAUDECODE \"$@\"; }\nagent claude -p hi\nagent codex exec hi\n"})
+	if plan.Fixed != 2 || !strings.Contains(plan.Files[0].Diff(), "-u CODEX_THREAD_ID") {
+		t.Errorf("got %+v", plan)
+	}
+}
+
 func TestWhatHasNoSafeFix(t *testing.T) {
 	for name, files := range map[string]map[string]string{
 		"a helper that starts other programs too": {"start.sh": "start() { \"$@\"; }\nstart worker\nstart git status\n"},
