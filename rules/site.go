@@ -81,7 +81,7 @@ func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 	for _, l := range forms {
 		for _, name := range c.duty(l).keys {
 			key := c.table.Lookup(name)
-			if overall[name].Has(seen.Unknown) {
+			if overall[name].Has(seen.Unknown) || l.Env.Keys[name].State == seen.Lost {
 				s.doubts = union(s.doubts, []string{name})
 			} else if c.undecided(l, key, overall[name]) && !c.leftByParent(l, key) {
 				s.gaps = append(s.gaps, gap{l, key})

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
 
 // One launch is seen from several starting points: its own function, and that function's callers. This file keeps
-// the view that knows most, and works out which call a finding stands on.
+// the view that knows most.
 
 // tail is the end of a chain of calls, from some call down to a launch.
 type tail struct {
@@ -21,6 +22,8 @@ type tail struct {
 	asks  bool
 	// called means that a caller in the same process was seen, and keysVary that one changed what becomes of a key.
 	called, keysVary bool
+	// named means that a caller's view knows the program.
+	named bool
 	// scripts are those in which it was seen when their launch was followed.
 	scripts []string
 }
@@ -85,7 +88,7 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 		for outermost.Parent != nil {
 			outermost = outermost.Parent
 		}
-		return redundant(tails[outermost], pristine)
+		return redundant(outermost, tails[outermost], pristine)
 	}
 	for count := -1; count != len(pristine); {
 		count = len(pristine)
@@ -96,31 +99,34 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 		}
 	}
 	for _, l := range launches {
-		if l.Stack.Last().Language != ir.Shell {
-			l.Place = place(l, tails[l])
-		}
-		// A callback that is written in a call is no helper of that call.
-		for l.Place < len(l.Stack)-1 && l.Stack[l.Place].At.Contains(l.Stack[l.Place+1].Func.Span) {
-			l.Place++
-		}
-		l.Site = max(l.Site, l.Place)
+		place(l, tails[l])
 	}
 	return slices.DeleteFunc(launches, superseded)
 }
 
 // notice tells a tail of a launch that was seen from further out.
 func (t *tail) notice(l *seen.Launch) {
-	if len(t.alone) == 0 {
+	if len(t.alone) == 0 || partlyLost(l) {
 		return
 	}
 	if l.Parent == nil {
-		t.called = true
+		t.called, t.named = true, t.named || l.Kind != seen.Program || keys.BaseName(l.Name) != ""
 	} else if !slices.Contains(t.scripts, l.Parent.Script.File) {
 		t.scripts = append(t.scripts, l.Parent.Script.File)
 	}
 	if t.needs&seen.InputKeys != 0 && !t.keysVary {
 		t.keysVary = !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return sameFate(own.Env, l.Env) })
 	}
+}
+
+// partlyLost reports whether some of a launch was too much work to follow.
+func partlyLost(l *seen.Launch) bool {
+	for _, key := range l.Env.Keys {
+		if key.State == seen.Lost {
+			return true
+		}
+	}
+	return l.Abandoned
 }
 
 func sameFate(a, b seen.Env) bool {
@@ -133,33 +139,14 @@ func sameFate(a, b seen.Env) bool {
 }
 
 // redundant reports whether a launch with these tails is better seen from another starting point.
-func redundant(tails []*tail, pristine map[string]bool) bool {
+func redundant(l *seen.Launch, tails []*tail, pristine map[string]bool) bool {
 	whole := tails[0]
-	if whole.asks && whole.called || len(whole.scripts) > 0 && !slices.ContainsFunc(whole.scripts, func(file string) bool { return pristine[file] }) {
+	if whole.asks && whole.called && (whole.named || l.Kind != seen.Agent) || len(whole.scripts) > 0 && !slices.ContainsFunc(whole.scripts, func(file string) bool { return pristine[file] }) {
 		return true
 	}
-	return slices.ContainsFunc(tails[1:], func(t *tail) bool { return len(t.alone) > 0 && !t.asks })
-}
-
-// place returns the index of the innermost call whose function needs nothing that its callers supplied.
-func place(l *seen.Launch, tails []*tail) int {
-	at := len(tails) - 1
-	for i := at; i > len(l.Stack)-len(l.Own()); i-- {
-		supplied := tails[i].needs &^ tails[0].needs
-		if !tails[i].keysVary {
-			supplied &^= seen.InputKeys
-		}
-		if l.Kind == seen.Agent && !l.Guessed && (l.Stack[i].Func.Contains(l.NamedAt) && l.NamedAt != l.Stack.Last().At || slices.ContainsFunc(tails[i].alone, func(own *seen.Launch) bool { return own.Pack == l.Pack })) {
-			supplied &= seen.InputKeys
-		}
-		switch alone := len(tails[i].alone) > 0; {
-		case alone && supplied == 0:
-			return at
-		case alone || l.Place < i:
-			at = i - 1
-		}
-	}
-	return at
+	return slices.ContainsFunc(tails[1:], func(t *tail) bool {
+		return len(t.alone) > 0 && (!t.asks || t.needs&(seen.InputProgram|seen.InputArguments) == 0 && partlyLost(l))
+	})
 }
 
 // calledScenes drops what a function does alone where it was also seen as its callers run it.

@@ -24,7 +24,7 @@ const (
 )
 
 // valueShares are the steps that working out one value may take.
-var valueShares = [...]int{glance: 1_500, follow: 15_000, search: 40_000}
+var valueShares = [...]int{glance: 1_000, follow: 10_000, search: 30_000}
 
 // overrun is what evaluation panics with when it passes its limit.
 type overrun struct{}
@@ -56,8 +56,20 @@ func (m *machine) frugal() bool { return m.spent() > softSteps }
 
 // share returns the part of a full share that can be had now. The work that asks for it must be able to finish too.
 func (m *machine) share(full int) int {
-	const mostHalvings = 4
-	return min(full>>min(m.spent()/thrift, mostHalvings), (m.limit-m.spent())/2)
+	const mostHalvings = 3
+	return min(full>>min(m.spent()/thrift, mostHalvings), (m.limit-m.spent())*2/3)
+}
+
+// rationed works out the value of an unknown within a share of the work, or returns nil.
+func (m *machine) rationed(u *unknown, e effort, full int, compute func() value) (result value) {
+	share := m.share(full)
+	if !m.bounded(share, func() {
+		m.deadline = m.limit - share/8
+		result = compute()
+	}) && e > glance {
+		u.taint |= taintAbandoned
+	}
+	return result
 }
 
 // bounded runs code aside, and reports whether it ended within so many steps.

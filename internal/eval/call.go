@@ -281,14 +281,27 @@ func (m *machine) callFunction(f *function, c *call) value {
 	}
 	result.names, result.typ = []string{f.fn.Name}, f.fn.Result
 	// Only what the function really returns can be evidence.
-	result.taint &^= taintEvidence
+	result.taint = result.taint&^taintEvidence | taintComputed
 	return m.later(result, func(e effort) value {
 		const small, nestedSmall = 120, 8
 		if e == glance && (f.fn.Fallible || m.Index.Summary(f.fn).Size > small || m.depth > nestedSmall && !c.tests(m)) {
 			return nil
 		}
-		return m.invokeAs(f, c, true)
+		if e > glance && f.fn.Result.File != "" {
+			return m.buildObject(f, c)
+		}
+		return m.rationed(result, e, valueShares[max(e, glance)], func() value { return m.invokeAs(f, c, true) })
 	})
+}
+
+// buildObject makes a call that returns one of the project's types, unless that proves costly. The fields of an
+// object that stays unknown are still found from what the project stores in them.
+func (m *machine) buildObject(f *function, c *call) (object value) {
+	const share = 6_000
+	if !m.costly[f.fn] && !m.bounded(m.share(share), func() { object = m.invokeAs(f, c, true) }) {
+		m.costly[f.fn] = true
+	}
+	return object
 }
 
 // notePutOff notes a function that evaluation would look at again if it were followed.

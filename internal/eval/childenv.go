@@ -118,9 +118,9 @@ func (m *machine) describeEnv(env *record, l *launching) seen.Env {
 	for _, name := range m.tracked {
 		key := m.describeKey(name, env.find(name), l, keyContext{here, others, unknowns})
 		if abandoned && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
-			key.State |= seen.Unknown
+			key.State = seen.Lost
 		}
-		intact = intact && !key.State.Has(seen.Removed|seen.Emptied|seen.Unknown)
+		intact = intact && !key.State.Has(seen.Removed|seen.Emptied|seen.Unknown|seen.Lost)
 		d.Keys[name] = key
 	}
 	d.Whole = intact && len(d.CopiedAt) > 0 && m.Implies(here, others)
@@ -155,9 +155,9 @@ func (m *machine) describeKey(name string, e *entry, l *launching, c keyContext)
 			key.At = m.namedHit[name]
 		}
 	}
-	if key.State.Has(seen.Inherited) && key.State != seen.Inherited && (m.Marks(c.here)|m.Marks(present)|m.guardMarks(e.v))&cond.Blurred != 0 {
+	if key.State.Has(seen.Inherited) && key.State != seen.Inherited && !m.alwaysInherited(e) && (m.Marks(c.here)|m.Marks(present)|m.guardMarks(e.v))&cond.Blurred != 0 {
 		// Which of the fates belongs to this launch's paths can no longer be told.
-		return seen.Key{State: seen.Unknown}
+		return seen.Key{State: seen.Lost}
 	}
 	if key.State.Has(seen.Inherited) {
 		key.Futile = m.attempts[name]
@@ -167,6 +167,11 @@ func (m *machine) describeKey(name string, e *entry, l *launching, c keyContext)
 	}
 	key.Chosen = m.chosen(name, e, l, key.State)
 	return key
+}
+
+// alwaysInherited reports whether an entry is the inherited one wherever there is one to inherit.
+func (m *machine) alwaysInherited(e *entry) bool {
+	return !holds[*text](e.v) && isInherited(e.v) && m.GivenMarked(e.when, taintKey, true) == cond.True
 }
 
 // doubtful reports whether a condition hangs on a test of a key's name that could not be decided.

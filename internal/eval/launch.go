@@ -144,7 +144,7 @@ func (m *machine) tryLaunch(l launching, run func()) {
 	if before := len(*l.started); l.wrappers > 1 || m.process.inline {
 		run()
 	} else if !m.bounded(m.share(launchShare), run) && len(*l.started) == before {
-		l.env = func() (*record, bool) { return m.merged(&unknown{}), true }
+		l.env = func() (*record, bool) { return m.merged(m.process.env, &unknown{taint: taintAbandoned}), true }
 		m.emit(l, &seen.Launch{Name: hole.Any, Abandoned: true})
 	}
 }
@@ -276,6 +276,7 @@ func (m *machine) runProgram(l launching, argv []string, interpreted bool) {
 		}
 		if keys.BaseName(name) == "" {
 			m.guessProgram(&l, launch)
+			launch.Computed = program&taintComputed != 0
 			if program&taintParam != 0 {
 				l.needs |= seen.InputProgram
 			}

@@ -147,7 +147,7 @@ func (m *machine) callOutside(c *call, from value) *unknown {
 	if c.named != nil {
 		result.taint |= m.taintOf(c.named, 2) & contagious
 	}
-	result.names = []string{c.name}
+	result.names, result.taint = []string{c.name}, result.taint|taintComputed
 	if slices.Contains(retrievers, c.name) {
 		result.taint |= m.taintOf(from, 1) & taintKept
 	}

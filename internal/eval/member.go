@@ -82,7 +82,7 @@ func (m *machine) memberOfUnknown(u *unknown, name string, owner ir.Type) value 
 		if owner.File == "" {
 			owner = u.typ
 		}
-		field := &unknown{names: []string{name}, taint: u.taint &^ (taintKey | taintSelf), typ: m.fieldType(owner, name)}
+		field := &unknown{names: []string{name}, taint: u.taint &^ (taintKey | taintSelf | taintAbandoned), typ: m.fieldType(owner, name)}
 		if u.name() != "" && slices.Contains([]string{"path", "Path", "command", "Command", "bin", "binary", "Binary"}, name) {
 			field.names = []string{u.name() + "_" + name, name}
 		}

@@ -76,8 +76,9 @@ func (m *machine) shellVariable(name string) *shellVariable {
 	if e := env.find(name); e != nil {
 		return &shellVariable{v: m.choose(e.when, e.v, null{}), exported: e.when}
 	}
+	isKnown := m.inherits(env) || !slices.ContainsFunc(env.entries, func(e *entry) bool { return e.spread })
 	// A guard against being sourced twice is not in the environment.
-	if !m.inherits(env) && len(env.entries) == 0 || m.inherits(env) && m.tracks(name) || name[0] == '_' && !m.process.shell.partial || words.Any(name, "loaded", "sourced", "included") {
+	if !m.inherits(env) && len(env.entries) == 0 || m.tracks(name) && isKnown || name[0] == '_' && !m.process.shell.partial || words.Any(name, "loaded", "sourced", "included") {
 		return &shellVariable{v: null{}}
 	}
 	return &shellVariable{v: m.inherited(name, false)}

@@ -33,6 +33,8 @@ const (
 	taintSelf
 	// taintAbandoned is what the project's code works out, and was too much work to follow. It may be any scrub.
 	taintAbandoned
+	// taintComputed is the result of a call.
+	taintComputed
 
 	// contagious are the taints that pass from the arguments of a call to its result.
 	contagious = taintEvidence | taintParam | taintOuterParam | taintListed | taintOther | taintPoolEnv | taintAbandoned
@@ -208,23 +210,23 @@ func (m *machine) later(u *unknown, compute func(effort) value) *unknown {
 			u.taint |= taintAbandoned
 			return nil
 		}
-		env, now, share := then.process.env, then.frame.at, m.share(valueShares[max(e, glance)])
+		env, now, asker := then.process.env, then.frame.at, m.control
 		defer func() { then.process.env, then.frame.at = env, now }()
-		finished := m.bounded(share, func() {
-			depth, limit := m.depth, m.limit
+		m.aside(func() {
 			m.control = then
-			m.depth, m.limit, m.deadline = depth+1, limit, limit-share/4
+			m.depth, m.limit, m.deadline = asker.depth+1, asker.limit, asker.deadline
 			m.muted, m.importing, m.catching, m.survey = true, false, false, nil
 			// The result does not depend on how the call was reached, and conditions stay small without that.
 			m.frame.at, m.path, m.alive = at, cond.True, cond.True
 			if epoch.env != nil {
 				then.process.env = epoch.env
 			}
-			result = compute(e)
+			if m.deadline != 0 {
+				result = compute(e)
+			} else {
+				result = m.rationed(u, e, 2*valueShares[max(e, glance)], func() value { return compute(e) })
+			}
 		})
-		if !finished && e > glance {
-			u.taint |= taintAbandoned
-		}
 		return result
 	}
 	return u

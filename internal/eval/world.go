@@ -13,7 +13,7 @@ import (
 // definite form. Only the choices that bear on the launch make new worlds; the others are settled any possible way.
 
 // maxWorlds bounds the forms of one command. They are taken breadth first, so each single choice gets its turn.
-const maxWorlds = 24
+const maxWorlds = 16
 
 type world struct {
 	when  cond.Cond
@@ -32,6 +32,8 @@ type picker struct {
 	when cond.Cond
 	// others collects the conditions of the worlds still to be made. Without it, choices are settled, not split.
 	others *[]cond.Cond
+	// repeats means that this world is not among the first, which have met the same choices.
+	repeats bool
 }
 
 // pick returns one of the options. While worlds are being split, it returns nil for a choice that does not matter.
@@ -48,7 +50,8 @@ func (m *machine) pick(p *picker, options []option, matters func() bool) value {
 	// The fullest form comes first.
 	first := max(0, slices.IndexFunc(possible, func(o option) bool { return o.v != nil && !m.blank(o.v) }))
 	for i, o := range possible {
-		if i != first && p.others != nil && len(*p.others) < maxWorlds {
+		// An agent CLI gets its turn however many other choices come before it.
+		if i != first && p.others != nil && (len(*p.others) < maxWorlds || len(*p.others) < 2*maxWorlds && !p.repeats && m.namesAgent(o.v, 2)) {
 			*p.others = append(*p.others, m.And(p.when, o.when))
 		}
 	}
@@ -56,11 +59,23 @@ func (m *machine) pick(p *picker, options []option, matters func() bool) value {
 	return possible[first].v
 }
 
+func (m *machine) namesAgent(v value, depth int) (found bool) {
+	for _, o := range optionsOf(m.resolve(v, 0)) {
+		if t, ok := o.v.(*text); ok {
+			first, _, _ := strings.Cut(t.s, " ")
+			if found = found || keys.Agent(first) != nil; depth > 0 {
+				m.eachHole(first, func(inner value) { found = found || m.namesAgent(inner, depth-1) })
+			}
+		}
+	}
+	return found
+}
+
 // worlds returns the forms that render gives on the current path.
 func (m *machine) worlds(render func(*picker) []string) (worlds []world) {
 	queue := []cond.Cond{m.here()}
 	for i := 0; i < len(queue); i++ {
-		splitter := &picker{when: queue[i], others: &queue}
+		splitter := &picker{when: queue[i], others: &queue, repeats: i > 0 && i < maxWorlds}
 		render(splitter)
 		words := render(&picker{when: splitter.when})
 		if same := slices.IndexFunc(worlds, func(w world) bool { return slices.Equal(w.words, words) }); same >= 0 {

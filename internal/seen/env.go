@@ -24,6 +24,8 @@ const (
 	RemovedByPattern
 	// Unknown means that the key's fate cannot be told.
 	Unknown
+	// Lost is like Unknown, for a form of the command that was too much work. It casts no doubt on the other forms.
+	Lost
 )
 
 // Has reports whether s includes any of the given states.

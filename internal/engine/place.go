@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// place works out which call the findings about a launch stand on.
+func place(l *seen.Launch, tails []*tail) {
+	if l.Stack.Last().Language != ir.Shell {
+		l.Place = innermostChoice(l, tails)
+	}
+	// A callback that is written in a call is no helper of that call.
+	for l.Place < len(l.Stack)-1 && l.Stack[l.Place].At.Contains(l.Stack[l.Place+1].Func.Span) {
+		l.Place++
+	}
+	l.Site = max(l.Site, l.Place)
+}
+
+// innermostChoice returns the index of the innermost call whose function chooses the program and the keys itself.
+func innermostChoice(l *seen.Launch, tails []*tail) int {
+	at := len(tails) - 1
+	for i := at; i > len(l.Stack)-len(l.Own()); i-- {
+		t := tails[i]
+		givenKeys := t.keysVary && t.needs&^l.Needs&seen.InputKeys != 0
+		switch alone := len(t.alone) > 0; {
+		case alone && !givenKeys && !givenProgram(l, l.Stack[i].Func, t):
+			return at
+		case alone || l.Place < i:
+			at = i - 1
+		}
+	}
+	return at
+}
+
+// givenProgram reports whether a function on the way to a launch has its program from its caller.
+func givenProgram(l *seen.Launch, fn *ir.Func, t *tail) bool {
+	const command = seen.InputProgram | seen.InputArguments
+	switch {
+	case t.needs&command == 0:
+		return false
+	case t.needs&seen.InputArguments != 0:
+		return true
+	case keys.BaseName(l.Name) == "" && !l.Guessed:
+		// One unknown in place of another names nothing, unless the function only passes it on.
+		return !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return own.Kind != seen.Tool && (own.Needs&command == 0 || own.Computed) })
+	case l.Kind == seen.Agent && !l.Guessed:
+		named := fn.Contains(l.NamedAt) && l.NamedAt != l.Stack.Last().At
+		return !named && !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return own.Pack == l.Pack })
+	}
+	return true
+}
