@@ -73,7 +73,7 @@ func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 	overall := map[string]seen.State{}
 	for _, l := range forms {
 		for _, name := range c.duty(l).keys {
-			if overall[name] |= l.Env.Keys[name].State; c.duty(l).unseen {
+			if overall[name] |= l.Env.Keys[name].State; c.duty(l).unseen && l.Env.Keys[name].State.Has(seen.Inherited|seen.InheritedIfLacking) {
 				overall[name] |= seen.Unknown
 			}
 		}

@@ -96,6 +96,7 @@ func (m *machine) describeEnv(env *record, l *launching) seen.Env {
 	d := seen.Env{Keys: make(map[string]seen.Key, len(m.tracked)), Passed: l.passed, CopiedAt: env.copiedAt}
 	here, others, unknowns := m.here(), cond.False, cond.False
 	intact, abandoned := !env.scrubbed, false
+	var additions []*unknown
 	for _, e := range env.entries {
 		switch {
 		case !m.Possible(here, e.when):
@@ -105,6 +106,7 @@ func (m *machine) describeEnv(env *record, l *launching) seen.Env {
 			}
 		case e.spread || !hole.Known(e.key.s) && m.mayBeTracked(e.key.s):
 			unknowns, d.Extended = m.Or(unknowns, e.when), true
+			additions = append(additions, m.sourceOf(e.key, 2))
 			abandoned = abandoned || m.taintOf(e.key, 2)&taintAbandoned != 0
 			if (m.taintOf(e.key, 2))&taintParam != 0 {
 				l.needs |= seen.InputKeys
@@ -116,7 +118,7 @@ func (m *machine) describeEnv(env *record, l *launching) seen.Env {
 		}
 	}
 	for _, name := range m.tracked {
-		key := m.describeKey(name, env.find(name), l, keyContext{here, others, unknowns})
+		key := m.describeKey(name, env.find(name), l, keyContext{here, others, unknowns, additions})
 		if abandoned && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
 			key.State = seen.Lost
 		}
@@ -133,12 +135,15 @@ func (m *machine) mayBeTracked(name string) bool {
 
 // keyContext holds the conditions under which a launch happens, its environment has what was inherited, and it has
 // unknown entries.
-type keyContext struct{ here, others, unknowns cond.Cond }
+type keyContext struct {
+	here, others, unknowns cond.Cond
+	additions              []*unknown
+}
 
 func (m *machine) describeKey(name string, e *entry, l *launching, c keyContext) (key seen.Key) {
 	present := cond.False
 	if e != nil {
-		present = e.when
+		present = m.unlessOverridden(name, e.when, c.additions)
 		if marks := m.Marks(present); marks&taintListed != 0 && m.doubtful(present) {
 			if marks&taintParam != 0 {
 				l.needs |= seen.InputKeys

@@ -158,8 +158,10 @@ func (m *machine) joinLists(c cond.Cond, a, b *list) *list {
 	}
 	slices.Reverse(tail)
 	// Lists that are joined again and again can double each time.
-	const manyApart = 400
-	if len(x) > 0 && len(y) > 0 && len(x)+len(y) > manyApart {
+	const manyApart, manyDull = 400, 32
+	tells := func(it item) bool { return m.telling(it.v, 0) }
+	if apart := len(x) + len(y); len(x) > 0 && len(y) > 0 &&
+		(apart > manyApart || apart > manyDull && m.muted && !slices.ContainsFunc(x, tells) && !slices.ContainsFunc(y, tells)) {
 		x, y = []item{{when: cond.True, v: &unknown{}, spread: true}}, []item{{when: cond.True, v: &unknown{}, spread: true}}
 	}
 	result := m.listOf(slices.Concat(joined, m.guarded(c.Not(), y), m.guarded(c, x), tail))
@@ -322,7 +324,7 @@ func (m *machine) mapItems(v value, f func(v value, position number) (value, con
 
 // someElement returns an unknown that stands for any item of an unknown collection.
 func (m *machine) someElement(collection value) *unknown {
-	return &unknown{taint: m.taintOf(collection, 1) &^ (taintKey | taintSelf)}
+	return &unknown{taint: m.taintOf(collection, 1) &^ (taintKey | taintSelf), source: m.sourceOf(collection, 1)}
 }
 
 // joinItems joins a list's items as strings, with a separator between those that are there.

@@ -44,7 +44,8 @@ type machine struct {
 	// evaluating holds the shell texts that are being run, so that one which runs itself ends.
 	evaluating []string
 	// costly holds the functions that were given up.
-	costly map[*ir.Func]bool
+	costly      map[*ir.Func]bool
+	memberships map[string][]membership
 	// repeats counts how often each call was reached.
 	repeats map[ir.Span]int
 	// usedDefault means that a parameter of the root was taken to have its default, which callers may override.
@@ -102,7 +103,7 @@ func newMachine(e *Evaluator, root *ir.Func) *machine {
 		control:   control{path: cond.True, alive: cond.True, limit: maxSteps},
 		relations: map[relation]cond.Cond{}, variables: map[variable]*unknown{}, otherName: &unknown{taint: taintOther},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value{}, shellCalls: map[*ir.Func]*shellHistory{},
-		repeats: map[ir.Span]int{}, costly: map[*ir.Func]bool{}, scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
+		memberships: map[string][]membership{}, repeats: map[ir.Span]int{}, costly: map[*ir.Func]bool{}, scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
 	}
 	m.process = newProcess(m.inheritedEnv(false))
 	return m

@@ -68,7 +68,7 @@ func (m *machine) runScript(l launching, launch *seen.Launch, file string) {
 		return
 	}
 	launch.Script.Pristine = signature == file
-	if launch.Script.Pristine || l.processes >= maxProcesses || m.frugal() {
+	if launch.Script.Pristine || l.processes >= maxProcesses || m.spent() > thrift {
 		return
 	}
 	m.scripts[signature] = launch.Script

@@ -55,6 +55,7 @@ func (m *machine) relate(test string, a, b value) cond.Cond {
 	if !ok {
 		c = m.atom(m.taintOf(a, 2) | m.taintOf(b, 2))
 		m.relations[key] = c
+		m.noteMembership(c, a, b)
 	}
 	return c
 }

@@ -66,6 +66,8 @@ type unknown struct {
 	// variable is set for the inherited value of an environment variable, and read where it was asked for by name.
 	variable *variable
 	read     *seen.Read
+	// source is the unknown that this one is a part of, or was made from.
+	source *unknown
 	// lengthOf is set for the length of something.
 	lengthOf value
 	// launches are those of a process handle.
@@ -99,7 +101,9 @@ func label(v value, name string) {
 func (m *machine) derive(parts ...value) *unknown {
 	u := &unknown{}
 	for _, part := range parts {
-		u.taint |= m.taintOf(part, 2) & contagious
+		if u.taint |= m.taintOf(part, 2) & contagious; u.source == nil {
+			u.source = m.sourceOf(part, 1)
+		}
 	}
 	return u
 }
@@ -239,7 +243,7 @@ func (m *machine) lift(v value, f func(value) value) value {
 		if !ok {
 			return f(option)
 		}
-		result := &unknown{names: slices.Clone(u.names), taint: u.taint &^ taintKey}
+		result := &unknown{names: slices.Clone(u.names), taint: u.taint &^ taintKey, source: m.sourceOf(u, 0)}
 		if u.compute == nil {
 			return result
 		}
