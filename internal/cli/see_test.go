@@ -64,6 +64,18 @@ func TestTheManualShowsTheExample(t *testing.T) {
 			t.Errorf("docs/seeing.md should have\n%s", shown)
 		}
 	}
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var findings bytes.Buffer
+	cli.Run(t.Context(), dir, []string{"--disable", "tmux-clear"}, cli.Streams{Out: &findings, Err: &findings})
+	finding, _, _ := strings.Cut(findings.String(), "\n\n")
+	for _, shown := range []string{"```\n" + finding + "\n```", see(t, dir, "trace", "POOL_WORKER_ID") + "```"} {
+		if !bytes.Contains(readme, []byte(shown)) {
+			t.Errorf("README.md should have\n%s", shown)
+		}
+	}
 	picture, err := os.ReadFile("../../docs/launches.svg")
 	if err != nil {
 		t.Fatal(err)

@@ -103,7 +103,8 @@ func newMachine(e *Evaluator, root *ir.Func) *machine {
 		control:   control{path: cond.True, alive: cond.True, limit: maxSteps},
 		relations: map[relation]cond.Cond{}, variables: map[variable]*unknown{}, otherName: &unknown{taint: taintOther},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value{}, shellCalls: map[*ir.Func]*shellHistory{},
-		memberships: map[string][]membership{}, repeats: map[ir.Span]int{}, costly: map[*ir.Func]bool{}, scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
+		memberships: map[string][]membership{}, repeats: map[ir.Span]int{}, costly: map[*ir.Func]bool{},
+		scripts: map[string]*seen.Script{}, attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
 	}
 	m.process = newProcess(m.inheritedEnv(false))
 	return m

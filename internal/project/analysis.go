@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ignore"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/report"
 	"github.com/envlint/envlint/rules"
 )
@@ -60,8 +61,9 @@ func (a *Analysis) add(program *Program, result *engine.Result, focus map[string
 		commented[i].Incomplete = a.skipped(file.Path)
 	}
 	a.Findings = append(a.Findings, ignore.Apply(result.Findings, commented, a.project.levels)...)
+	hasGo := slices.ContainsFunc(slices.Collect(maps.Keys(focus)), func(path string) bool { return program.tree.Language(path) == ir.Go })
 	for _, notice := range program.golang.Notices() {
-		if !slices.Contains(a.Notices, notice) {
+		if hasGo && !slices.Contains(a.Notices, notice) {
 			a.Notices = append(a.Notices, notice)
 		}
 	}

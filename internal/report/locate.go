@@ -26,7 +26,7 @@ type Locator struct {
 // NewLocator returns a Locator that gets a file's text from read, and its name as the user sees it from display.
 // Both take a path relative to the project's root.
 func NewLocator(read func(path string) ([]byte, error), display func(path string) string) *Locator {
-	return &Locator{map[lineOf]string{}, read, display, map[string]*position.Index{}}
+	return &Locator{lines: map[lineOf]string{}, read: read, display: display, indexes: map[string]*position.Index{}}
 }
 
 func (l *Locator) index(path string) *position.Index {
