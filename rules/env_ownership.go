@@ -23,11 +23,12 @@ func (c *checker) envOwnership() {
 				continue
 			}
 			var message string
-			if c.provesByMatch(scene, test) {
+			switch {
+			case c.provesByMatch(scene, test):
 				message = fmt.Sprintf("%s is compared with %s as proof of ownership", key, cmp.Or(test.Other, "a stored owner"))
-			} else if (test.Kind == seen.Filled || test.Kind == seen.Exists) && c.trustsPresence(scene, test) && !c.precedesMatch(scene, test) {
+			case (test.Kind == seen.Filled || test.Kind == seen.Exists) && c.trustsPresence(scene, test) && !c.precedesMatch(scene, test):
 				message = fmt.Sprintf("having %s is taken as proof of ownership", key)
-			} else {
+			default:
 				continue
 			}
 			f := newFinding(EnvOwnership, scene.Frame(test.Read), key)

@@ -44,7 +44,7 @@ func TestMarkers(t *testing.T) {
 
 func TestBadCases(t *testing.T) {
 	for text, want := range map[string]string{
-		"-- a.sh --\nx # want: env-leak; wnat: env-copy\n": "is not a marker",
+		"-- a.sh --\nx # want: env-leak; expect: env-copy\n": "is not a marker",
 		"-- ../a.sh --\n": "outside",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {

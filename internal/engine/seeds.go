@@ -89,7 +89,7 @@ func aliases(x *index.Index, language ir.Language, keyNames []string) []string {
 func constantsFor(text, key string) (names []string) {
 	for line := range strings.Lines(text) {
 		before, after, found := strings.Cut(line, key)
-		if !found || after == "" || !strings.Contains("\"'`", after[:1]) {
+		if !found || strings.IndexAny(after, "\"'`") != 0 {
 			continue
 		}
 		before = strings.TrimSpace(before)

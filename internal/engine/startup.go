@@ -26,7 +26,7 @@ func (c *climber) applyStartUp(log *seen.Log) {
 			if contains == nil {
 				contains = c.programOf(entry)
 			}
-			if contains(from.At.File) && !(c.startsProgram(from) && from.At.File == entry.At.File) {
+			if contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File) {
 				l.Env.Keys[write.Key] = seen.Key{State: key.State&^seen.Inherited | seen.Removed, At: write.Frame().At}
 			}
 		}

@@ -129,10 +129,10 @@ func LaunchWords(language ir.Language) []string {
 		if dot := strings.LastIndexByte(name, '.'); dot > strings.LastIndexByte(name, '/') {
 			library, function = name[:dot], name[dot+1:]
 		}
-		switch {
-		case library == "os" || library == "syscall" || library == "asyncio" || library == "asyncio.subprocess":
+		switch library {
+		case "os", "syscall", "asyncio", "asyncio.subprocess":
 			library = function
-		case library == "Bun" || library == "bun":
+		case "Bun", "bun":
 			library = strings.TrimSuffix(library+"."+function, "$")
 		}
 		if !slices.Contains(found, library) {

@@ -153,7 +153,7 @@ func (m *machine) apply(callee value, c *call) value {
 		case lib:
 			return m.callLib(string(f), c)
 		case *module:
-			return m.apply(m.global(f, "default", 0), c)
+			return m.apply(m.global(f, "default"), c)
 		case *unknown:
 			return m.dispatch(f, c, func(e effort) value {
 				if found := m.resolve(f, e); found != value(f) {

@@ -196,7 +196,7 @@ func (m *machine) flagDefault(c *call) value {
 // handOver gives a function to outside code, and returns the taint of what it gives that code.
 func (m *machine) handOver(f *function, c *call, from value) (t taint) {
 	concurrent := slices.Contains(concurrentCalls, c.name) || c.name == "map" && m.language() == ir.Python
-	if m.notePutOff(f); m.muted || !f.local && !(concurrent && m.Followed[f.fn]) {
+	if m.notePutOff(f); m.muted || !f.local && (!concurrent || !m.Followed[f.fn]) {
 		return 0
 	}
 	before := m.concurrent
@@ -248,9 +248,9 @@ func (m *machine) bound(f value, first *call) value {
 	}}
 }
 
-// forward returns a call with the arguments of c from a position on.
-func (m *machine) forward(c *call, position int) *call {
-	return &call{at: c.at, name: c.name, args: m.rest(c, position), named: c.named, used: c.used}
+// forward returns a call with the arguments of c after the first.
+func (m *machine) forward(c *call) *call {
+	return &call{at: c.at, name: c.name, args: m.rest(c, 1), named: c.named, used: c.used}
 }
 
 func (m *machine) exit(status value) value {

@@ -48,7 +48,7 @@ func (m *machine) callPython(name string, c *call) value {
 		}
 		return m.patternOf(arg(0))
 	case "re.match", "re.search", "re.fullmatch":
-		return m.callPattern(arg(0), lastName(name), m.forward(c, 1))
+		return m.callPattern(arg(0), lastName(name), m.forward(c))
 	case "fnmatch.fnmatch", "fnmatch.fnmatchcase":
 		return m.matchGlob(arg(0), arg(1))
 	case "open", "io.open":
@@ -56,10 +56,10 @@ func (m *machine) callPython(name string, c *call) value {
 	case "tempfile.NamedTemporaryFile":
 		return m.openFile(&unknown{})
 	case "functools.partial":
-		return m.bound(arg(0), m.forward(c, 1))
+		return m.bound(arg(0), m.forward(c))
 	case "asyncio.to_thread", "anyio.to_thread.run_sync":
 		var result value
-		m.concurrently(func() { result = m.apply(arg(0), m.forward(c, 1)) })
+		m.concurrently(func() { result = m.apply(arg(0), m.forward(c)) })
 		return result
 	case "asyncio.run", "asyncio.wait_for", "asyncio.create_task", "asyncio.shield":
 		return arg(0)

@@ -22,7 +22,7 @@ func (m *machine) member(x value, name string, owner ir.Type) value {
 		case *unknown:
 			return m.memberOfUnknown(v, name, owner)
 		case *module:
-			return m.global(v, name, 0)
+			return m.global(v, name)
 		case lib:
 			return m.libValue(string(v) + "." + name)
 		case *class:

@@ -62,9 +62,9 @@ func (m *machine) callBuiltinMethod(receiver value, c *call) value {
 func (m *machine) callFunctionMethod(f value, c *call) value {
 	switch c.name {
 	case "bind":
-		return m.bound(f, m.forward(c, 1))
+		return m.bound(f, m.forward(c))
 	case "call":
-		return m.apply(f, m.forward(c, 1))
+		return m.apply(f, m.forward(c))
 	case "apply":
 		return m.apply(f, &call{at: c.at, args: m.listOf(m.items(m.arg(c, 1), 0)), used: c.used})
 	}

@@ -104,8 +104,8 @@ func (m *machine) runModule(file *ir.File, imported bool) {
 }
 
 // global returns a top-level name of a module, wherever the module has it from.
-func (m *machine) global(from *module, name string, depth int) value {
-	if found := m.exported(from, name, depth); found != nil {
+func (m *machine) global(from *module, name string) value {
+	if found := m.exported(from, name, 0); found != nil {
 		return found
 	}
 	return &unknown{names: []string{name}}
@@ -154,5 +154,5 @@ func (m *machine) importValue(path, name string) value {
 	case name == "":
 		return loaded
 	}
-	return m.global(loaded, name, 0)
+	return m.global(loaded, name)
 }

@@ -76,7 +76,7 @@ func (m *machine) readVariable(name string) value {
 	if c, owner := m.frame.scope.find(name); c != nil {
 		return m.readCell(c, name, owner)
 	}
-	return m.global(m.frame.scope.home(), name, 0)
+	return m.global(m.frame.scope.home(), name)
 }
 
 func (m *machine) readCell(c *cell, name string, owner *scope) value {

@@ -52,15 +52,16 @@ func (x *Index) referring(target Target, stores bool) []*ir.Func {
 	}
 	language := x.Language(target.File)
 	files := x.Mentioning(language, target.Name)
-	if stores && language != ir.Go {
+	switch {
+	case language == ir.Go:
+		files = slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !x.near(name, target, len(files)) })
+	case stores:
 		files = []string{target.File}
-	} else if len(files) > rare && language != ir.Go {
+	case len(files) > rare:
 		files = slices.DeleteFunc(x.neighbours(target), func(name string) bool {
 			_, mentions := slices.BinarySearch(files, name)
 			return !mentions
 		})
-	} else if language == ir.Go {
-		files = slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !x.near(name, target, len(files)) })
 	}
 	return x.topsWith(files, target.Name, func(file string, r ref) bool {
 		return (r.stores || !stores) && x.mayMean(r, file, target)

@@ -39,7 +39,7 @@ func ParseTmux(argv []string) ([]TmuxCommand, bool) {
 
 func startsWithTmuxCommand(found options, args []string) bool {
 	foreign := slices.ContainsFunc(found, func(option option) bool {
-		return option.name != hole.Words && (len(option.name) != 2 || !strings.Contains("2CDlNquvcfLST", option.name[1:]))
+		return option.name != hole.Words && (len(option.name) != 2 || !strings.ContainsAny(option.name[1:], "2CDlNquvcfLST"))
 	})
 	if foreign || len(args) == 0 {
 		return false
