@@ -59,6 +59,9 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 // LowerText lowers bash text that a program builds at run time. Holes are ordinary word characters, and every node
 // stands at the given span.
 func (f *FrontEnd) LowerText(text string, at ir.Span) ([]ir.Stmt, error) {
+	if !hole.Known(text) {
+		text = unknownName.ReplaceAllString(text, `$1"$2="`)
+	}
 	stmts, _, err := parse(text, syntax.LangBash)
 	if err != nil {
 		return nil, err
@@ -70,6 +73,9 @@ func (f *FrontEnd) LowerText(text string, at ir.Span) ([]ir.Stmt, error) {
 	}
 	return body, nil
 }
+
+// unknownName matches the export of a name with a hole in it, which parses only in quotes.
+var unknownName = regexp.MustCompile(`(\bexport +)(\w*[\x{100000}-\x{10FFFF}][\w\x{100000}-\x{10FFFF}]*)=`)
 
 // otherShell matches a #! line that names bats or zsh, in any folder and after any options of env.
 var otherShell = regexp.MustCompile(`^#!(?:.*(?:[/ \t"'=]|-S))?(bats|zsh)(?:[-\d.]*)(?:[\s"']|$)`)

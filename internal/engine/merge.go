@@ -101,7 +101,9 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 	for _, l := range launches {
 		place(l, tails[l])
 	}
-	return slices.DeleteFunc(launches, superseded)
+	launches = slices.DeleteFunc(launches, superseded)
+	gather(launches, tails)
+	return launches
 }
 
 // notice tells a tail of a launch that was seen from further out.

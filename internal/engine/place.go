@@ -53,3 +53,37 @@ func givenProgram(l *seen.Launch, fn *ir.Func, t *tail) bool {
 	}
 	return true
 }
+
+// gather moves a launch in to a helper's call on which other views of it stand, unless its own callers write the program
+// or a key. One fault in a launcher is then one finding, however many ways lead there.
+func gather(launches []*seen.Launch, tails map[*seen.Launch][]*tail) {
+	standing := map[*tail][]*seen.Launch{}
+	for _, l := range launches {
+		if t := tails[l][l.Place]; l.Kind != seen.Tool {
+			standing[t] = append(standing[t], l)
+		}
+	}
+	for _, l := range launches {
+		for i := len(l.Stack) - 1; i > l.Place && l.Stack[l.Place].Language != ir.Shell && l.Kind != seen.Tool; i-- {
+			if slices.ContainsFunc(standing[tails[l][i]], func(other *seen.Launch) bool { return !l.Guessed || other.Pack == l.Pack }) && !chosenByCallers(l, i) {
+				l.Place, l.Site = i, max(l.Site, i)
+			}
+		}
+	}
+}
+
+// chosenByCallers reports whether the functions that lead to a call write the program's name, or a key that the launch decides.
+func chosenByCallers(l *seen.Launch, call int) bool {
+	helper := l.Stack[call]
+	byCallers := func(at ir.Span) bool {
+		return !helper.Func.Contains(at) && slices.ContainsFunc(l.Stack[l.Place:call], func(caller seen.Frame) bool {
+			return caller.Func.Contains(at) || caller.At.File == at.File && helper.At.File != at.File
+		})
+	}
+	for _, key := range l.Env.Keys {
+		if key.Chosen && byCallers(key.At) {
+			return true
+		}
+	}
+	return byCallers(l.NamedAt)
+}

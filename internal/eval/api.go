@@ -111,6 +111,9 @@ func (e *Evaluator) MayLaunch(fn *ir.Func) bool {
 	if summary.UsesLib(func(name string) bool { return isLaunchCall(language, name) }) || slices.ContainsFunc(paneCommands, summary.Says) {
 		return true
 	}
+	if language == ir.JavaScript {
+		return summary.Names("spawn") && e.Index.Mentions(fn.File, "pty")
+	}
 	return language == ir.Python && e.Index.Mentions(fn.File, "libtmux") && slices.ContainsFunc(slices.Collect(maps.Keys(libtmuxCommands)), summary.Names)
 }
 
@@ -147,7 +150,7 @@ func LaunchWords(language ir.Language) []string {
 			add(entry.Call)
 		}
 	}
-	return append(found, "libtmux", `from "bun"`, `from 'bun'`)
+	return append(found, "libtmux", "pty", `from "bun"`, `from 'bun'`)
 }
 
 func sdkEntryPoint(name string) (*keys.Pack, keys.EntryPoint) {
@@ -170,6 +173,8 @@ func (m *machine) callLaunchAPI(name string, c *call) value {
 	switch {
 	case !ok:
 		return nil
+	case api.shape != goCommand && api.shape != startsCommand && c.used && m.soughtProgram(c.args) != nil:
+		return m.outputOf(name, m.soughtProgram(c.args))
 	case api.shape == goCommand:
 		return m.newCommand(m.rest(c, api.from))
 	case api.shape == startsCommand:

@@ -7,6 +7,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/words"
 )
 
 // function is a function of the project as a value.
@@ -248,6 +249,10 @@ func (m *machine) callUnknownMethod(u *unknown, static ir.Type, c *call) value {
 	if stored, ok := u.members[c.name]; ok && !holds[*unknown](stored) {
 		return m.apply(stored, c)
 	}
+	// The package is native and optional, so it is often loaded at run time or injected.
+	if c.name == "spawn" && m.language() == ir.JavaScript && static.File == "" && slices.ContainsFunc(u.names, namesPTY) {
+		return m.callLib("node-pty.spawn", c)
+	}
 	return m.dispatch(u, c, func(e effort) value {
 		if object := m.resolve(u, min(e, follow)); object != value(u) {
 			return m.callMethod(object, static, c)
@@ -264,6 +269,18 @@ func (m *machine) callUnknownMethod(u *unknown, static ir.Type, c *call) value {
 		if field := m.resolve(m.memberOfUnknown(u, c.name, static), search); holds[*function](field) || holds[lib](field) || holds[*builtin](field) {
 			return m.apply(field, c)
 		}
+		if static.File == "" && m.language() != ir.Go && m.FollowedNames[c.name] && len(words.Split(c.name)) > 1 {
+			return m.applyIfAny(m.methodsAmong(m.Index.Methods(m.language(), c.name), u), c)
+		}
 		return nil
 	})
 }
+
+func (m *machine) applyIfAny(callee value, c *call) value {
+	if callee == nil {
+		return nil
+	}
+	return m.apply(callee, c)
+}
+
+func namesPTY(variable string) bool { return words.Last(variable, "pty") }

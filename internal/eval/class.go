@@ -218,16 +218,20 @@ func (m *machine) super() ([]*class, value) {
 }
 
 // implementations returns a choice of the methods that a call on an interface may reach, or nil.
-func (m *machine) implementations(t ir.Type, name string, receiver *unknown) (methods value) {
+func (m *machine) implementations(t ir.Type, name string, receiver *unknown) value {
 	if t.File == "" {
 		return nil
 	}
-	found := m.Index.Implementations(t, name)
+	return m.methodsAmong(m.Index.Implementations(t, name), receiver)
+}
+
+// methodsAmong returns a choice of the methods found, each on the receiver as an object of its class, or nil.
+func (m *machine) methodsAmong(found []*ir.Func, receiver *unknown) (methods value) {
 	for _, fn := range found[:min(len(found), maxOptions/2)] {
 		// One object has one type, whichever of its methods is called.
 		key := "#" + fn.Owner.File + fn.Owner.Name
 		self := m.memberOnce(receiver, key, func() value { return &unknown{typ: fn.Owner, taint: receiver.taint &^ taintParam} })
-		if method := m.methodOf(self, name, fn.Owner); method != nil {
+		if method := m.methodOf(self, fn.Name, fn.Owner); method != nil {
 			methods = m.choose(m.equalConstant(receiver, &text{s: key}), method, methods)
 		}
 	}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/ir"
@@ -79,6 +80,9 @@ func (m *machine) callCommand(r *record, c *call) value {
 	switch c.name {
 	case "Run", "Output", "CombinedOutput", "Start":
 		m.startCommand(r, c.name == "Start")
+		if argv, ok := m.field(r, "Args").(*list); ok && strings.HasSuffix(c.name, "Output") && m.soughtProgram(argv) != nil {
+			return m.newList(m.soughtProgram(argv), &unknown{})
+		}
 	case "Wait":
 		m.waitFor(r.command.launches, c)
 	case "Environ":

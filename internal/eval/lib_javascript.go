@@ -45,6 +45,8 @@ func (m *machine) callJavaScript(name string, c *call) value {
 		}
 	case "shell-quote.quote", "shell-escape":
 		return m.shellJoin(arg(0))
+	case "execa.parseCommandString", "shell-quote.parse", "string-argv":
+		return m.shellSplit(arg(0))
 	case "RegExp":
 		return m.patternOf(arg(0))
 	case "fs.writeFileSync", "fs.writeFile", "Bun.write":

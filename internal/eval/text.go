@@ -127,7 +127,13 @@ func (m *machine) joinTexts(c cond.Cond, a, b value) value {
 	if len(shorter) >= len(longer.s) || hole.Known(shorter) && !strings.ContainsAny(shorter+longer.s, " \n") || shorter == "" {
 		return nil
 	}
-	extension := func(s string) string { return m.stringOf(m.choose(c, m.like(longer, s), m.newText(""))) }
+	extension := func(s string) string {
+		// The current path may be the one that extends, so the choice must not be narrowed to it.
+		if optional, ok := m.choose(c, m.like(longer, s), m.newText("")).(*choice); ok {
+			return m.holeFor(optional, &optional.hole)
+		}
+		return s
+	}
 	if rest, ok := strings.CutPrefix(longer.s, shorter); ok {
 		return m.like(longer, shorter+extension(rest))
 	}

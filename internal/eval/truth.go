@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/words"
 )
 
 // facts are the conditions on one unknown, kept so that the same test has the same outcome each time.
@@ -66,9 +67,21 @@ func (m *machine) filled(u *unknown) cond.Cond {
 	return m.And(f.exists, f.filled)
 }
 
+// tested works out a value for a test of it. An environment gets the effort that a launch will spend on it later, or
+// the launch would be seen on a path where the test failed though it cannot.
+func (m *machine) tested(v value) value {
+	if slices.ContainsFunc(optionsOf(v), func(o option) bool {
+		u, ok := o.v.(*unknown)
+		return ok && u.compute != nil && words.Last(u.name(), "env", "envs", "environ", "environment", "vars")
+	}) {
+		return m.resolve(v, follow)
+	}
+	return m.resolve(v, glance)
+}
+
 // truth returns the condition that v counts as true.
 func (m *machine) truth(v value) cond.Cond {
-	return m.where(m.resolve(v, glance), func(option value) cond.Cond {
+	return m.where(m.tested(v), func(option value) cond.Cond {
 		switch option.(type) {
 		case *list, *record:
 			if m.language() == ir.JavaScript {
@@ -81,7 +94,7 @@ func (m *machine) truth(v value) cond.Cond {
 
 // nonEmpty returns the condition that v is not a zero value and has some content.
 func (m *machine) nonEmpty(v value) cond.Cond {
-	return m.where(m.resolve(v, glance), func(option value) cond.Cond {
+	return m.where(m.tested(v), func(option value) cond.Cond {
 		switch v := option.(type) {
 		case cond.Cond:
 			return v
@@ -122,7 +135,7 @@ func (m *machine) textNonEmpty(t *text) cond.Cond {
 
 // exists returns the condition that v is not null.
 func (m *machine) exists(v value) cond.Cond {
-	return m.where(m.resolve(v, glance), func(option value) cond.Cond {
+	return m.where(m.tested(v), func(option value) cond.Cond {
 		switch v := option.(type) {
 		case null, nil:
 			return cond.False
@@ -331,7 +344,7 @@ func (m *machine) longerThan(length *unknown, n int) cond.Cond {
 }
 
 func (m *machine) length(v value) value {
-	return m.each(m.resolve(v, glance), func(option value) value {
+	return m.each(m.tested(v), func(option value) value {
 		switch v := option.(type) {
 		case null:
 			return number{}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -120,10 +121,20 @@ func (m *machine) commandWorlds(l *launching, argv *list) []world {
 			v := m.resolve(it.v, 0)
 			if c, ok := v.(*choice); ok && (len(words) < leading || m.notable(c)) {
 				v = m.pick(p, c.options, func() bool { return true })
+			} else if ok && onlyFlags(c) {
+				// As a hole it would be taken for the command that follows the flags.
+				v = cmp.Or(m.pick(p, c.options, func() bool { return false }), v)
 			}
 			words = append(words, m.word(l, v, it.spread || it.loose && standsForMany(words, i == len(items)-1)))
 		}
 		return words
+	})
+}
+
+func onlyFlags(c *choice) bool {
+	return !slices.ContainsFunc(c.options, func(o option) bool {
+		t, ok := o.v.(*text)
+		return !ok || !strings.HasPrefix(t.s, "-")
 	})
 }
 

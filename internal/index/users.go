@@ -198,6 +198,25 @@ func (x *Index) Implementations(t ir.Type, method string) []*ir.Func {
 	})
 }
 
+// Methods returns the methods with this name, which a call on an object of unknown type may reach. If many classes
+// have one, the name tells nothing and there are none.
+func (x *Index) Methods(language ir.Language, name string) []*ir.Func {
+	const few = 3
+	return x.methods.get(Target{File: language.String(), Name: name}, func() (found []*ir.Func) {
+		for _, file := range x.Mentioning(language, name) {
+			for _, fn := range x.Tops(file) {
+				if fn.Name == name && fn.Owner.Name != "" {
+					found = append(found, fn)
+				}
+			}
+		}
+		if len(found) > few {
+			return nil
+		}
+		return found
+	})
+}
+
 func extends(class, base *ir.Class) bool {
 	if class == nil || base == nil {
 		return false

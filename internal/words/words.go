@@ -34,3 +34,9 @@ func startsWord(name string, i int) bool {
 
 func upper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func lower(c byte) bool { return 'a' <= c && c <= 'z' }
+
+// Last reports whether an identifier ends in one of the given words, which are in lower case.
+func Last(identifier string, wanted ...string) bool {
+	parts := Split(identifier)
+	return len(parts) > 0 && slices.Contains(wanted, parts[len(parts)-1])
+}
