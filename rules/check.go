@@ -15,15 +15,16 @@ import (
 // checker holds what all rules look at, and what they find.
 type checker struct {
 	*seen.Log
-	table        *keys.Table
-	keys         []keys.Key
-	settings     *config.Config
-	duties       map[*seen.Launch]*duty
-	readers      map[string][]*seen.Read
-	byRemedy     map[ir.Span][]*seen.Launch
-	startsAgents bool
-	findings     []finding.Finding
-	reported     map[spot]int
+	table    *keys.Table
+	keys     []keys.Key
+	settings *config.Config
+	duties   map[*seen.Launch]*duty
+	readers  map[string][]*seen.Read
+	byRemedy map[ir.Span][]*seen.Launch
+	// large means that the project is too large for guesses; see guess.go.
+	large    bool
+	findings []finding.Finding
+	reported map[spot]int
 }
 
 // spot is where one rule gives at most one finding.
@@ -32,10 +33,10 @@ type spot struct {
 	at   ir.Span
 }
 
-// Check runs every rule but bad-ignore on what the evaluator saw, and gives a verdict on each launch.
-func Check(log *seen.Log, table *keys.Table, settings *config.Config) ([]finding.Finding, []Verdict) {
+// Check runs every rule but bad-ignore on what the evaluator saw in a project of so many files, and gives a verdict on each launch.
+func Check(log *seen.Log, table *keys.Table, settings *config.Config, files int) ([]finding.Finding, []Verdict) {
 	c := &checker{
-		Log: log, table: table, keys: table.All(), settings: settings,
+		Log: log, table: table, keys: table.All(), settings: settings, large: files >= largeProject,
 		duties: map[*seen.Launch]*duty{}, readers: map[string][]*seen.Read{}, byRemedy: map[ir.Span][]*seen.Launch{}, reported: map[spot]int{},
 	}
 	for _, read := range log.Reads {
@@ -43,7 +44,6 @@ func Check(log *seen.Log, table *keys.Table, settings *config.Config) ([]finding
 	}
 	for _, l := range log.Launches {
 		c.byRemedy[remedy(l).At] = append(c.byRemedy[remedy(l).At], l)
-		c.startsAgents = c.startsAgents || l.Kind == seen.Agent
 	}
 	var verdicts []Verdict
 	for _, s := range c.sites() {
@@ -80,6 +80,7 @@ func newFinding(name string, at seen.Frame, keys ...string) finding.Finding {
 func (c *checker) report(f finding.Finding) {
 	i, again := c.reported[spot{f.Rule, f.At}]
 	if !again {
+		f.Pedantic = f.Pedantic || c.shelved(f.At.File)
 		c.reported[spot{f.Rule, f.At}] = len(c.findings)
 		c.findings = append(c.findings, f)
 		return

@@ -33,23 +33,21 @@ func (c *checker) envCopy(s *site) bool {
 func (c *checker) mayBeWorker(l *seen.Launch) bool {
 	name := keys.BaseName(l.Name)
 	switch {
+	case l.Kind == seen.Agent || l.Kind == seen.Worker:
+		return true
+	case c.large:
+		return words.Any(name+" "+l.Variable, "worker")
 	case l.Script != nil:
 		return suggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
 			return inner.Pane != nil || c.duty(inner).worker
 		})
-	case l.Kind == seen.Agent || l.Kind == seen.Worker || l.Kind == seen.Self && l.Background:
-		return true
-	case name == "" && (!c.workersShow() || l.Needs&seen.InputProgram != 0 && len(l.Stack) == 1):
+	case name == "" || l.Kind == seen.Self && l.Background:
 		return true
 	}
 	return suggestsWorker(name) || words.Any(l.Variable, "worker", "agent") || slices.ContainsFunc(l.Env.Added, func(added string) bool {
 		return words.Any(added, "worker", "agent", "role", "task", "session") && words.Any(added, "id", "name", "role")
 	})
 }
-
-// workersShow reports whether a project without settings starts agent CLIs by name. Its unnamed programs then
-// prove to be hooks, helpers and tools.
-func (c *checker) workersShow() bool { return c.startsAgents && !c.table.Declares() }
 
 func suggestsWorker(program string) bool {
 	return words.Any(program, "worker", "agent", "subagent", "daemon", "runner", "launch", "launcher", "spawn", "bot")

@@ -35,6 +35,7 @@ func (c *checker) envOwnership() {
 			f.Message = message + ", but every child process inherits it"
 			f.Help = "also check something that a child cannot inherit (its pid, an argument, a held lock), or remove " + key + " from the environment once it is read"
 			f.Trace = readTrace(scene.Frame(test.Read), test.Read)
+			f.Pedantic = c.large && c.table.Lookup(key).Weak() && !speaksOfOwner(scene, test)
 			c.report(f)
 		}
 	}
@@ -101,7 +102,7 @@ func (c *checker) provesByMatch(scene *seen.Scene, test seen.Test) bool {
 
 func speaksOfOwner(scene *seen.Scene, test seen.Test) bool {
 	function := scene.Stack.Last().Func.Name
-	return test.Other == "" || words.Any(test.Other, "lock", "lease", "claim", "assignee", "assigned", "by") || namesOwnership(test.Other) ||
+	return test.Kind == seen.Matches && test.Other == "" || words.Any(test.Other, "lock", "lease", "claim", "assignee", "assigned", "by") || namesOwnership(test.Other) ||
 		namesOwnership(function) || namesOwnersAct(function) || slices.ContainsFunc(scene.Acts[test.After:], func(act seen.Act) bool { return namesOwnersAct(act.Name) })
 }
 

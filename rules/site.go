@@ -83,7 +83,8 @@ func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 			key := c.table.Lookup(name)
 			if overall[name].Has(seen.Unknown) || l.Env.Keys[name].State == seen.Lost {
 				s.doubts = union(s.doubts, []string{name})
-			} else if c.undecided(l, key, overall[name]) && !c.leftByParent(l, key) {
+			} else if c.undecided(l, key, overall[name]) && !c.leftByParent(l, key) && !c.givenToSessions(l, name) {
+				key.Lesser = key.Lesser || c.farFetched(l, key) || refusesNesting(l, key)
 				s.gaps = append(s.gaps, gap{l, key})
 			}
 		}
@@ -106,6 +107,12 @@ func (c *checker) undecided(l *seen.Launch, key keys.Key, overall seen.State) bo
 	}
 	// A value that only stands in for a missing one lets the launcher's own through.
 	return state.Has(seen.Inherited) || state.Has(seen.Forwarded) && state.Has(seen.Set)
+}
+
+// refusesNesting reports whether a launch is made only where its CLI's main key tested absent. The CLI sets its other
+// keys along with that one.
+func refusesNesting(l *seen.Launch, key keys.Key) bool {
+	return key.Role == keys.Session && l.Pane == nil && !l.Env.Passed && l.Env.Keys[key.Pack.Session[0].Name].State == seen.Absent
 }
 
 // leftByParent reports whether a key is reported at the launch of the script that this launch stands in.

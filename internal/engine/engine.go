@@ -55,6 +55,6 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	result := &Result{Log: c.log(options.Partial), Keys: table}
 	result.Skipped, result.Crashed = c.failures()
 	infer(table, candidates, &result.Log)
-	result.Findings, result.Launches = rules.Check(&result.Log, table, settings)
+	result.Findings, result.Launches = rules.Check(&result.Log, table, settings, len(x.Paths()))
 	return result, nil
 }

@@ -59,6 +59,7 @@ func (c *climber) log(partial bool) seen.Log {
 	log.Scenes = calledScenes(log.Scenes)
 	linkPristineScripts(&log)
 	c.applyStartUp(&log)
+	c.applySourcers(&log)
 	return log
 }
 

@@ -77,7 +77,8 @@ func chosenByCallers(l *seen.Launch, call int) bool {
 	helper := l.Stack[call]
 	byCallers := func(at ir.Span) bool {
 		return !helper.Func.Contains(at) && slices.ContainsFunc(l.Stack[l.Place:call], func(caller seen.Frame) bool {
-			return caller.Func.Contains(at) || caller.At.File == at.File && helper.At.File != at.File
+			// The helper may be a closure, and the function around it is then no caller.
+			return caller.Func.Contains(at) && !caller.Func.Contains(helper.At) || caller.At.File == at.File && helper.At.File != at.File
 		})
 	}
 	for _, key := range l.Env.Keys {

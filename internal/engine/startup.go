@@ -27,7 +27,38 @@ func (c *climber) applyStartUp(log *seen.Log) {
 				contains = c.programOf(entry)
 			}
 			if contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File) {
-				l.Env.Keys[write.Key] = seen.Key{State: key.State&^seen.Inherited | seen.Removed, At: write.Frame().At}
+				removeInherited(l, write.Key, write.Frame().At)
+			}
+		}
+	}
+}
+
+func removeInherited(l *seen.Launch, name string, at ir.Span) {
+	l.Env.Keys[name] = seen.Key{State: l.Env.Keys[name].State&^seen.Inherited | seen.Removed, At: at}
+}
+
+// applySourcers does the same for a shell library's function that no script was seen to call: a key is removed if
+// every script that sources the library unsets it.
+func (c *climber) applySourcers(log *seen.Log) {
+	sourcers := map[string][]*ir.Func{}
+	for _, root := range c.roots {
+		if outcome := c.runs[root].outcome; outcome != nil {
+			for _, file := range outcome.Sourced {
+				sourcers[file] = append(sourcers[file], root)
+			}
+		}
+	}
+	for _, l := range log.Launches {
+		from := l.Stack[0].Func
+		scripts := slices.DeleteFunc(slices.Clone(sourcers[from.File]), func(script *ir.Func) bool { return sourcers[script.File] != nil })
+		if len(scripts) == 0 || from.Name == "" || l.Pane != nil {
+			continue
+		}
+		for name, key := range l.Env.Keys {
+			if key.State.Has(seen.Inherited) && !slices.ContainsFunc(scripts, func(script *ir.Func) bool {
+				return !slices.Contains(c.runs[script].outcome.Unset, name)
+			}) {
+				removeInherited(l, name, ir.Span{})
 			}
 		}
 	}

@@ -69,8 +69,11 @@ type Outcome struct {
 	seen.Log
 	// Carriers are the fields and variables in which a function that launches was stored.
 	Carriers []index.Target
-	// Entered holds the shell functions that ran.
+	// Entered holds the shell functions that ran, and Sourced the files that the script sourced.
 	Entered map[*ir.Func]bool
+	Sourced []string
+	// Unset lists the keys that the script's top level always unsets.
+	Unset []string
 	// PutOff holds the functions whose calls were not made, and PutOffNames the names of calls whose target was not sought.
 	PutOff      map[*ir.Func]bool
 	PutOffNames map[string]bool

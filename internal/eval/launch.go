@@ -254,7 +254,7 @@ func (m *machine) runProgram(l launching, argv []string, interpreted bool) {
 	l.decides(name)
 	launch := &seen.Launch{Name: name, Args: args}
 	if origin := l.origins[name]; origin != nil {
-		launch.NamedAt = origin.at
+		launch.NamedAt, l.uncertain = origin.at, l.uncertain || origin.surveyed
 	}
 	program := m.taintOf(m.wordValue(&l, name), 2)
 	switch launch.Pack = keys.Agent(name); {

@@ -154,7 +154,8 @@ func (m *machine) spread(r *record, v value) {
 					continue
 				}
 				if when := m.And(m.since(r.made), e.when); when != cond.False {
-					m.put(r, e.key, when, e.v).spread = e.spread
+					copied := m.put(r, e.key, when, e.v)
+					copied.spread, copied.assigned = e.spread, e.assigned
 				}
 			}
 		case *list:

@@ -461,6 +461,9 @@ func (m *machine) source(argv *list) cond.Cond {
 			if s.sourced(file) && !history.notable {
 				return
 			}
+			if !m.muted && m.process.via == nil {
+				m.outcome.Sourced = append(m.outcome.Sourced, file.Path)
+			}
 			touches := m.touches
 			m.runShellBody(file.Main, func() {})
 			history.notable = m.touches != touches

@@ -140,6 +140,9 @@ func (m *machine) unset(target value) {
 		name := m.keyOf(option)
 		if m.tracks(name.s) {
 			m.decisions++
+			if m.frame.fn.Name == "" && !m.muted && m.process.via == nil && !m.process.shell.inSubshell && m.unconditional() {
+				m.outcome.Unset = append(m.outcome.Unset, name.s)
+			}
 		}
 		if hole.Known(name.s) && name.s != "" {
 			m.noteRemoval(name)

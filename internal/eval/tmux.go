@@ -203,7 +203,8 @@ func (m *machine) startPane(l launching, command launcher.TmuxCommand) {
 	for _, word := range command.Env {
 		assignment := m.wordValue(&l, word)
 		m.storeAssignment(env, assignment, false)
-		if name, _, _ := cutAssignment(word); command.Name == "new-session" {
+		name, _, _ := cutAssignment(word)
+		if l.pane.Given = append(l.pane.Given, name); command.Name == "new-session" {
 			m.tmux.settings = append(m.tmux.settings, tmuxSetting{when: m.path, session: command.Session, name: m.valueOf(name), assignment: assignment})
 		}
 	}

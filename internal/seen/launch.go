@@ -143,6 +143,8 @@ type Pane struct {
 	Command string
 	// Client is the environment of the tmux client.
 	Client Env
+	// Given lists the names of the command's -e options.
+	Given []string
 	// Created is where the pane was made, for a command typed into it. It is empty if that was not seen.
 	Created Stack
 	// Late holds the keys given to the session with set-environment once the pane was running.
