@@ -26,9 +26,15 @@ func (c *checker) farFetched(l *seen.Launch, key keys.Key) bool {
 
 // givenToSessions reports whether a pane is restarted, in a session that the project may have given the key with -e.
 func (c *checker) givenToSessions(l *seen.Launch, key string) bool {
-	return c.large && l.Pane != nil && strings.HasPrefix(l.Pane.Command, "respawn") && slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {
-		return other.Pane != nil && other.Pane.Command == "new-session" && slices.Contains(other.Pane.Given, key)
-	})
+	return c.large && l.Pane != nil && l.Pane.InOldSession && strings.HasPrefix(l.Pane.Command, "respawn") &&
+		slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {
+			return other.Pane != nil && other.Pane.Command == "new-session" && slices.Contains(other.Pane.Given, key)
+		})
+}
+
+// mayBeChilds reports whether a read is worth showing as that of the launched process.
+func (c *checker) mayBeChilds(l *seen.Launch, read *seen.Read) bool {
+	return !within(l, read) && (!c.large || l.Script != nil && (read.Stack[0].At.File == l.Script.File || slices.Contains(l.Script.Reads, read)))
 }
 
 // shelved reports whether a file lies in a folder of code that is kept for the record.

@@ -71,6 +71,7 @@ func byStack(launches []*seen.Launch) (groups [][]*seen.Launch) {
 
 func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 	overall := map[string]seen.State{}
+	extended := slices.ContainsFunc(forms, func(l *seen.Launch) bool { return l.Env.Extended })
 	for _, l := range forms {
 		for _, name := range c.duty(l).keys {
 			if overall[name] |= l.Env.Keys[name].State; c.duty(l).unseen && l.Env.Keys[name].State.Has(seen.Inherited|seen.InheritedIfLacking) {
@@ -81,9 +82,12 @@ func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 	for _, l := range forms {
 		for _, name := range c.duty(l).keys {
 			key := c.table.Lookup(name)
-			if overall[name].Has(seen.Unknown) || l.Env.Keys[name].State == seen.Lost {
+			switch {
+			case overall[name].Has(seen.Unknown) || l.Env.Keys[name].State == seen.Lost:
 				s.doubts = union(s.doubts, []string{name})
-			} else if c.undecided(l, key, overall[name]) && !c.leftByParent(l, key) && !c.givenToSessions(l, name) {
+			case extended && (key.Role == keys.Own || l.Pane != nil && l.Pane.Client.Keys[name].State.Has(seen.Set)):
+				// An unknown addition may be what gives the key its value.
+			case c.undecided(l, key, overall[name]) && !c.leftByParent(l, key) && !c.givenToSessions(l, name):
 				key.Lesser = key.Lesser || c.farFetched(l, key) || refusesNesting(l, key)
 				s.gaps = append(s.gaps, gap{l, key})
 			}

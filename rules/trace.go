@@ -42,7 +42,7 @@ func (c *checker) launchTrace(s *site, gaps []gap) []finding.Step {
 	}
 	for _, name := range names(gaps) {
 		if reads := c.readers[name]; c.role(name) != keys.Session && len(t.steps) < 2*maxRoutes {
-			if i := slices.IndexFunc(reads, func(read *seen.Read) bool { return !within(gaps[0].launch, read) }); i >= 0 {
+			if i := slices.IndexFunc(reads, func(read *seen.Read) bool { return c.mayBeChilds(gaps[0].launch, read) }); i >= 0 {
 				t.add(reads[i].Frame().At, "reads "+name)
 			}
 		}

@@ -57,6 +57,8 @@ func (c *checker) verdict(s *site, findings []finding.Finding) Verdict {
 		v.Status, v.Keys, v.Reason = Unknown, s.doubts, d.why+", but its environment could not be worked out"
 	case slices.ContainsFunc(launches, func(l *seen.Launch) bool { return l.Abandoned }):
 		v.Status, v.Reason = Unknown, "its command line was too much work to follow"
+	case len(s.gaps) > 0:
+		v.Status, v.Reason = Decided, d.why+", and it leaves only what --pedantic reports"
 	case d.worker || len(d.keys) > 0:
 		v.Status, v.Reason = Decided, d.why+", and it leaves no key to inheritance"
 	}

@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -152,7 +154,7 @@ func (c *checker) followScript(l *seen.Launch, d *duty) {
 		d.unseen = true
 		return
 	}
-	workers := only(script.Launches, func(inner *seen.Launch) bool { return c.duty(inner).worker })
+	workers := only(script.Launches, func(inner *seen.Launch) bool { return c.duty(inner).worker || wraps(script, inner) })
 	reads := func(key string) bool {
 		return l.Env.Keys[key].State.Has(seen.Inherited|seen.InheritedIfLacking) &&
 			slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key })
@@ -167,6 +169,11 @@ func (c *checker) followScript(l *seen.Launch, d *duty) {
 			return c.passesOn(inner, key)
 		})
 	})
+}
+
+// wraps reports whether a script is a wrapper of the program that it starts, as its name shows.
+func wraps(script *seen.Script, inner *seen.Launch) bool {
+	return inner.Kind == seen.Program && keys.BaseName(inner.Name) == strings.TrimSuffix(path.Base(script.File), path.Ext(script.File))
 }
 
 // readsWhatItIsGiven reports whether a launched script reads a key that its launch decides.

@@ -1,5 +1,7 @@
 package cond
 
+import "math/bits"
+
 // Space holds conditions. It is not safe for concurrent use.
 type Space struct {
 	nodes []node
@@ -149,5 +151,6 @@ func (s *Space) grow() {
 
 func hash(atom int32, a, b Cond) uint32 {
 	mixed := (uint64(a)<<32 | uint64(b)) ^ uint64(atom)*0xC2B2AE3D27D4EB4F
-	return uint32(mixed * 0x9E3779B97F4A7C15 >> 37)
+	high, low := bits.Mul64(mixed, 0x9E3779B97F4A7C15)
+	return uint32(high ^ low>>32)
 }

@@ -19,8 +19,12 @@ const (
 
 // review counts the events of an outcome that the function's callers bear on, and settles the calls that have none.
 func (c *climber) review(outcome *eval.Outcome) (count int) {
-	open := map[ir.Span]bool{}
+	open, costly := map[ir.Span]bool{}, map[ir.Span]bool{}
+	for _, launch := range outcome.Launches {
+		costly[launch.Stack[0].At] = costly[launch.Stack[0].At] || staysHere(launch)
+	}
 	note := func(stack seen.Stack, isOpen bool) {
+		isOpen = isOpen && !costly[stack[0].At]
 		if open[stack[0].At] = open[stack[0].At] || isOpen; isOpen {
 			count++
 		}
@@ -53,6 +57,8 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 	switch {
 	case launch.Stack[0].Language == ir.Shell:
 		return true
+	case staysHere(launch):
+		return false
 	case launch.Needs&(seen.InputProgram|seen.InputArguments) != 0 && depth <= programReach:
 		return true
 	case launch.Kind == seen.Tool && launch.Name != "tmux":
@@ -65,6 +71,9 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 	}
 	return depth <= otherReach && c.changedElsewhere(launch)
 }
+
+// staysHere reports whether a launch is too costly to evaluate again for each caller.
+func staysHere(launch *seen.Launch) bool { return launch.Costly && len(launch.Stack) > 1 }
 
 // changedElsewhere reports whether some code changes, for a whole process or tmux server, a key that a launch inherits.
 func (c *climber) changedElsewhere(launch *seen.Launch) bool {

@@ -15,10 +15,14 @@ const (
 	maxSteps  = 3_000_000
 	// Each time that thrift steps have been taken, the shares are halved.
 	thrift      = 100_000
-	launchShare = 160_000
+	launchShare = 320_000
+	// costlyLaunch is the work past which a launch is not evaluated again for each caller.
+	costlyLaunch = 40_000
 	// conditionSteps is how many steps on conditions are as much work as one step of evaluation.
 	conditionSteps = 8
 	maxCallDepth   = 40
+	// largestScrub is the size of the largest function that is always run if it may change an environment.
+	largestScrub = 300
 	// maxProcesses is the longest chain of processes that is followed.
 	maxProcesses = 6
 )

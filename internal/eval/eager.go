@@ -65,7 +65,8 @@ func (m *machine) eager(f *function, c *call) bool {
 	case !m.muted && m.Followed[f.fn]:
 		return !m.settled(c.at) && m.worthRepeating(c)
 	case m.frugal():
-		return false
+		// However short the work is, a scrub must not be passed over.
+		return !c.used && m.Index.Summary(f.fn).Size < largestScrub && slices.ContainsFunc(c.given(), func(v value) bool { return m.precious(v, 0) })
 	case !m.muted && slices.ContainsFunc(c.given(), func(v value) bool { return m.precious(v, 1) }) && m.MayLaunch(f.fn):
 		return true
 	case !m.muted && m.process.via != nil:

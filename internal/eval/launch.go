@@ -141,11 +141,17 @@ func withoutStrays(l *launching, worlds []world) []world {
 
 // tryLaunch works a launch out. If that is too much work, it logs one about which nothing is known.
 func (m *machine) tryLaunch(l launching, run func()) {
-	if before := len(*l.started); l.wrappers > 1 || m.process.inline {
+	if l.wrappers > 1 || m.process.inline {
 		run()
-	} else if !m.bounded(m.share(launchShare), run) && len(*l.started) == before {
+		return
+	}
+	started, logged, spent := len(*l.started), len(m.outcome.Launches), m.spent()
+	if !m.bounded(m.share(launchShare), run) && len(*l.started) == started {
 		l.env = func() (*record, bool) { return m.merged(m.process.env, &unknown{taint: taintAbandoned}), true }
 		m.emit(l, &seen.Launch{Name: hole.Any, Abandoned: true})
+	}
+	for _, launch := range m.outcome.Launches[logged:] {
+		launch.Costly = m.spent()-spent > costlyLaunch
 	}
 }
 

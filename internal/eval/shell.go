@@ -346,7 +346,6 @@ func (m *machine) prose(v value) bool {
 }
 
 func (m *machine) callShellFunction(fn *ir.Func, args *list, assigns []ir.ShellAssign) cond.Cond {
-	const largestScrub = 300
 	history := m.shellCalls[fn]
 	if history == nil {
 		history = &shellHistory{}

@@ -212,6 +212,7 @@ func (m *machine) startPane(l launching, command launcher.TmuxCommand) {
 		m.remove(env, m.restOf(&l))
 	}
 	m.noteMisplaced(&l, command)
+	l.pane.InOldSession = command.Name != "new-session" && len(m.panesFor(command.Target)) == 0
 	made := &pane{when: m.path, session: command.Session, window: command.Window, busy: cond.True}
 	if command.Name != "new-session" {
 		made.session = command.Target

@@ -106,6 +106,8 @@ type Launch struct {
 	Background bool
 	// Abandoned means that the command line was too much work to follow.
 	Abandoned bool
+	// Costly means that it took so much work that a caller, which has its own to do, would see less of it.
+	Costly bool
 
 	Env Env
 	// Pane is set where the process runs in a tmux pane. Env then starts from the server's.
@@ -145,6 +147,8 @@ type Pane struct {
 	Client Env
 	// Given lists the names of the command's -e options.
 	Given []string
+	// InOldSession means that the session was not seen to be made.
+	InOldSession bool
 	// Created is where the pane was made, for a command typed into it. It is empty if that was not seen.
 	Created Stack
 	// Late holds the keys given to the session with set-environment once the pane was running.
