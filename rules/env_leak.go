@@ -22,7 +22,7 @@ func (c *checker) envLeak(s *site) bool {
 			help = append(help, fmt.Sprintf("give the child its own %s, after any copy of the environment", list(own)))
 		}
 		if len(others) > 0 {
-			help = append(help, c.removalHelp(gaps[0].launch, others))
+			help = append(help, c.removalHelp(leakiest(gaps), others))
 			f.Fix = c.fixFor(gaps, finding.Fix{Remove: others})
 		}
 		f.Help = strings.Join(help, "\n")
@@ -83,29 +83,4 @@ func (c *checker) fixFor(gaps []gap, fix finding.Fix) *finding.Fix {
 		return nil
 	}
 	return &fix
-}
-
-func (c *checker) removalHelp(l *seen.Launch, names []string) string {
-	them := agree(names, "it", "them")
-	if scrubbed, _ := c.scrubList(l); scrubbed != "" {
-		return fmt.Sprintf("take %s out too, where %s is taken out", list(names), scrubbed)
-	}
-	base := func(inherited string) string {
-		if l.Env.Passed {
-			return "env"
-		}
-		return inherited
-	}
-	switch remedy(l).Language {
-	case ir.Go:
-		if strings.Contains(l.Env.Keys[names[0]].Futile.Why, "duplicates") {
-			return fmt.Sprintf("take %s out of the list with slices.DeleteFunc", spell(`"%s="`, ", ", names))
-		}
-		return fmt.Sprintf("remove or empty %s: cmd.Env = append(cmd.Environ(), %s)", them, spell(`"%s="`, ", ", names))
-	case ir.Python:
-		return fmt.Sprintf("remove or empty %s: env={**%s, %s}", them, base("os.environ"), spell(`"%s": ""`, ", ", names))
-	case ir.JavaScript:
-		return fmt.Sprintf("remove or empty %s: env: { ...%s, %s }", them, base("process.env"), spell(`%s: ""`, ", ", names))
-	}
-	return fmt.Sprintf("run unset %s first, or start it with env %s", strings.Join(names, " "), spell("-u %s", " ", names))
 }

@@ -26,10 +26,9 @@ func (c *checker) farFetched(l *seen.Launch, key keys.Key) bool {
 
 // givenToSessions reports whether a pane is restarted, in a session that the project may have given the key with -e.
 func (c *checker) givenToSessions(l *seen.Launch, key string) bool {
-	return c.large && l.Pane != nil && l.Pane.InOldSession && strings.HasPrefix(l.Pane.Command, "respawn") &&
-		slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {
-			return other.Pane != nil && other.Pane.Command == "new-session" && slices.Contains(other.Pane.Given, key)
-		})
+	return c.large && l.Pane.Restarts() && slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {
+		return other.Pane != nil && other.Pane.Command == "new-session" && slices.Contains(other.Pane.Given, key)
+	})
 }
 
 // mayBeChilds reports whether a read is worth showing as that of the launched process.

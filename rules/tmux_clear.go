@@ -11,15 +11,14 @@ func (c *checker) tmuxClear(s *site) {
 	c.reportGaps(only(s.gaps, func(g gap) bool { return g.launch.Pane != nil && !c.meantForPane(g) }), func(gaps []gap) finding.Finding {
 		f := c.launchFinding(TmuxClear, s, gaps)
 		f.Message = fmt.Sprintf("%s can get %s from the tmux server's environment%s", programs(gaps), list(f.Keys), futile(gaps))
-		l, empty := gaps[0].launch, `"-e", "%s="`
+		l, empty := leakiest(gaps), `"-e", "%s="`
 		if remedy(l).Language == ir.Shell {
 			empty = "-e %s="
 		}
-		switch scrubbed, _ := c.scrubList(l); {
-		case scrubbed != "":
-			f.Help = c.removalHelp(l, f.Keys)
+		switch f.Help = c.listHelp(l, f.Keys); {
+		case f.Help != "":
 		case l.Pane.Command == "send-keys" && l.Pane.Created == nil:
-			f.Help = "start the typed command with env " + spell("-u %s", " ", f.Keys)
+			f.Help = "put env " + spell("-u %s", " ", f.Keys) + " before the program in the typed command"
 			return f
 		default:
 			f.Help = "add " + spell(empty, argumentSeparator(l), f.Keys) + toTmux(l)

@@ -90,18 +90,24 @@ func (c *checker) chosen(env seen.Env, states seen.State) (found []string) {
 }
 
 func (c *checker) traceEnvironment(t *tracer, l *seen.Launch, gaps []gap) {
-	if !l.Frame().Func.Contains(l.NamedAt) {
+	if !l.Frame().Func.Contains(l.NamedAt) && l.NamedAt != l.Stack.Last().At {
 		t.add(l.NamedAt, "names "+ProgramName(l))
 	}
 	for _, at := range l.Env.CopiedAt {
 		t.add(at, "copies the environment")
 	}
 	if name, at := c.scrubList(l); name != "" {
-		t.add(at, "takes "+name+" out, but not "+list(names(gaps)))
+		if left := names(only(gaps, func(g gap) bool { return g.key.Role != keys.Own })); len(left) > 0 {
+			t.add(at, "takes "+name+" out, but not "+list(left))
+		}
 	}
-	if l.Pane != nil && l.Pane.Created != nil {
-		for _, frame := range l.Pane.Created {
-			t.add(frame.At, "makes the pane, whose shell gets the server's environment")
+	if l.Pane != nil {
+		for i, frame := range l.Pane.Created {
+			if i == len(l.Pane.Created)-1 {
+				t.add(frame.At, "makes the pane, whose shell gets the server's environment")
+			} else if i >= len(l.Stack) || l.Stack[i].At != frame.At {
+				t.add(frame.At, entering(l.Pane.Created[i+1]))
+			}
 		}
 	}
 	for _, g := range gaps {

@@ -3,13 +3,18 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"os/exec"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/cli"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/testtool"
 )
 
@@ -35,6 +40,7 @@ func TestCases(t *testing.T) {
 				t.Fatalf("git init: %v: %s", err, output)
 			}
 			checkCase(t, c, root)
+			checkEachScript(t, root)
 		})
 	}
 }
@@ -57,5 +63,29 @@ func checkCase(t *testing.T, c *cases.Case, root string) {
 	}
 	for _, problem := range c.Compare(answer.Findings) {
 		t.Error(problem)
+	}
+}
+
+// checkEachScript names one script at a time, as the hook does, which evaluates only a part of the project.
+func checkEachScript(t *testing.T, root string) {
+	findings := func(path string) []map[string]any {
+		var stdout bytes.Buffer
+		cli.Run(t.Context(), root, []string{"--format", "json", "--pedantic", path}, cli.Streams{Out: &stdout, Err: io.Discard})
+		var answer struct{ Findings []map[string]any }
+		if err := json.Unmarshal(stdout.Bytes(), &answer); err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		return answer.Findings
+	}
+	opened, err := project.Open(t.Context(), project.Options{Dir: root})
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole := findings(".")
+	for _, path := range opened.Tree.Paths(ir.Shell) {
+		want := slices.DeleteFunc(slices.Clone(whole), func(f map[string]any) bool { return f["file"] != path })
+		if got := findings(path); len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
+			t.Errorf("%s alone gives\n%v\nbut in the whole project\n%v", path, got, want)
+		}
 	}
 }

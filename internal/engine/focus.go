@@ -90,7 +90,7 @@ func (c *climber) witnesses(table *keys.Table) (files []string) {
 			if l.Kind == seen.Tool {
 				continue
 			}
-			everything = everything || l.Env.Whole || l.Kind == seen.Self && l.Background
+			everything = everything || l.Env.Whole || l.Kind == seen.Self && l.Background || l.Pane.Restarts()
 			for name, key := range l.Env.Keys {
 				if table.Lookup(name).Role.Identifies() || table.Free(name) && (key.Chosen || (l.Pane != nil || l.Kind == seen.Open) && l.Stack[0].Touched[name]) {
 					families[keys.Family(name)] = true

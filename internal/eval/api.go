@@ -346,7 +346,7 @@ func (m *machine) callSDK(pack *keys.Pack, entry keys.EntryPoint, c *call) value
 	for _, name := range entry.Removes {
 		m.remove(m.ownEnv(&l), m.newText(name))
 	}
-	m.emit(l, &seen.Launch{Kind: seen.Agent, Name: pack.Name(), Pack: pack, NamedAt: c.at})
+	m.emit(l, &seen.Launch{Kind: seen.Agent, Name: pack.Name(), Pack: pack, NamedAt: c.at, ThroughSDK: true})
 	return &unknown{}
 }
 

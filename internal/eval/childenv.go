@@ -93,7 +93,7 @@ func (m *machine) storeRecord(env, source *record, rules envRules) {
 
 // describeEnv says what becomes of each tracked key on the current path.
 func (m *machine) describeEnv(env *record, l *launching) seen.Env {
-	d := seen.Env{Keys: make(map[string]seen.Key, len(m.tracked)), Passed: l.passed, CopiedAt: env.copiedAt}
+	d := seen.Env{Keys: make(map[string]seen.Key, len(m.tracked)), Passed: l.passed, FirstWins: l.rules.firstWins, CopiedAt: env.copiedAt}
 	here, others, unknowns := m.here(), cond.False, cond.False
 	intact, abandoned := !env.scrubbed, false
 	var additions []*unknown

@@ -20,6 +20,7 @@ type launching struct {
 	env    func() (*record, bool)
 	given  *record
 	passed bool
+	rules  envRules
 	stdin  value
 	pane   *paneLaunch
 
@@ -48,7 +49,7 @@ type launching struct {
 // newLaunching returns a launch at the current call, which passes this value as the environment.
 func (m *machine) newLaunching(env value, rules envRules) launching {
 	l := launching{
-		stack: m.stack(), frame: m.frame, given: m.process.given, born: m.clock, spelled: m.clock,
+		stack: m.stack(), frame: m.frame, given: m.process.given, rules: rules, born: m.clock, spelled: m.clock,
 		origins: map[string]*text{}, started: new([]*seen.Launch),
 	}
 	if via := m.process.via; via != nil {

@@ -56,6 +56,8 @@ type Env struct {
 	Keys map[string]Key
 	// Passed means that the call is given an environment, on some path at least.
 	Passed bool
+	// FirstWins means that the child reads the first of two entries with one name.
+	FirstWins bool
 	// Whole means that it is an explicit copy of all that was inherited, with nothing removed or emptied.
 	Whole    bool
 	CopiedAt []ir.Span

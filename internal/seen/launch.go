@@ -2,6 +2,8 @@
 package seen
 
 import (
+	"strings"
+
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/keys"
 )
@@ -104,6 +106,8 @@ type Launch struct {
 	// Guessed means that Pack or Kind comes from a variable's name or a flag.
 	Guessed    bool
 	Background bool
+	// ThroughSDK means that an agent's SDK starts the program.
+	ThroughSDK bool
 	// Abandoned means that the command line was too much work to follow.
 	Abandoned bool
 	// Costly means that it took so much work that a caller, which has its own to do, would see less of it.
@@ -153,6 +157,11 @@ type Pane struct {
 	Created Stack
 	// Late holds the keys given to the session with set-environment once the pane was running.
 	Late map[string]ir.Span
+}
+
+// Restarts reports whether there is a pane, and it is restarted in a session that was not seen to be made.
+func (p *Pane) Restarts() bool {
+	return p != nil && p.InOldSession && strings.HasPrefix(p.Command, "respawn")
 }
 
 // Script is what a launched script did.
