@@ -27,7 +27,7 @@ func (c *checker) checkChange(ctx context.Context, p *project.Project, progress 
 		return nil, err
 	}
 	before := after
-	if len(change.Before) > 0 && len(after.report.Findings) > 0 {
+	if len(change.Before) > 0 && len(after.report.Findings) > 0 && !after.analysis.Unaffected(change.Before) {
 		before, err = c.checkOnce(ctx, p, project.CheckOptions{
 			Overlay: change.Before, Plain: after.analysis, Only: change.Origins(after.report.Findings), Progress: progress,
 			// A file may have been renamed into the named paths from outside them.

@@ -26,6 +26,8 @@ type climber struct {
 	changed, masked map[string]bool
 	carriers        map[index.Target]bool
 	keysDeclared    bool
+	// reached holds the functions that some evaluation came to.
+	reached map[index.Target]bool
 
 	progress    func(done, total int)
 	done, total atomic.Int64
@@ -42,7 +44,7 @@ type run struct {
 func newClimber(e *eval.Evaluator, progress func(done, total int)) *climber {
 	return &climber{
 		Evaluator: e, runs: map[*ir.Func]*run{}, progress: progress,
-		changed: map[string]bool{}, masked: map[string]bool{}, carriers: map[index.Target]bool{},
+		changed: map[string]bool{}, masked: map[string]bool{}, carriers: map[index.Target]bool{}, reached: map[index.Target]bool{},
 	}
 }
 
@@ -74,6 +76,10 @@ func (c *climber) evaluate(ctx context.Context, roots []*ir.Func) {
 		if c.runs[roots[i]] = &r; r.outcome == nil {
 			continue
 		}
+		for fn := range r.outcome.Reached {
+			c.reached[index.TargetOf(fn)] = true
+		}
+		r.outcome.Reached = nil
 		for _, write := range r.outcome.Writes {
 			c.changed[write.Key] = true
 		}

@@ -37,6 +37,8 @@ type Result struct {
 	Skipped []finding.Skip
 	// Crashed means that a file was skipped because of a fault in envlint.
 	Crashed bool
+	// Bears reports whether the body of a top function, in this or another version of its file, may bear on the result.
+	Bears func(*ir.Func) bool
 }
 
 // Run checks a program. It fails only when ctx ends.
@@ -54,6 +56,7 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	}
 	result := &Result{Log: c.log(options.Partial), Keys: table}
 	result.Skipped, result.Crashed = c.failures()
+	result.Bears = func(fn *ir.Func) bool { return len(result.Skipped) > 0 || c.bears(fn, table) }
 	infer(table, candidates, &result.Log)
 	result.Findings, result.Launches = rules.Check(&result.Log, table, settings, len(x.Paths()))
 	return result, nil

@@ -16,12 +16,12 @@ import (
 // launches, names a key, or calls something that the configuration names.
 func (c *climber) seeds(table *keys.Table, paths []string) []*ir.Func {
 	x := c.Index
-	names := slices.DeleteFunc(slices.Clone(c.Tracked()), func(name string) bool { return table.Lookup(name).Role == keys.Keep })
+	names := c.keyNames(table)
 	wanted, launchWords := map[ir.Language][]string{}, map[ir.Language][]string{}
 	for _, path := range paths {
 		if language := x.Language(path); language != ir.Shell && launchWords[language] == nil {
 			launchWords[language] = eval.LaunchWords(language)
-			wanted[language] = slices.Concat(names, aliases(x, language, names), c.configuredNames())
+			wanted[language] = c.wantedNames(language, names)
 		}
 	}
 	return slices.Concat(parallel.Map(paths, func(path string) []*ir.Func {
@@ -35,12 +35,27 @@ func (c *climber) seeds(table *keys.Table, paths []string) []*ir.Func {
 		if len(present) == 0 && !slices.ContainsFunc(launchWords[language], mentions) {
 			return nil
 		}
-		return slices.DeleteFunc(slices.Clone(x.Tops(path)), func(fn *ir.Func) bool {
-			summary := x.Summary(fn)
-			return !c.MayLaunch(fn) && !slices.Contains(present, fn.Name) && !slices.ContainsFunc(present, summary.Names) &&
-				!slices.ContainsFunc(names, summary.Holds)
-		})
+		return slices.DeleteFunc(slices.Clone(x.Tops(path)), func(fn *ir.Func) bool { return !c.isSeed(fn, names, present) })
 	})...)
+}
+
+func (c *climber) keyNames(table *keys.Table) []string {
+	return slices.DeleteFunc(slices.Clone(c.Tracked()), func(name string) bool { return table.Lookup(name).Role == keys.Keep })
+}
+
+func (c *climber) wantedNames(language ir.Language, keyNames []string) []string {
+	return slices.Concat(keyNames, aliases(c.Index, language, keyNames), c.configuredNames())
+}
+
+func (c *climber) isSeed(fn *ir.Func, keyNames, wanted []string) bool {
+	summary := c.Index.Summary(fn)
+	return c.MayLaunch(fn) || slices.Contains(wanted, fn.Name) || slices.ContainsFunc(wanted, summary.Names) || slices.ContainsFunc(keyNames, summary.Holds)
+}
+
+// bears reports whether a top function, which may be of another version of its file, has or would have a part in the run.
+func (c *climber) bears(fn *ir.Func, table *keys.Table) bool {
+	language, names := c.Index.Language(fn.File), c.keyNames(table)
+	return language == ir.Shell || c.reached[index.TargetOf(fn)] || c.Index.Sought(fn) || c.isSeed(fn, names, c.wantedNames(language, names))
 }
 
 func (c *climber) configuredNames() (names []string) {

@@ -45,7 +45,7 @@ func (m *machine) buildObject(f *function, c *call) (object value) {
 
 // notePutOff notes a function that evaluation would look at again if it were followed.
 func (m *machine) notePutOff(f *function) {
-	if (!m.muted || m.importing) && !m.Followed[f.fn] {
+	if m.outcome.Reached[f.fn] = true; (!m.muted || m.importing) && !m.Followed[f.fn] {
 		m.outcome.PutOff[f.fn] = true
 	}
 }

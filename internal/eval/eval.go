@@ -74,6 +74,8 @@ type Outcome struct {
 	Sourced []string
 	// Unset lists the keys that the script's top level always unsets.
 	Unset []string
+	// Reached holds every function that was run, or whose call was put off.
+	Reached map[*ir.Func]bool
 	// PutOff holds the functions whose calls were not made, and PutOffNames the names of calls whose target was not sought.
 	PutOff      map[*ir.Func]bool
 	PutOffNames map[string]bool

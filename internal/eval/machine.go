@@ -99,7 +99,7 @@ type frame struct {
 func newMachine(e *Evaluator, root *ir.Func) *machine {
 	m := &machine{
 		Evaluator: e, Space: cond.NewSpace(), root: root,
-		outcome:   &Outcome{Entered: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffNames: map[string]bool{}},
+		outcome:   &Outcome{Entered: map[*ir.Func]bool{}, Reached: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffNames: map[string]bool{}},
 		control:   control{path: cond.True, alive: cond.True, limit: maxSteps},
 		relations: map[relation]cond.Cond{}, variables: map[variable]*unknown{}, otherName: &unknown{taint: taintOther},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value{}, shellCalls: map[*ir.Func]*shellHistory{},
@@ -173,6 +173,7 @@ func (m *machine) aside(run func()) {
 func (m *machine) push(fn *ir.Func, language ir.Language, parent *scope) *frame {
 	m.clock++
 	m.depth++
+	m.outcome.Reached[fn] = true
 	m.frame = &frame{
 		fn: fn, language: language, scope: &scope{parent: parent}, caller: m.frame,
 		at: fn.Span, clock: m.clock, entry: m.path, touched: map[string]bool{},

@@ -44,22 +44,26 @@ func (x *Index) Tops(name string) []*ir.Func {
 		return nil
 	}
 	f.once.Do(func() {
-		lowered := x.Program.File(name)
-		if lowered == nil {
-			return
-		}
-		f.tops = []*ir.Func{lowered.Main}
-		for _, stmt := range lowered.Main.Body {
-			ir.Inspect(stmt, func(node ir.Node) bool {
-				fn := funcOf(node)
-				if fn != nil {
-					f.tops = append(f.tops, fn)
-				}
-				return fn == nil
-			})
+		if lowered := x.Program.File(name); lowered != nil {
+			f.tops = TopsOf(lowered)
 		}
 	})
 	return f.tops
+}
+
+// TopsOf is Tops for a file that need not be in an index.
+func TopsOf(file *ir.File) []*ir.Func {
+	tops := []*ir.Func{file.Main}
+	for _, stmt := range file.Main.Body {
+		ir.Inspect(stmt, func(node ir.Node) bool {
+			fn := funcOf(node)
+			if fn != nil {
+				tops = append(tops, fn)
+			}
+			return fn == nil
+		})
+	}
+	return tops
 }
 
 func funcOf(node ir.Node) *ir.Func {

@@ -46,6 +46,22 @@ func (x *Index) Writers(target Target) []*ir.Func {
 	return x.writers.get(target, func() []*ir.Func { return x.referring(target, true) })
 }
 
+// Sought reports whether a function, which may be of another version of its file, would be among the users or the
+// writers of a target that has been asked about.
+func (x *Index) Sought(fn *ir.Func) bool {
+	refers := func(targets *memo[Target, []*ir.Func], stores bool) bool {
+		for key := range targets.entries.Range {
+			target := key.(Target)
+			if slices.ContainsFunc(x.Summary(fn).refs[target.Name], func(r ref) bool { return (r.stores || !stores) && x.mayMean(r, fn.File, target) }) {
+				return true
+			}
+		}
+		return false
+	}
+	importsDefault := x.Language(fn.File) == ir.JavaScript && (x.Summary(fn).Names("default") || x.Summary(fn).Names(""))
+	return importsDefault || refers(&x.users, false) || refers(&x.writers, true)
+}
+
 func (x *Index) referring(target Target, stores bool) []*ir.Func {
 	if target.Name == "" {
 		return nil

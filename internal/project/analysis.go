@@ -33,13 +33,15 @@ type Analysis struct {
 	required map[string]bool
 	// focus are the files that the named paths stand for.
 	focus map[string]bool
+	// runs counts the runs of the engine.
+	runs int
 }
 
 // add takes in one run of the engine.
 func (a *Analysis) add(program *Program, result *engine.Result, focus map[string]bool, commented []ignore.File) {
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return !focus[f.At.File] })
 	result.Launches = slices.DeleteFunc(result.Launches, func(v rules.Verdict) bool { return !focus[v.At.File] })
-	a.Files += len(focus)
+	a.Files, a.runs = a.Files+len(focus), a.runs+1
 	maps.Copy(a.focus, focus)
 	for _, skip := range result.Skipped {
 		if focus[skip.File] || result.Crashed {

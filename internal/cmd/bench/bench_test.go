@@ -37,11 +37,11 @@ func TestTheGatesDiffMatchesTheTree(t *testing.T) {
 	if err := os.WriteFile(file, []byte("claude -p hi\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	planned, err := (&bench{scratch: t.TempDir()}).gate(t.Context(), file)
+	planned, err := (&bench{scratch: t.TempDir()}).gate(t.Context(), file+":1")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if status, output := envlint(t, planned[0].own); status != 0 || !strings.Contains(output, "PASS") {
+	if status, output := envlint(t, planned[0].own); status != 1 || !strings.Contains(output, "introduces 1 finding") {
 		t.Errorf("got status %d and\n%s", status, output)
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -92,7 +95,9 @@ func (b *bench) python(ctx context.Context, folder string) ([]comparison, error)
 }
 
 // gate leaves the file alone: the diff says that a blank line has been deleted from its end.
-func (b *bench) gate(ctx context.Context, file string) ([]comparison, error) {
+// gate takes FILE:LINE, and times the gate on a diff that adds that line.
+func (b *bench) gate(ctx context.Context, place string) ([]comparison, error) {
+	file, number, _ := strings.Cut(place, ":")
 	p, path, err := locate(ctx, file)
 	if err != nil {
 		return nil, err
@@ -101,15 +106,21 @@ func (b *bench) gate(ctx context.Context, file string) ([]comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	lines := slices.Collect(strings.Lines(string(text)))
+	line, err := strconv.Atoi(number)
+	if err != nil || line < 1 || line > len(lines) {
+		return nil, fmt.Errorf("give FILE:LINE, with a line from 1 to %d", len(lines))
+	}
+	before := strings.Join(slices.Delete(lines, line-1, line), "")
 	folder, err := os.MkdirTemp(b.scratch, "gate")
 	if err != nil {
 		return nil, err
 	}
 	diff := filepath.Join(folder, "change.diff")
 	return []comparison{{
-		work: fmt.Sprintf("%s: the gate on one line of `%s`", filepath.Base(p.Root), path), against: "a plain run", target: target{time: 1.3},
+		work: fmt.Sprintf("%s: the gate on line %d of `%s`", filepath.Base(p.Root), line, path), against: "a plain run", target: target{time: 1.3},
 		own: command{p.Root, []string{b.envlint, "--diff", diff}}, peer: command{p.Root, []string{b.envlint}},
-	}}, os.WriteFile(diff, []byte(udiff.Unified("a/"+path, "b/"+path, string(text)+"\n", string(text))), 0o644)
+	}}, os.WriteFile(diff, []byte(udiff.Unified("a/"+path, "b/"+path, before, string(text))), 0o644)
 }
 
 // locate opens the project that holds a file or folder, and returns its path there.

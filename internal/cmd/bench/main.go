@@ -23,7 +23,7 @@ const usage = `usage: bench [flags] KIND=ARGUMENT ...
   shell=FOLDER    the folder's shell scripts, against ShellCheck
   python=FOLDER   the folder's Python files, against ruff
   launcher=FILE   one script of a project, against ShellCheck
-  gate=FILE       the gate on a one-line change to this file, against a plain run
+  gate=FILE:LINE  the gate on a change that adds this line, against a plain run
   scale=N         generated projects with 10*N files, functions or launches, against those with N
 
 peers: gosec, go, shellcheck and ruff, from PATH`

@@ -1,0 +1,54 @@
+package project
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ignore"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/parallel"
+)
+
+// Unaffected reports whether the findings are sure to be the same with an overlay, which then needs no check of its own.
+// That is so if it changes only prose, comments, and functions that the analysis has no use for in either form.
+func (a *Analysis) Unaffected(overlay map[string][]byte) bool {
+	other := newProgram(a.Program.tree.WithOverlay(overlay), a.project.options.Tags, a.Program.named)
+	var paths []string
+	for name := range overlay {
+		if !slices.Contains([]string{".md", ".rst", ".txt"}, path.Ext(name)) || a.Program.tree.Language(name)|other.tree.Language(name) != 0 {
+			paths = append(paths, name)
+		}
+	}
+	return a.runs == 1 && !slices.Contains(parallel.Map(paths, func(name string) bool { return a.unaffectedBy(other, name) }), false)
+}
+
+func (a *Analysis) unaffectedBy(other *Program, name string) bool {
+	if strings.HasSuffix(name, "_test.go") && !a.project.options.Tests {
+		return true
+	}
+	var files [2]*ir.File
+	for i, program := range []*Program{a.Program, other} {
+		text, err := program.Read(name)
+		if err != nil || !program.tree.Walked(name) || !program.builds(name) || bytes.Contains(text, []byte(ignore.Marker)) {
+			return false
+		}
+		files[i] = program.File(name)
+		if _, failed := program.failures.Load(name); failed || files[i] == nil {
+			return false
+		}
+	}
+	now, then := index.TopsOf(files[0]), index.TopsOf(files[1])
+	// Only bodies may differ: a signature has a say in how other files are lowered.
+	if !ir.Same(files[0], files[1], func(fn *ir.Func) bool { return slices.Contains(now[1:], fn) }) {
+		return false
+	}
+	for i := 1; i < len(now); i++ {
+		if !ir.Same(now[i], then[i], func(*ir.Func) bool { return false }) && (a.Result.Bears(now[i]) || a.Result.Bears(then[i])) {
+			return false
+		}
+	}
+	return true
+}
