@@ -147,7 +147,12 @@ func (m *machine) tryLaunch(l launching, run func()) {
 		return
 	}
 	started, logged, spent := len(*l.started), len(m.outcome.Launches), m.spent()
-	if !m.bounded(m.share(launchShare), run) && len(*l.started) == started {
+	share := m.share(launchShare)
+	if logged == 0 {
+		// However long the way to it, a function's first launch gets a full share.
+		share = min(launchShare, (m.limit-spent)/2)
+	}
+	if !m.bounded(share, run) && len(*l.started) == started {
 		l.env = func() (*record, bool) { return m.merged(m.process.env, &unknown{taint: taintAbandoned}), true }
 		m.emit(l, &seen.Launch{Name: hole.Any, Abandoned: true})
 	}

@@ -148,13 +148,13 @@ func (m *machine) runRange(n *ir.Range) {
 	m.frame.at = n.Over.At()
 	rounds := m.rounds(over, n.Items)
 	const maxDullRounds = 6
-	dull := len(rounds) > 2 && !m.notableRounds(rounds)
+	dull := (len(rounds) > 2 || len(rounds) > 1 && m.frugal()) && !m.notableRounds(rounds)
 	m.within(&exit{label: n.Label, loop: true}, func(e *exit) {
 		for i, r := range rounds {
 			if m.path == cond.False {
 				return
 			}
-			rest := dull && (i >= maxDullRounds && len(n.Body) > 2 || i > 0 && m.frugal())
+			rest := dull && (i >= maxDullRounds && len(n.Body) > 2 || i > 0 && m.frugal() || m.spent() > thrift)
 			if rest {
 				r = loopRound{when: m.maybe(), key: &unknown{}, v: &unknown{}, many: true}
 			}
