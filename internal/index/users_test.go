@@ -1,0 +1,95 @@
+//go:build cgo
+
+package index_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+var mixedProject = map[string]string{
+	"go.mod": "module m\n",
+	"pool/pool.go": `package pool
+import "os"
+type Starter interface{ Start() }
+type Bee struct{ Name string }
+type Wasp struct{ Name string }
+var Count int
+func (b *Bee) Start() { b.Name = "bee one"; Count++ }
+func Spawn() { func() { os.Getenv("KEY") }(); copied := Bee{}; copied.Name = "" }
+`,
+	"main.go": `package main
+import "m/pool"
+func direct() { pool.Spawn() }
+func indirect(s pool.Starter) { s.Start() }
+func namesake(w *pool.Wasp) { Spawn := 1; _ = Spawn; w.Name = "" }
+func reader(b pool.Bee) (string, int) { return b.Name, pool.Count }
+`,
+	"base.py":  "class Base:\n    def __init__(self): pass\n    def run(self): pass\n",
+	"child.py": "from base import Base\nclass Child(Base):\n    def run(self): pass\nclass Other:\n    def run(self): pass\ndef make(): return Base()\n",
+	"start.js": "export default function start() {}\n",
+	"use.js":   "import go from './start.js'\nfunction renamed() { go() }\nfunction idle() {}\n",
+}
+
+func top(t *testing.T, x *index.Index, file, name string) *ir.Func {
+	t.Helper()
+	i := slices.IndexFunc(x.Tops(file), func(fn *ir.Func) bool { return fn.Name == name })
+	if i < 0 {
+		t.Fatalf("%s has no function %q", file, name)
+	}
+	return x.Tops(file)[i]
+}
+
+func TestWhoRefersToWhat(t *testing.T) {
+	x := indexOf(t, mixedProject)
+	const pool = "pool/pool.go"
+	users := func(file, name string) []*ir.Func { return x.Users(index.TargetOf(top(t, x, file, name))) }
+	for _, test := range []struct {
+		about string
+		found []*ir.Func
+		want  string
+	}{
+		{"callers of a function", users(pool, "Spawn"), "direct"},
+		{"callers through an interface", users(pool, "Start"), "indirect"},
+		{"callers of a constructor", users("base.py", "__init__"), "make"},
+		{"callers of a default export", users("start.js", "start"), "renamed"},
+		{"writers of a field", x.Writers(index.Target{File: pool, Name: "Name", Owner: ir.Type{File: pool, Name: "Bee"}}), "Bee.Start Spawn"},
+		{"writers of a variable", x.Writers(index.Target{File: pool, Name: "Count"}), "Bee.Start"},
+		{"implementations", x.Implementations(ir.Type{File: pool, Name: "Starter"}, "Start"), "Bee.Start"},
+		{"overrides", x.Implementations(ir.Type{File: "base.py", Name: "Base"}, "run"), "Child.run"},
+		{"methods by name", x.Methods(ir.Python, "run"), "Base.run Child.run Other.run"},
+	} {
+		var names []string
+		for _, fn := range test.found {
+			// A top level refers to all that it defines or imports.
+			if !x.IsMain(fn) {
+				names = append(names, strings.TrimPrefix(fn.Owner.Name+"."+fn.Name, "."))
+			}
+		}
+		if got := strings.Join(names, " "); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.about, got, test.want)
+		}
+	}
+}
+
+func TestSummary(t *testing.T) {
+	x := indexOf(t, mixedProject)
+	of := func(name string) *index.Summary { return x.Summary(top(t, x, "pool/pool.go", name)) }
+	start, spawn, getenv := of("Start"), of("Spawn"), func(name string) bool { return name == "os.Getenv" }
+	for claim, holds := range map[string]bool{
+		"a store in the receiver mutates":       start.Mutates,
+		"a store in a local does not":           !spawn.Mutates,
+		"a variable is reassigned, not a field": start.Reassigns("Count") && start.Names("Name") && !start.Reassigns("Name"),
+		"only Says takes part of a constant":    start.Says("bee") && !start.Holds("bee") && start.Holds("bee one"),
+		"a function takes in its closures":      spawn.UsesLib(getenv) && spawn.Holds("KEY"),
+		"a top level leaves out its functions":  !of("").UsesLib(getenv) && !of("").Holds("KEY"),
+	} {
+		if !holds {
+			t.Errorf("want: %s", claim)
+		}
+	}
+}
