@@ -3,8 +3,6 @@ package report
 import (
 	"strings"
 	"unicode"
-
-	"golang.org/x/text/width"
 )
 
 // The most characters of a source line that are shown before a finding's start, and from it on.
@@ -30,19 +28,4 @@ func excerpt(at Location) (before, marked, after string) {
 		after += "…"
 	}
 	return Sanitize(before), Sanitize(string(line[start:end])), Sanitize(after)
-}
-
-// displayWidth returns the number of terminal cells that a sanitized text takes.
-func displayWidth(text string) int {
-	cells := 0
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			cells += 2
-		default:
-			cells++
-		}
-	}
-	return cells
 }

@@ -31,5 +31,5 @@ func WriteGitLab(w io.Writer, report *Report) error {
 		issue.Location.Path, issue.Location.Lines.Begin = f.Path, f.Line
 		issues[i] = issue
 	}
-	return writeIndented(w, issues)
+	return EncodeJSON(w, issues)
 }

@@ -2,8 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
-	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -37,11 +35,4 @@ func errorsFirst(findings []Finding) []Finding {
 	return slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int {
 		return cmp.Compare(rank[a.Severity], rank[b.Severity])
 	})
-}
-
-func writeIndented(w io.Writer, document any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
 }

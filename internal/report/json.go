@@ -53,6 +53,11 @@ func WriteJSON(w io.Writer, report *Report) error {
 	for _, skip := range report.Skipped {
 		document.Skipped = append(document.Skipped, jsonSkip{skip.File, skip.Reason})
 	}
+	return EncodeJSON(w, document)
+}
+
+// EncodeJSON prints a document indented, with <, > and & as they are.
+func EncodeJSON(w io.Writer, document any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

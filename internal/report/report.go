@@ -2,10 +2,7 @@
 package report
 
 import (
-	"fmt"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"slices"
 
 	"github.com/envlint/envlint/internal/finding"
 )
@@ -65,6 +62,11 @@ type Finding struct {
 	Original finding.Finding
 }
 
+// KeysAmong reports whether the finding has no key besides the given ones.
+func (f Finding) KeysAmong(keys []string) bool {
+	return !slices.ContainsFunc(f.Keys, func(key string) bool { return !slices.Contains(keys, key) })
+}
+
 // Step is one located line of a trace.
 type Step struct {
 	Location
@@ -76,25 +78,4 @@ type Skip struct {
 	// File is relative to the working directory and Path to the project's root, both with slashes.
 	File, Path string
 	Reason     string
-}
-
-// Sanitize makes text safe to print as part of one terminal line. A tab becomes a space. Other control characters,
-// those that reorder text, and bytes that are not UTF-8 are written as escapes such as \x1b.
-func Sanitize(text string) string {
-	var safe strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		switch {
-		case r == '\t':
-			safe.WriteByte(' ')
-		case size == 1 && (r == utf8.RuneError || unicode.IsControl(r)):
-			fmt.Fprintf(&safe, `\x%02x`, text[0])
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		default:
-			safe.WriteRune(r)
-		}
-		text = text[size:]
-	}
-	return safe.String()
 }

@@ -41,7 +41,7 @@ func WriteSARIF(w io.Writer, report *Report) error {
 	for i, f := range findings {
 		results[i] = sarifResult(f, indexes[f.Rule])
 	}
-	return writeIndented(w, sarifObject{"$schema": sarifSchema, "version": "2.1.0", "runs": []sarifObject{{
+	return EncodeJSON(w, sarifObject{"$schema": sarifSchema, "version": "2.1.0", "runs": []sarifObject{{
 		"tool":        sarifObject{"driver": driver},
 		"columnKind":  "unicodeCodePoints",
 		"invocations": []sarifObject{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},

@@ -10,24 +10,14 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 )
 
-// The parameters of the terminal's colour sequences.
-const (
-	bold   = "1"
-	faint  = "2"
-	red    = "1;31"
-	yellow = "1;33"
-	cyan   = "36"
-	green  = "1;32"
-)
-
 type textWriter struct {
 	*bufio.Writer
-	color bool
+	Painter
 }
 
 // WriteText prints a report for people: the findings, with those that share a remedy together, then one line of counts.
 func WriteText(w io.Writer, report *Report, color bool) error {
-	out := textWriter{bufio.NewWriter(w), color}
+	out := textWriter{bufio.NewWriter(w), Painter{color}}
 	for _, group := range groups(report.Findings) {
 		out.group(group)
 	}
@@ -37,10 +27,10 @@ func WriteText(w io.Writer, report *Report, color bool) error {
 
 // WriteVerdict prints the gate's last line, which starts with PASS or FAIL.
 func WriteVerdict(w io.Writer, passed bool, reason string, color bool) error {
-	out := textWriter{bufio.NewWriter(w), color}
-	word := out.paint(red, "FAIL")
+	out := textWriter{bufio.NewWriter(w), Painter{color}}
+	word := out.Paint(Red, "FAIL")
 	if passed {
-		word = out.paint(green, "PASS")
+		word = out.Paint(Green, "PASS")
 	}
 	out.line(word, ": ", Sanitize(reason))
 	return out.Flush()
@@ -76,13 +66,6 @@ func groups(findings []Finding) [][]Finding {
 // line leaves errors to Flush, for which the buffer keeps them.
 func (t textWriter) line(parts ...string) { _, _ = t.WriteString(strings.Join(parts, "") + "\n") }
 
-func (t textWriter) paint(style, text string) string {
-	if !t.color {
-		return text
-	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
-}
-
 func (t textWriter) group(findings []Finding) {
 	var helps []string
 	shown := map[Step]bool{}
@@ -97,10 +80,10 @@ func (t textWriter) group(findings []Finding) {
 		}
 	}
 	if len(findings) > 1 {
-		t.line("  ", t.paint(faint, fmt.Sprintf("these %d findings are mended in one place", len(findings))))
+		t.line("  ", t.Paint(Faint, fmt.Sprintf("these %d findings are mended in one place", len(findings))))
 	}
 	for _, help := range helps {
-		label := t.paint(green, "help:")
+		label := t.Paint(Green, "help:")
 		for line := range strings.SplitSeq(help, "\n") {
 			t.line("  ", label, " ", Sanitize(line))
 			label = "     "
@@ -110,20 +93,20 @@ func (t textWriter) group(findings []Finding) {
 }
 
 func (t textWriter) finding(f Finding) {
-	style := yellow
+	style := Yellow
 	if f.Severity == finding.Error {
-		style = red
+		style = Red
 	}
-	t.line(t.paint(bold, fmt.Sprintf("%s:%d:%d:", Sanitize(f.File), f.Line, f.Column)), " ",
-		t.paint(style, fmt.Sprintf("%s[%s]:", f.Severity, f.Rule)), " ", t.paint(bold, Sanitize(f.Message)))
+	t.line(t.Paint(Bold, fmt.Sprintf("%s:%d:%d:", Sanitize(f.File), f.Line, f.Column)), " ",
+		t.Paint(style, fmt.Sprintf("%s[%s]:", f.Severity, f.Rule)), " ", t.Paint(Bold, Sanitize(f.Message)))
 	before, marked, after := excerpt(f.Location)
 	if before+marked+after == "" {
 		return
 	}
 	number := fmt.Sprintf("%5d", f.Line)
-	t.line(t.paint(faint, number+" │"), " ", before, marked, after)
-	t.line(t.paint(faint, strings.Repeat(" ", len(number))+" │"), " ",
-		strings.Repeat(" ", displayWidth(before)), t.paint(style, strings.Repeat("^", max(1, displayWidth(marked)))))
+	t.line(t.Paint(Faint, number+" │"), " ", before, marked, after)
+	t.line(t.Paint(Faint, strings.Repeat(" ", len(number))+" │"), " ",
+		strings.Repeat(" ", displayWidth(before)), t.Paint(style, strings.Repeat("^", max(1, displayWidth(marked)))))
 }
 
 func (t textWriter) trace(steps []Step) {
@@ -133,7 +116,7 @@ func (t textWriter) trace(steps []Step) {
 		widest = max(widest, displayWidth(places[i]))
 	}
 	for i, step := range steps {
-		t.line("  ", t.paint(cyan, places[i]), strings.Repeat(" ", widest-displayWidth(places[i])+4), Sanitize(step.Note))
+		t.line("  ", t.Paint(Cyan, places[i]), strings.Repeat(" ", widest-displayWidth(places[i])+4), Sanitize(step.Note))
 	}
 }
 
@@ -162,16 +145,4 @@ func summary(report *Report) string {
 		line += fmt.Sprintf("; --pedantic would add %d", report.Pedantic)
 	}
 	return line
-}
-
-// Count writes a number with its noun: "1 file", "2 launches".
-func Count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "ch"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -18,7 +18,7 @@ func (v *View) WriteKeys(w io.Writer, configFile string) error {
 			}
 		}
 		if len(rows) > 0 {
-			paragraphs = append(paragraphs, v.paint(headingStyle, title)+"\n"+table(rows))
+			paragraphs = append(paragraphs, v.Paint(report.Bold, title)+"\n"+table(rows))
 		}
 	}
 	section("declared in "+report.Sanitize(configFile), func(key keys.Key) bool { return key.Origin == keys.Declared })
@@ -70,7 +70,7 @@ func (v *View) WriteKeysJSON(w io.Writer, configFile string) error {
 		}
 		all = append(all, entry)
 	}
-	return writeJSON(w, struct {
+	return report.EncodeJSON(w, struct {
 		Version int       `json:"version"`
 		Keys    []jsonKey `json:"keys"`
 	}{1, all})

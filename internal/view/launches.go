@@ -20,7 +20,7 @@ func (v *View) WriteLaunches(w io.Writer) error {
 			}
 		}
 		if counts = append(counts, fmt.Sprintf("%d %s", len(rows), look.title)); len(rows) > 0 {
-			paragraphs = append(paragraphs, v.paint(look.style, look.title)+"\n"+table(rows))
+			paragraphs = append(paragraphs, v.Paint(look.style, look.title)+"\n"+table(rows))
 		}
 	}
 	summary := report.Count(len(v.Result.Launches), "launch") + ": " + strings.Join(counts, ", ") + "\n"
@@ -65,7 +65,7 @@ func (v *View) WriteLaunchesJSON(w io.Writer) error {
 			Tmux: verdict.Launches[0].Pane != nil, Reason: verdict.Reason, Keys: append([]string{}, verdict.Keys...),
 		})
 	}
-	return writeJSON(w, struct {
+	return report.EncodeJSON(w, struct {
 		Version  int          `json:"version"`
 		Launches []jsonLaunch `json:"launches"`
 	}{1, all})

@@ -88,7 +88,7 @@ func (t *tracer) heading() string {
 	case keys.Inferred:
 		about = fmt.Sprintf("%s, inferred (%s)", key.Role, key.Why)
 	}
-	return t.paint(headingStyle, t.key) + ": " + about + "\n"
+	return t.Paint(report.Bold, t.key) + ": " + about + "\n"
 }
 
 // launchTrees returns a tree for each line that decides the variable, and one for the launches that leave it alone.

@@ -47,12 +47,12 @@ func (v *View) concernsNamed(n *node) bool {
 
 // draw writes a tree. Its first line starts with lead, and the others with indent.
 func (v *View) draw(text *strings.Builder, n *node, lead, indent string) {
-	line := v.paint(headingStyle, report.Sanitize(n.text))
+	line := v.Paint(report.Bold, report.Sanitize(n.text))
 	if n.at.File != "" {
-		line = v.paint(placeStyle, v.place(n.at)) + "  " + report.Sanitize(n.text+strings.Join(n.programs, " or ")+n.rest)
+		line = v.Paint(report.Cyan, v.place(n.at)) + "  " + report.Sanitize(n.text+strings.Join(n.programs, " or ")+n.rest)
 	}
 	if n.fault != "" {
-		line += "  " + v.paint(lookOf(rules.Leaking).style, "["+n.fault+"]")
+		line += "  " + v.Paint(lookOf(rules.Leaking).style, "["+n.fault+"]")
 	}
 	text.WriteString(lead + line + "\n")
 	slices.SortStableFunc(n.children, compareNodes)

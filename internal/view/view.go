@@ -2,7 +2,6 @@
 package view
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -19,13 +18,13 @@ import (
 // View prints one analysis.
 type View struct {
 	*project.Analysis
+	report.Painter
 	locator *report.Locator
-	color   bool
 }
 
 // New returns a view whose text has colour or not.
 func New(analysis *project.Analysis, color bool) *View {
-	return &View{analysis, analysis.Locator(), color}
+	return &View{analysis, report.Painter{Color: color}, analysis.Locator()}
 }
 
 // place returns file:line, safe to print.
@@ -39,37 +38,25 @@ func (v *View) named(path string) bool {
 	return v.Covers(path) || slices.ContainsFunc(v.Skipped, func(skip finding.Skip) bool { return skip.File == path })
 }
 
-// The parameters of the terminal's colour sequences.
-const (
-	headingStyle = "1"
-	placeStyle   = "36"
-)
-
 // look is how a status is shown, on a terminal and in a picture.
 type look struct {
-	status       rules.Status
-	title, style string
-	color        string
-	width        int
+	status rules.Status
+	title  string
+	style  report.Style
+	color  string
+	width  int
 }
 
 // looks has the statuses in the order in which they are listed.
 var looks = []look{
-	{rules.Leaking, "leaking", "1;31", "#cf222e", 3},
-	{rules.Unknown, "unknown", "1;33", "#9a6700", 1},
-	{rules.Decided, "decided", "1;32", "#1a7f37", 1},
-	{rules.NotWorker, "not a worker", headingStyle, "#6e7781", 1},
+	{rules.Leaking, "leaking", report.Red, "#cf222e", 3},
+	{rules.Unknown, "unknown", report.Yellow, "#9a6700", 1},
+	{rules.Decided, "decided", report.Green, "#1a7f37", 1},
+	{rules.NotWorker, "not a worker", report.Bold, "#6e7781", 1},
 }
 
 func lookOf(status rules.Status) look {
 	return looks[slices.IndexFunc(looks, func(l look) bool { return l.status == status })]
-}
-
-func (v *View) paint(style, text string) string {
-	if !v.color {
-		return text
-	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
 // table returns rows as indented lines with aligned columns. A cell too wide to align pushes only its own row.
@@ -98,13 +85,6 @@ func table(rows [][]string) string {
 func writeParagraphs(w io.Writer, paragraphs []string) error {
 	_, err := io.WriteString(w, strings.Join(paragraphs, "\n"))
 	return err
-}
-
-func writeJSON(w io.Writer, document any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(document)
 }
 
 // include appends the items that a list lacks.
