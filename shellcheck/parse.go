@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/envlint/envlint/internal/ir"
 )
 
 // maxMasked is how many expansions of one script may be masked, each at the cost of parsing it again.
@@ -12,7 +14,7 @@ const maxMasked = 16
 
 // parse returns the statements of text and the comments after them. For zsh, an error comes with the statements before it.
 func parse(text string, dialect syntax.LangVariant) ([]*syntax.Stmt, []syntax.Comment, error) {
-	parser := syntax.NewParser(syntax.Variant(dialect), syntax.KeepComments(strings.Contains(text, directive)))
+	parser := syntax.NewParser(syntax.Variant(dialect), syntax.KeepComments(strings.Contains(text, ir.IgnoreMarker)))
 	for masked := 0; ; masked++ {
 		file, err := parser.Parse(newGuard(text), "")
 		if err == nil {

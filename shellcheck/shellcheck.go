@@ -15,11 +15,8 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 )
 
-const (
-	directive = "envlint:ignore"
-	// notAHole replaces a script's own characters from the holes' range. It has their length, so offsets hold.
-	notAHole = "\U000FFFFD"
-)
+// notAHole replaces a script's own characters from the holes' range. It has their length, so offsets hold.
+const notAHole = "\U000FFFFD"
 
 // FrontEnd lowers shell scripts. It is safe for concurrent use.
 type FrontEnd struct {
@@ -122,12 +119,12 @@ func (l *lowerer) span(node syntax.Node) ir.Span {
 }
 
 func (l *lowerer) directives(file *syntax.File) []ir.Span {
-	if !strings.Contains(l.text, directive) {
+	if !strings.Contains(l.text, ir.IgnoreMarker) {
 		return nil
 	}
 	var spans []ir.Span
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if comment, ok := node.(*syntax.Comment); ok && strings.Contains(comment.Text, directive) {
+		if comment, ok := node.(*syntax.Comment); ok && strings.Contains(comment.Text, ir.IgnoreMarker) {
 			spans = append(spans, l.span(comment))
 		}
 		return true

@@ -11,7 +11,7 @@ import (
 )
 
 // Marker starts an ignore comment.
-const Marker = "envlint:ignore"
+const Marker = ir.IgnoreMarker
 
 // directive is one ignore comment.
 type directive struct {

@@ -66,9 +66,12 @@ type File struct {
 	Imports []string
 	// Reexports lists the project's files whose every name this one passes on: `export * from`, `from x import *`.
 	Reexports []string
-	// Directives are the comments that contain "envlint:ignore".
+	// Directives are the comments that contain IgnoreMarker.
 	Directives []Span
 }
+
+// IgnoreMarker starts an ignore comment.
+const IgnoreMarker = "envlint:ignore"
 
 // Type names a class, struct or interface: a top-level name of a project file or, with no File, a library's
 // qualified name such as "os/exec.Cmd". Pointers are ignored. The zero Type means that it is not known.

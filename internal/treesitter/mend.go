@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
+
+	"github.com/envlint/envlint/internal/ir"
 )
 
 // The grammars reject some valid syntax. A file that fails to parse is parsed again with that syntax respelled in
@@ -132,7 +134,7 @@ func blankCommentLines(text []byte) {
 		comment := bytes.TrimLeft(line, " \t")
 		if !bytes.HasPrefix(comment, []byte("#")) || continued || wasContinued || bytes.ContainsAny(comment, "{}") ||
 			bytes.Contains(comment, []byte(`"""`)) || bytes.Contains(comment, []byte("'''")) ||
-			bytes.Contains(comment, []byte(directive)) {
+			bytes.Contains(comment, []byte(ir.IgnoreMarker)) {
 			continue
 		}
 		for i := range comment {

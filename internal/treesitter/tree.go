@@ -62,16 +62,14 @@ func (t *Tree) Root() Node { return Node{t, 0} }
 // Span returns the span of the whole file.
 func (t *Tree) Span() ir.Span { return ir.Span{File: t.path, End: int32(len(t.text))} }
 
-const directive = "envlint:ignore"
-
-// Directives returns the comments that contain "envlint:ignore".
+// Directives returns the comments that contain ir.IgnoreMarker.
 func (t *Tree) Directives() []ir.Span {
-	if !bytes.Contains(t.text, []byte(directive)) {
+	if !bytes.Contains(t.text, []byte(ir.IgnoreMarker)) {
 		return nil
 	}
 	var spans []ir.Span
 	for comment := range t.Root().Descendants("comment") {
-		if text := strings.TrimSuffix(comment.Text(), "\r"); strings.Contains(text, directive) {
+		if text := strings.TrimSuffix(comment.Text(), "\r"); strings.Contains(text, ir.IgnoreMarker) {
 			span := comment.Span()
 			span.End = span.Start + int32(len(text))
 			spans = append(spans, span)

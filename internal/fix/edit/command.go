@@ -21,6 +21,9 @@ func StartsPane(word string) bool {
 	return len(commands) == 1 && commands[0].StartsPane() && !strings.HasPrefix(word, "-") && !strings.HasSuffix(word, ";")
 }
 
+// TakesKey reports whether a word is an option of tmux or env whose value names a key.
+func TakesKey(word string) bool { return word == "-e" || word == "-u" || word == "--unset" }
+
 var (
 	plainFlags = regexp.MustCompile(`^-[AabdhkPvZ]+$`)
 	valuedFlag = regexp.MustCompile(`^-[AabdhkPvZ]*[cFlnstxy]$`)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
 )
 
 // Source is a file's decoded text.
@@ -85,7 +87,7 @@ func (s Source) LinesAfter(start, end int, lines []string) Patch {
 }
 
 // directive matches the comments that speak to a tool about the next line.
-var directive = regexp.MustCompile(`envlint:ignore|nolint|nosec|-next-line|@ts-|-ignore`)
+var directive = regexp.MustCompile(ir.IgnoreMarker + `|nolint|nosec|-next-line|@ts-|-ignore`)
 
 // LinesBefore adds statements above the one that starts its line at an offset. An ignore comment stays with its line.
 func (s Source) LinesBefore(start int, lines ...string) Edit {

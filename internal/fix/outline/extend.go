@@ -107,7 +107,7 @@ func (r repeat) copies(start, end int) []string {
 }
 
 func (r repeat) flagBefore(n *Node) *Node {
-	if i := n.index(); i > 0 && slices.Contains([]string{"-e", "-u", "--unset"}, n.Parent.Children[i-1].Value()) {
+	if i := n.index(); i > 0 && edit.TakesKey(n.Parent.Children[i-1].Value()) {
 		return n.Parent.Children[i-1]
 	}
 	return nil

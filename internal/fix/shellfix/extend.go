@@ -88,7 +88,7 @@ func (f *Fixer) extendCommand(call *syntax.CallExpr, word syntax.Node, r edit.Re
 
 // flag returns the option that a word is the value of, with a space, or "".
 func (f *Fixer) flag(words []syntax.Node, word syntax.Node) string {
-	if at := slices.Index(words, word); at > 0 && slices.Contains([]string{"-e", "-u", "--unset"}, strings.Trim(f.text(words[at-1]), `"'`)) {
+	if at := slices.Index(words, word); at > 0 && edit.TakesKey(strings.Trim(f.text(words[at-1]), `"'`)) {
 		return f.text(words[at-1]) + " "
 	}
 	return ""
