@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
-
-	"github.com/envlint/envlint/internal/ir"
 )
 
 // The grammars reject some valid syntax. A file that fails to parse is parsed again with that syntax respelled in
@@ -106,39 +104,6 @@ func joinBracketedLines(text []byte) {
 			if depth > 0 {
 				text[token[0]] = ' '
 			}
-		}
-	}
-}
-
-// withLineFeeds returns a copy of Python text in which a lone CR, which ends a line too, has become LF.
-func withLineFeeds(text []byte) []byte {
-	text = bytes.Clone(text)
-	for rest, found := text, true; found; {
-		line := rest
-		if _, rest, found = bytes.Cut(rest, []byte("\r")); found && !bytes.HasPrefix(rest, []byte("\n")) {
-			line[len(line)-len(rest)-1] = '\n'
-		}
-	}
-	return text
-}
-
-// blankCommentLines overwrites the lines of Python text that start with #. At each of them the grammar's scanner
-// reads on to the end of the comment, which takes quadratic time. A line stays if it has a directive, or if it
-// could be the inside of a string and mean something there.
-func blankCommentLines(text []byte) {
-	continued := false
-	for line := range bytes.Lines(text) {
-		line = bytes.TrimRight(line, "\r\n")
-		wasContinued := continued
-		continued = bytes.HasSuffix(line, []byte(`\`))
-		comment := bytes.TrimLeft(line, " \t")
-		if !bytes.HasPrefix(comment, []byte("#")) || continued || wasContinued || bytes.ContainsAny(comment, "{}") ||
-			bytes.Contains(comment, []byte(`"""`)) || bytes.Contains(comment, []byte("'''")) ||
-			bytes.Contains(comment, []byte(ir.IgnoreMarker)) {
-			continue
-		}
-		for i := range comment {
-			comment[i] = ' '
 		}
 	}
 }
