@@ -45,7 +45,7 @@ type app struct {
 
 // Main runs envlint as this process's program, and returns its exit status.
 func Main() int {
-	tuneCollector()
+	tuneGC()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends the process at once.

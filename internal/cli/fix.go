@@ -37,7 +37,7 @@ func (c *checker) mend(ctx context.Context, paths []string, result *outcome) (*o
 	if c.dryRun {
 		summary, err = "would fix "+summary, c.printDiff(plan)
 	} else {
-		summary, err = "fixed "+summary, write(ctx, plan)
+		summary, err = "fixed "+summary, writePlan(ctx, plan)
 	}
 	if err != nil {
 		return nil, err
@@ -66,8 +66,8 @@ func (c *checker) accepted(result *outcome) map[string]bool {
 	return accepted
 }
 
-// write goes on to the last file once it has begun. It prints nothing, as a closed pipe would end the process.
-func write(ctx context.Context, plan *fix.Plan) error {
+// writePlan goes on to the last file once it has begun. It prints nothing, as a closed pipe would end the process.
+func writePlan(ctx context.Context, plan *fix.Plan) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}

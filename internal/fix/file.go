@@ -36,8 +36,8 @@ var encodings = []encoding.Encoding{
 	unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 }
 
-// open fails unless the file can be written back with not a byte changed but by a fix.
-func open(p *project.Project, path string) (*File, error) {
+// openFile fails unless the file can be written back with not a byte changed but by a fix.
+func openFile(p *project.Project, path string) (*File, error) {
 	text, err := p.Tree.Read(path)
 	if err != nil {
 		return nil, err

@@ -61,7 +61,7 @@ type mender struct {
 	accepted      []attempt
 }
 
-// Prepare works out the fixes for some findings of an analysis. It changes only files that the analysis covers.
+// Prepare works out the fixes for the findings that the options select. It changes only files that the analysis covers.
 func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis, options Options) (*Plan, error) {
 	m := &mender{workspace: newWorkspace(p, analysis), Options: options, rejected: map[string]bool{}, after: analysis}
 	attempts := m.propose()

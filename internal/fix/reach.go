@@ -32,7 +32,7 @@ func (p places) exceeds(other places) bool {
 
 // overreaches reports whether a change takes a key from code that is no worker, as a longer scrub list can.
 func overreaches(before, after *engine.Result) bool {
-	return receivers(before).exceeds(receivers(after)) || changes(after, before).exceeds(changes(before, before))
+	return receivers(before).exceeds(receivers(after)) || ownWrites(after, before).exceeds(ownWrites(before, before))
 }
 
 // receivers returns the reads that get an inherited key in the launching process, and the other programs that inherit one.
@@ -63,8 +63,8 @@ func receivers(result *engine.Result) places {
 	return found
 }
 
-// changes returns the writes to a process's own environment, of the keys that the original project reads in that language.
-func changes(result, original *engine.Result) places {
+// ownWrites returns the writes to a process's own environment, of the keys that the original project reads in that language.
+func ownWrites(result, original *engine.Result) places {
 	type reader struct {
 		key      string
 		language ir.Language

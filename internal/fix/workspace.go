@@ -36,7 +36,7 @@ func (w *workspace) fixer(name string) edit.Fixer {
 	file, known := w.files[name]
 	var err error
 	if !known {
-		file, err = open(w.project, name)
+		file, err = openFile(w.project, name)
 		w.files[name] = file
 	}
 	if file != nil && w.fixers[name] == nil {

@@ -21,7 +21,7 @@ type Pack struct {
 	Session, Lesser, Keep []PackKey
 	// Quiet lists first arguments with which the CLI starts no session.
 	Quiet []string
-	// Commands lists those with which it starts one.
+	// Commands lists the subcommands with which it starts one. A CLI may have none.
 	Commands []string
 	// Flags are those that no other program has.
 	Flags []string

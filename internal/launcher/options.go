@@ -115,12 +115,3 @@ func (found options) last(names ...string) string {
 func (found options) unknown() bool {
 	return slices.ContainsFunc(found, func(option option) bool { return !hole.Known(option.name) })
 }
-
-// programName returns the base name of a program, or "" if it is not wholly known.
-func programName(word string) string {
-	name := word[strings.LastIndexAny(word, `/\`)+1:]
-	if !hole.Known(name) {
-		return ""
-	}
-	return strings.TrimSuffix(name, ".exe")
-}

@@ -95,6 +95,15 @@ func Unwrap(argv []string) (Step, bool) {
 	return step, true
 }
 
+// programName returns the base name of a program, or "" if it is not wholly known.
+func programName(word string) string {
+	name := word[strings.LastIndexAny(word, `/\`)+1:]
+	if !hole.Known(name) {
+		return ""
+	}
+	return strings.TrimSuffix(name, ".exe")
+}
+
 // transparent reads a wrapper that runs its operands in an unchanged environment, unless one of idle is given.
 func transparent(g grammar, idle ...string) func([]string) Step {
 	return func(args []string) Step {

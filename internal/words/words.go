@@ -7,6 +7,7 @@ import (
 )
 
 // Split returns the lower-case words of an identifier: "workerID" and "WORKER_ID" both give worker, id.
+// Only ASCII letters make words, so digits are dropped.
 func Split(name string) []string {
 	var parts []string
 	start := -1
@@ -28,15 +29,15 @@ func Any(name string, wanted ...string) bool {
 	return slices.ContainsFunc(Split(name), func(word string) bool { return slices.Contains(wanted, word) })
 }
 
+// Last reports whether an identifier ends in one of the given words, which are in lower case.
+func Last(name string, wanted ...string) bool {
+	parts := Split(name)
+	return len(parts) > 0 && slices.Contains(wanted, parts[len(parts)-1])
+}
+
 func startsWord(name string, i int) bool {
 	return upper(name[i]) && (lower(name[i-1]) || i+1 < len(name) && lower(name[i+1]))
 }
 
 func upper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func lower(c byte) bool { return 'a' <= c && c <= 'z' }
-
-// Last reports whether an identifier ends in one of the given words, which are in lower case.
-func Last(identifier string, wanted ...string) bool {
-	parts := Split(identifier)
-	return len(parts) > 0 && slices.Contains(wanted, parts[len(parts)-1])
-}

@@ -71,8 +71,8 @@ func isAppendedTo(n *outline.Node) bool {
 	return call.Kind == outline.Call && call.Children[0].Text == "append" && n.Parent.Children[0] == n
 }
 
-// copies returns the calls that copy the inherited environment into a value, directly or through local variables.
-func copies(value *outline.Node, depth int) []*outline.Node {
+// environCopies returns the calls that copy the inherited environment into a value, directly or through local variables.
+func environCopies(value *outline.Node, depth int) []*outline.Node {
 	var found []*outline.Node
 	for n := range value.All() {
 		switch {
@@ -80,7 +80,7 @@ func copies(value *outline.Node, depth int) []*outline.Node {
 			found = append(found, n)
 		case n.Kind == outline.Name && depth > 0:
 			for _, builder := range outline.Builders(n) {
-				found = append(found, copies(builder.Last(), depth-1)...)
+				found = append(found, environCopies(builder.Last(), depth-1)...)
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func (s scrubber) replacement(call *outline.Node) edit.Patch {
 		return nil
 	}
 	env := arguments[2]
-	if inherited := copies(env, 2); len(inherited) == 1 {
+	if inherited := environCopies(env, 2); len(inherited) == 1 {
 		return s.wrap(inherited[0])
 	}
 	if call.Callee() != "Exec" || env.FromCaller() {
@@ -111,24 +111,24 @@ func (s scrubber) command(call *outline.Node) edit.Patch {
 		return nil
 	case made.Kind != outline.Assignment:
 		return s.hoist(call)
-	case statement.Parent.Kind != outline.Block || made.Children[0].Text == "_" || len(made.Where(isCall(made))) != 1 || made.Last() != call:
+	case statement.Parent.Kind != outline.Block || made.Children[0].Text == "_" || len(made.Where(callUnder(made))) != 1 || made.Last() != call:
 		return nil
 	}
 	return s.variable(made.Children[0].Text, statement)
 }
 
-// isCall returns a test for the calls that are children of a node.
-func isCall(parent *outline.Node) func(*outline.Node) bool {
+// callUnder returns a test for the calls that are children of a node.
+func callUnder(parent *outline.Node) func(*outline.Node) bool {
 	return func(n *outline.Node) bool { return n.Kind == outline.Call && n.Parent == parent }
 }
 
 // variable mends a command that a statement stores. Where the inherited environment is copied in sight the keys come out
 // of that copy, so that whatever is added to it stays.
 func (s scrubber) variable(cmd string, made *outline.Node) edit.Patch {
-	setup := prepare(cmd, made)
+	setup := readSetup(cmd, made)
 	var inherited []*outline.Node
 	for _, assignment := range setup.envs {
-		inherited = append(inherited, copies(assignment.Last(), 2)...)
+		inherited = append(inherited, environCopies(assignment.Last(), 2)...)
 	}
 	assign := func(env string) string { return cmd + ".Env = " + s.without(env, "") }
 	if inherited = slices.Compact(inherited); len(inherited) == 1 {

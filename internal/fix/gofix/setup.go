@@ -25,8 +25,8 @@ var (
 	starterName = regexp.MustCompile(`(?i)run|start|exec|spawn|launch|output`)
 )
 
-// prepare reads on from the statement that stores a command in cmd, to the one that starts it or stores another.
-func prepare(cmd string, made *outline.Node) setup {
+// readSetup reads on from the statement that stores a command in cmd, to the one that starts it or stores another.
+func readSetup(cmd string, made *outline.Node) setup {
 	s := setup{last: made}
 	for _, statement := range following(made) {
 		if len(statement.Where(assigns(cmd))) > 0 {

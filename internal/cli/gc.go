@@ -14,8 +14,8 @@ const (
 	softLimit = 600 << 20
 )
 
-// tuneCollector trades memory for speed, unless the user has tuned the garbage collector.
-func tuneCollector() {
+// tuneGC trades memory for speed, unless the user has tuned the garbage collector.
+func tuneGC() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(heapGrowth)
 		followLiveHeap()
