@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -33,14 +32,6 @@ func CheckRule(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown rule %.60q; did you mean %q?", name, suggest.Nearest(name, ruleNames)) //nolint:staticcheck // a question
-}
-
-// Validate checks the values of settings that did not come through Parse.
-func (c *Config) Validate() error {
-	if found := c.firstFault(); found != nil {
-		return errors.New(found.message)
-	}
-	return nil
 }
 
 // fault is a wrong value of a setting, or a conflict between it and another.

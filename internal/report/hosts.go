@@ -15,7 +15,7 @@ import (
 // are in the diff, and drops the columns of an annotation that has several.
 func (at Location) firstLine() Location {
 	if at.EndLine != at.Line {
-		at.EndLine, at.EndSource = at.Line, at.Source
+		at.EndLine = at.Line
 		at.EndColumn = max(at.Column, utf8.RuneCountInString(at.Source)+1)
 	}
 	return at

@@ -46,7 +46,7 @@ func (l *Locator) Locate(span ir.Span) Location {
 	at := Location{File: l.display(span.File), Path: span.File}
 	at.Line, at.Column = index.Locate(int(span.Start))
 	at.EndLine, at.EndColumn = index.Locate(int(max(span.Start, span.End)))
-	at.Source, at.EndSource = l.line(span.File, at.Line), l.line(span.File, at.EndLine)
+	at.Source = l.line(span.File, at.Line)
 	return at
 }
 

@@ -38,8 +38,8 @@ type Location struct {
 	Line, Column int
 	// EndLine and EndColumn stand just after the last character.
 	EndLine, EndColumn int
-	// Source and EndSource are the text of Line and EndLine, without the line break and not sanitized.
-	Source, EndSource string
+	// Source is the text of Line, without the line break and not sanitized.
+	Source string
 }
 
 // Finding is one located fault.
