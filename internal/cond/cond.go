@@ -193,7 +193,7 @@ func (s *Space) Given(c, atom Cond, value bool) Cond {
 	return s.fix(c, func(n int32) bool { return n == number }, value, map[Cond]Cond{})
 }
 
-// GivenMarked returns c with the value of every atom that has the mark fixed.
+// GivenMarked returns c with the value of every atom that has the mark fixed. A stand-in has the marks of all that it stands for.
 func (s *Space) GivenMarked(c Cond, mark Mark, value bool) Cond {
 	if s.Marks(c)&mark == 0 {
 		return c

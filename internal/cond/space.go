@@ -150,7 +150,7 @@ func (s *Space) grow() {
 }
 
 func hash(atom int32, a, b Cond) uint32 {
-	mixed := (uint64(a)<<32 | uint64(b)) ^ uint64(atom)*0xC2B2AE3D27D4EB4F
+	mixed := (uint64(a)<<32 | uint64(uint32(b))) ^ uint64(atom)*0xC2B2AE3D27D4EB4F
 	high, low := bits.Mul64(mixed, 0x9E3779B97F4A7C15)
 	return uint32(high ^ low>>32)
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/keys"
 	"github.com/envlint/envlint/internal/seen"
@@ -50,7 +49,7 @@ func (c *climber) runners(scripts []string) []string {
 		if c.Index.Language(found[i]) != ir.Shell {
 			return nil
 		}
-		for _, language := range index.Languages {
+		for _, language := range ir.Languages {
 			for _, runner := range c.Index.Mentioning(language, path.Base(found[i])) {
 				if !slices.Contains(found, runner) && c.Index.MayRun(runner, found[i]) {
 					found = append(found, runner)
@@ -108,7 +107,7 @@ func (c *climber) witnesses(table *keys.Table) (files []string) {
 	}
 	for _, name := range c.Tracked() {
 		if families[keys.Family(name)] && table.Lookup(name).Role != keys.Keep {
-			for _, language := range index.Languages {
+			for _, language := range ir.Languages {
 				files = append(files, c.Index.Mentioning(language, name)...)
 			}
 		}

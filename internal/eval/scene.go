@@ -26,7 +26,7 @@ type storeOfKey struct {
 
 func (m *machine) sceneOf(f *frame) *scene {
 	if f.scene == nil {
-		f.scene = &scene{Scene: &seen.Scene{Space: m.Space, Entry: f.entry, Atoms: map[string]seen.Atoms{}, Removed: map[string]bool{}}}
+		f.scene = &scene{Scene: &seen.Scene{Space: m.Space, Atoms: map[string]seen.Atoms{}, Removed: map[string]bool{}}}
 	}
 	return f.scene
 }
@@ -170,7 +170,7 @@ func (m *machine) closeScene(f *frame) {
 		}
 	}
 	if len(s.returned) > 0 {
-		s.Uses = append(s.Uses, seen.Use{Name: f.fn.Name, Returned: true, Sources: s.returned})
+		s.Uses = append(s.Uses, seen.Use{Name: f.fn.Name, Sources: s.returned})
 	}
 	if len(s.Tests)+len(s.Uses) > 0 {
 		s.Stack = m.stack()

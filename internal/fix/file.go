@@ -51,7 +51,7 @@ func openFile(p *project.Project, path string) (*File, error) {
 			return f, nil
 		}
 	}
-	return nil, errors.New("it mixes encodings, or changed while it was checked")
+	return nil, errors.New("it mixes encodings, ends its lines with CR alone, or changed while it was checked")
 }
 
 // read returns where the file really is, and what it holds now.

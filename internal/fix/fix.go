@@ -10,7 +10,7 @@ import (
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/fix/edit"
-	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/report"
 )
@@ -66,7 +66,7 @@ func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis
 	m := &mender{workspace: newWorkspace(p, analysis), Options: options, rejected: map[string]bool{}, after: analysis}
 	attempts := m.propose()
 	if len(attempts) > 0 {
-		for _, language := range index.Languages {
+		for _, language := range ir.Languages {
 			m.also = append(m.also, slices.DeleteFunc(slices.Clone(p.Tree.Paths(language)), analysis.Covers)...)
 		}
 	}

@@ -11,8 +11,6 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 )
 
-const directive = "envlint:ignore"
-
 // Checked is a file that has been type-checked, with or without errors.
 type Checked struct {
 	Path    string
@@ -44,7 +42,7 @@ func LowerChecked(file Checked) *ir.File {
 	result.Imports = slices.Compact(result.Imports)
 	for _, group := range file.File.Comments {
 		for _, comment := range group.List {
-			if strings.Contains(comment.Text, directive) {
+			if strings.Contains(comment.Text, ir.IgnoreMarker) {
 				result.Directives = append(result.Directives, l.span(comment))
 			}
 		}

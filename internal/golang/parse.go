@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/envlint/envlint/internal/ir"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -22,7 +23,7 @@ func (f *FrontEnd) parse(name string, mode parser.Mode, nodeLimit int) (*ast.Fil
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.Contains(text, []byte(directive)) {
+	if !bytes.Contains(text, []byte(ir.IgnoreMarker)) {
 		mode &^= parser.ParseComments
 	}
 	file, err := parser.ParseFile(f.fset, name, text, mode|parser.SkipObjectResolution)

@@ -10,9 +10,6 @@ import (
 	"github.com/envlint/envlint/internal/position"
 )
 
-// Marker starts an ignore comment.
-const Marker = ir.IgnoreMarker
-
 // directive is one ignore comment.
 type directive struct {
 	at        ir.Span
@@ -23,7 +20,7 @@ type directive struct {
 	used        map[string]bool
 }
 
-const arguments = Marker + `(?:\s+([^\s,]*(?:\s*,\s*[^\s,]*)*)(.*))?$`
+const arguments = ir.IgnoreMarker + `(?:\s+([^\s,]*(?:\s*,\s*[^\s,]*)*)(.*))?$`
 
 var (
 	// leading matches a directive that opens a comment or a line of a block comment.

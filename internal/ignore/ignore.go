@@ -79,7 +79,7 @@ func (c *fileComments) silence(f finding.Finding) bool {
 // fault says what is wrong with a comment and how to mend it, or returns empty strings.
 func (d *directive) fault(levels Levels, incomplete bool) (message, help string) {
 	if len(d.rules) == 0 {
-		return "this ignore comment names no rule", "write " + Marker + " RULE, then the reason"
+		return "this ignore comment names no rule", "write " + ir.IgnoreMarker + " RULE, then the reason"
 	}
 	var stale []string
 	for _, rule := range d.rules {
@@ -94,7 +94,7 @@ func (d *directive) fault(levels Levels, incomplete bool) (message, help string)
 	switch {
 	case !d.hasReason:
 		return "this ignore comment gives no reason, so it silences nothing",
-			fmt.Sprintf("say why the code is right: %s %s REASON", Marker, strings.Join(d.rules, ","))
+			fmt.Sprintf("say why the code is right: %s %s REASON", ir.IgnoreMarker, strings.Join(d.rules, ","))
 	case len(stale) == 0, incomplete, len(d.rules) > 1 && slices.Contains(d.rules, rules.BadIgnore):
 		return "", ""
 	case len(stale) < len(d.rules):

@@ -14,9 +14,6 @@ import (
 	"github.com/envlint/envlint/internal/parallel"
 )
 
-// Languages lists the languages in a fixed order.
-var Languages = []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript}
-
 // Index is safe for concurrent use.
 type Index struct {
 	Program ir.Program
@@ -51,7 +48,7 @@ type wordIn struct {
 // New scans the bytes of the program's files. It notes the words in capitals that notable accepts.
 func New(program ir.Program, notable func(word string) bool) *Index {
 	x := &Index{Program: program, files: map[string]*file{}, byLanguage: map[ir.Language][]*file{}, byBaseName: map[string][]*file{}}
-	for _, language := range Languages {
+	for _, language := range ir.Languages {
 		for _, name := range program.Paths(language) {
 			f := &file{path: name, language: language}
 			x.all = append(x.all, f)
@@ -93,7 +90,7 @@ func (x *Index) Language(name string) ir.Language {
 // Notable returns the notable words in a file.
 func (x *Index) Notable(name string) []string { return x.files[name].capitals }
 
-// Mentions reports whether a file contains the text, starting and ending at the edges of words.
+// Mentions reports whether a file contains the text. One that has it only inside a longer word is seldom found.
 func (x *Index) Mentions(name, text string) bool {
 	f := x.files[name]
 	return f != nil && f.words.mayHave(hashesOf(text)) && bytes.Contains(x.Text(name), []byte(text))

@@ -14,6 +14,9 @@ const (
 	JavaScript
 )
 
+// Languages lists the languages in a fixed order.
+var Languages = []Language{Go, Shell, Python, JavaScript}
+
 func (l Language) String() string {
 	return [...]string{"unknown", "Go", "shell", "Python", "JavaScript"}[l]
 }

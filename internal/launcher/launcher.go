@@ -31,8 +31,6 @@ type Step struct {
 type TmuxCommand struct {
 	// Name is the full name, whichever alias or prefix was written: "new-session". It is "" where it is not known.
 	Name string
-	// Socket is the value of tmux's own -L or -S.
-	Socket string
 	// Flags holds the letters of the flags that take no value.
 	Flags string
 	// Target is -t, Session is new-session's -s, and Window is -n.

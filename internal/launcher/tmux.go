@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/keys"
 )
 
 // ParseTmux returns the commands of a tmux command line. It is false unless argv[0] is tmux, or ends in a hole and
@@ -14,7 +15,7 @@ func ParseTmux(argv []string) ([]TmuxCommand, bool) {
 	if len(argv) == 0 {
 		return nil, false
 	}
-	named := programName(argv[0]) == "tmux"
+	named := keys.BaseName(argv[0]) == "tmux"
 	if !named && (hole.Known(argv[0]) || hole.Tail(argv[0]) != "") {
 		return nil, false
 	}
@@ -31,7 +32,6 @@ func ParseTmux(argv []string) ([]TmuxCommand, bool) {
 	var commands []TmuxCommand
 	for _, words := range splitChain(args) {
 		command := parseTmuxCommand(words)
-		command.Socket = cmp.Or(found.last("-S"), found.last("-L"))
 		commands = append(commands, command)
 	}
 	return commands, true

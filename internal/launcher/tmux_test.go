@@ -13,7 +13,7 @@ import (
 
 var tmuxLines = map[string][]TmuxCommand{
 	"tmux -2 -L s new -ds n -n w -eA=1 -e B -Pe C= a -e D=1": {
-		{Name: "new-session", Socket: "s", Flags: "dP", Session: "n", Window: "w", Env: words("A=1 C="), Args: words("a -e D=1")},
+		{Name: "new-session", Flags: "dP", Session: "n", Window: "w", Env: words("A=1 C="), Args: words("a -e D=1")},
 	},
 	`?/tmux start ; setenv -gu K; sp -h -t x -e K=a; send a\; ;`: {
 		{Name: "start-server"},
@@ -21,7 +21,7 @@ var tmuxLines = map[string][]TmuxCommand{
 		{Name: "split-window", Flags: "h", Target: "x", Env: words("K=a")},
 		{Name: "send-keys", Args: words("a;")},
 	},
-	"? … -S ? new-window … -e K=? ? b": {{Name: "new-window", Socket: hole.Any, Unknown: true, Env: words("K=?"), Args: words("? b")}},
+	"? … -S ? new-window … -e K=? ? b": {{Name: "new-window", Unknown: true, Env: words("K=?"), Args: words("? b")}},
 	"tmux new-w -e ? -- -a":            {{Name: "new-window", Unknown: true, Args: words("-a")}},
 	"tmux respawnp -k …":               {{Name: "respawn-pane", Flags: "k", Unknown: true, Args: words("…")}},
 	"tmux popup -E -s x -e K=v a":      {{Name: "display-popup", Flags: "E", Env: words("K=v"), Args: words("a")}},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/keys"
 )
 
 // unknownAddition stands in Step.Set for any number of assignments to names that are not known.
@@ -77,7 +78,7 @@ func Unwrap(argv []string) (Step, bool) {
 	if len(argv) == 0 {
 		return Step{}, false
 	}
-	name, args := programName(argv[0]), argv[1:]
+	name, args := keys.BaseName(argv[0]), argv[1:]
 	if versionedPython.MatchString(name) {
 		name = "python"
 	}
@@ -93,15 +94,6 @@ func Unwrap(argv []string) (Step, bool) {
 	// Callers test for nil, and append to what they get.
 	step.Argv, step.Args = append([]string(nil), step.Argv...), append([]string(nil), step.Args...)
 	return step, true
-}
-
-// programName returns the base name of a program, or "" if it is not wholly known.
-func programName(word string) string {
-	name := word[strings.LastIndexAny(word, `/\`)+1:]
-	if !hole.Known(name) {
-		return ""
-	}
-	return strings.TrimSuffix(name, ".exe")
 }
 
 // transparent reads a wrapper that runs its operands in an unchanged environment, unless one of idle is given.

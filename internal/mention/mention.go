@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/parallel"
 )
@@ -47,7 +46,7 @@ func IsName(word string) bool { return variableName.MatchString(word) }
 // Find returns the mentions of the names that wanted accepts, in the files whose text relevant accepts.
 func Find(program ir.Program, relevant func(text []byte) bool, wanted func(name string) bool) []Mention {
 	var paths []string
-	for _, language := range index.Languages {
+	for _, language := range ir.Languages {
 		paths = append(paths, program.Paths(language)...)
 	}
 	slices.Sort(paths)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/envlint/envlint/internal/ignore"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/parallel"
@@ -32,7 +31,7 @@ func (a *Analysis) unaffectedBy(other *Program, name string) bool {
 	var files [2]*ir.File
 	for i, program := range []*Program{a.Program, other} {
 		text, err := program.Read(name)
-		if err != nil || !program.tree.Walked(name) || !program.builds(name) || bytes.Contains(text, []byte(ignore.Marker)) {
+		if err != nil || !program.tree.Walked(name) || !program.builds(name) || bytes.Contains(text, []byte(ir.IgnoreMarker)) {
 			return false
 		}
 		files[i] = program.File(name)

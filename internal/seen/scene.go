@@ -13,8 +13,6 @@ type Scene struct {
 	Space *cond.Space
 	// Stack leads to the function.
 	Stack Stack
-	// Entry is the condition under which the function was called.
-	Entry cond.Cond
 	// Atoms has an entry for each key that was read.
 	Atoms map[string]Atoms
 	Tests []Test
@@ -102,9 +100,8 @@ type Act struct {
 
 // Use is a value made from keys that is returned or stored under a name.
 type Use struct {
-	Name     string
-	Returned bool
-	Sources  []Source
+	Name    string
+	Sources []Source
 }
 
 // Source is a read that a value is made from, under a condition.

@@ -47,7 +47,7 @@ func Open(ctx context.Context, root string, options Options) (*Tree, error) {
 func (t Tree) fresh() *Tree {
 	t.generated = sync.OnceValue(t.readAttributes)
 	t.paths = map[ir.Language]func() []string{}
-	for _, language := range []ir.Language{ir.Go, ir.Shell, ir.Python, ir.JavaScript} {
+	for _, language := range ir.Languages {
 		t.paths[language] = sync.OnceValue(func() []string { return t.findPaths(language) })
 	}
 	return &t

@@ -36,7 +36,8 @@ func Last(name string, wanted ...string) bool {
 }
 
 func startsWord(name string, i int) bool {
-	return upper(name[i]) && (lower(name[i-1]) || i+1 < len(name) && lower(name[i+1]))
+	plural := strings.HasPrefix(name[i+1:], "s") && (i+2 == len(name) || !lower(name[i+2]))
+	return upper(name[i]) && (lower(name[i-1]) || i+1 < len(name) && lower(name[i+1]) && !plural)
 }
 
 func upper(c byte) bool { return 'A' <= c && c <= 'Z' }

@@ -9,7 +9,7 @@ func TestSplit(t *testing.T) {
 	for name, want := range map[string]string{
 		"": "", "_1": "", "x": "x",
 		"workerID": "worker id", "WORKER_ID": "worker id", "WorkerId": "worker id", "--worker-id": "worker id",
-		"HTTPServer": "http server", "getX": "get x", "os.environ": "os environ", "env#2": "env", "base64Env": "base env",
+		"HTTPServer": "http server", "workerIDs": "worker ids", "getX": "get x", "os.environ": "os environ", "env#2": "env", "base64Env": "base env",
 	} {
 		if got := strings.Join(Split(name), " "); got != want {
 			t.Errorf("Split(%q) = %q, want %q", name, got, want)
