@@ -19,7 +19,7 @@ func (c *checker) envLeak(s *site) bool {
 		others := only(f.Keys, func(name string) bool { return c.role(name) != keys.Own })
 		var help []string
 		if len(own) > 0 {
-			help = append(help, fmt.Sprintf("give the child its own %s, after any copy of the environment", list(own)))
+			help = append(help, fmt.Sprintf("give the child its own %s, after any copy of the environment, or remove %s", list(own), agree(own, "it", "them")))
 		}
 		if len(others) > 0 {
 			help = append(help, c.removalHelp(leakiest(gaps), others))

@@ -35,7 +35,7 @@ func (c *checker) envOwnership() {
 			f.Message = message + ", but every child process inherits it"
 			f.Help = "also check something that a child cannot inherit (its pid, an argument, a held lock), or remove " + key + " from the environment once it is read"
 			f.Trace = readTrace(scene.Frame(test.Read), test.Read)
-			f.Pedantic = c.large && c.table.Lookup(key).Weak() && !speaksOfOwner(scene, test)
+			f.Pedantic = c.merelyUsed(scene, test)
 			c.report(f)
 		}
 	}

@@ -24,6 +24,30 @@ func (c *checker) farFetched(l *seen.Launch, key keys.Key) bool {
 	return l.Pane == nil || !l.Pane.Client.Keys[key.Name].State.Has(seen.Set) && l.Pane.Late[key.Name].File == ""
 }
 
+// forOtherWorkers reports whether a pane gets an own key, though not this one, which then names another kind of worker.
+func (c *checker) forOtherWorkers(l *seen.Launch, key keys.Key) bool {
+	return c.large && l.Pane.Late[key.Name].File == "" && !l.Env.Keys[key.Name].State.Has(seen.Set) && slices.ContainsFunc(c.keys, func(other keys.Key) bool {
+		return other.Role == keys.Own && l.Env.Keys[other.Name].State.Has(seen.Set|seen.Lost)
+	})
+}
+
+// scrubsItself reports whether a program that starts itself again has code that takes a key out of its own environment.
+func (c *checker) scrubsItself(l *seen.Launch, key string) bool {
+	return c.large && l.Kind == seen.Self && slices.ContainsFunc(c.Writes, func(write *seen.Write) bool {
+		return write.Key == key && write.Removes && write.Frame().Language == l.Frame().Language
+	})
+}
+
+// merelyUsed reports whether a key that helpers are meant to inherit, or one with a common name, is tested by code
+// whose names do not speak of an owner.
+func (c *checker) merelyUsed(scene *seen.Scene, test seen.Test) bool {
+	key, function := c.table.Lookup(test.Read.Key), scene.Stack.Last().Func.Name
+	if key.Role == keys.Own {
+		return c.large && !namesOwnership(function) && (!namesOwnership(test.Other) || !namesOwnersAct(function))
+	}
+	return c.large && key.Weak() && !speaksOfOwner(scene, test)
+}
+
 // givenToSessions reports whether a pane is restarted, in a session that the project may have given the key with -e.
 func (c *checker) givenToSessions(l *seen.Launch, key string) bool {
 	return c.large && l.Pane.Restarts() && slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {

@@ -87,7 +87,8 @@ func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 				s.doubts = union(s.doubts, []string{name})
 			case extended && (key.Role == keys.Own || l.Pane != nil && l.Pane.Client.Keys[name].State.Has(seen.Set)):
 				// An unknown addition may be what gives the key its value.
-			case c.undecided(l, key, overall[name]) && !c.leftByParent(l, key) && !c.givenToSessions(l, name):
+			case c.givenToSessions(l, name), c.scrubsItself(l, name):
+			case c.undecided(l, key, overall[name]) && !c.leftByParent(l, key):
 				key.Lesser = key.Lesser || c.farFetched(l, key) || refusesNesting(l, key)
 				s.gaps = append(s.gaps, gap{l, key})
 			}
@@ -103,7 +104,7 @@ func (c *checker) undecided(l *seen.Launch, key keys.Key, overall seen.State) bo
 		return state.Has(seen.Inherited | seen.InheritedIfLacking)
 	case l.Env.Extended:
 		return false
-	case l.Pane != nil && key.Origin == keys.Declared && !c.startsCoordinator(l) && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
+	case l.Pane != nil && key.Origin == keys.Declared && !c.startsCoordinator(l) && !c.forOtherWorkers(l, key) && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
 		// A worker needs its own name. Only the coordinator can do with an empty one.
 		return true
 	case l.Pane != nil:

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
@@ -15,14 +16,19 @@ func (c *checker) tmuxForward(s *site) {
 		f := c.launchFinding(TmuxForward, s, gaps)
 		f.Message = fmt.Sprintf("%s never %s the worker's pane%s", list(f.Keys), agree(f.Keys, "reaches", "reach"), futile(gaps))
 		l := gaps[0].launch
-		f.Help = "add " + spell(map[ir.Language]string{
+		atHand := names(only(gaps, func(g gap) bool {
+			return g.launch.Pane.Client.Keys[g.key.Name].State.Has(seen.Set|seen.Assigned) ||
+				slices.ContainsFunc(c.readers[g.key.Name], func(read *seen.Read) bool { return within(g.launch, read) })
+		}))
+		option := map[ir.Language]string{
 			ir.Shell: `-e "%s=$%s"`, ir.Go: `"-e", "%s="+value`, ir.Python: `"-e", f"%s={value}"`, ir.JavaScript: "\"-e\", `%s=${value}`",
-		}[remedy(l).Language], argumentSeparator(l), f.Keys) + toTmux(l)
-		if atHand := names(only(gaps, func(g gap) bool {
-			return g.launch.Pane.Client.Keys[g.key.Name].State.Has(seen.Set|seen.Assigned) || slices.ContainsFunc(c.readers[g.key.Name], func(read *seen.Read) bool { return within(g.launch, read) })
-		})); len(atHand) > 0 {
-			f.Fix = c.fixFor(gaps, finding.Fix{Tmux: true, Forward: atHand})
+		}[remedy(l).Language]
+		if len(atHand) == 0 {
+			// Forwarding the launcher's own value would be the very leak.
+			f.Help = "add " + spell(strings.Replace(option, "$%s", "$value", 1), argumentSeparator(l), f.Keys) + toTmux(l) + ", with this worker's own value"
+			return f
 		}
+		f.Help, f.Fix = "add "+spell(option, argumentSeparator(l), f.Keys)+toTmux(l), c.fixFor(gaps, finding.Fix{Tmux: true, Forward: atHand})
 		return f
 	})
 }
@@ -32,7 +38,7 @@ func (c *checker) meantForPane(g gap) bool {
 	if g.key.Role.Identifies() && g.launch.Pane.Client.Keys[g.key.Name].State.Has(seen.Set) {
 		return true
 	}
-	return g.key.Role == keys.Own && !c.startsCoordinator(g.launch)
+	return g.key.Role == keys.Own && !c.startsCoordinator(g.launch) && !c.forOtherWorkers(g.launch, g.key)
 }
 
 func (c *checker) startsCoordinator(l *seen.Launch) bool {

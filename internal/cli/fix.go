@@ -28,9 +28,10 @@ func (c *checker) checkFixFlags() error {
 
 // mend fixes the findings of a check, and returns a check of what remains. A dry run prints the fixes instead.
 func (c *checker) mend(ctx context.Context, paths []string, result *outcome) (*outcome, error) {
-	options := fix.Options{Pedantic: c.pedantic, Accepted: c.accepted(result)}
+	meter := c.startProgress()
+	options := fix.Options{Pedantic: c.pedantic, Accepted: c.accepted(result), Progress: meter.update}
 	plan, err := await(ctx, func() (*fix.Plan, error) { return fix.Prepare(ctx, result.project, result.analysis, options) })
-	if err != nil {
+	if meter.stop(); err != nil {
 		return nil, err
 	}
 	summary := fmt.Sprintf("%d of %s in %s", plan.Fixed, report.Count(len(result.report.Findings), "finding"), report.Count(len(plan.Files), "file"))

@@ -31,6 +31,8 @@ type Options struct {
 	Pedantic bool
 	// Accepted holds the fingerprints of findings to leave alone.
 	Accepted map[string]bool
+	// Progress is handed to each check of a patch.
+	Progress func(done, total int)
 }
 
 // attempt is one way to mend one finding.
@@ -141,7 +143,9 @@ func merge(attempts []attempt) edit.Patch {
 func (m *mender) check(ctx context.Context, patch edit.Patch) (*project.Analysis, error) {
 	overlay := m.overlay(patch)
 	// Touched files are parsed even if the engine has no use for them.
-	return m.project.Check(ctx, project.CheckOptions{Overlay: overlay, Also: m.also, Touched: slices.Collect(maps.Keys(overlay))})
+	return m.project.Check(ctx, project.CheckOptions{
+		Overlay: overlay, Plain: m.analysis, Also: m.also, Touched: slices.Collect(maps.Keys(overlay)), Progress: m.Progress,
+	})
 }
 
 // settle accepts or rejects each attempt. It tries them all at once, and halves them while the blame is not clear.
