@@ -1,6 +1,11 @@
 package cond
 
-import "math/bits"
+import (
+	"maps"
+	"math/bits"
+	"slices"
+	"sync"
+)
 
 // Space holds conditions. It is not safe for concurrent use.
 type Space struct {
@@ -13,6 +18,8 @@ type Space struct {
 	allowance, work int
 	// standIns has the atom for each blurred node.
 	standIns map[Cond]Cond
+	// counted lists the nodes that the current count has come to.
+	counted []int32
 }
 
 type atom struct {
@@ -25,17 +32,43 @@ type node struct {
 	low, high Cond
 	marks     Mark
 	blurred   bool
+	counted   bool
 }
 
 type memo struct{ a, b, result Cond }
 
+// released holds the spaces whose memory can be used again. Growing the tables anew is a large part of a long evaluation.
+var released = sync.Pool{New: func() any { return new(Space) }}
+
 // NewSpace returns an empty space.
 func NewSpace() *Space {
 	const initial = 64
-	return &Space{
-		nodes: make([]node, 1, initial/2), atoms: make([]atom, 1, initial/4),
-		unique: make([]int32, initial), memos: make([]memo, initial),
+	s := released.Get().(*Space)
+	*s = Space{
+		nodes: zeroed(s.nodes, 1), atoms: zeroed(s.atoms, 1), unique: zeroed(s.unique, initial), memos: zeroed(s.memos, initial),
+		counted: s.counted,
 	}
+	return s
+}
+
+// Release gives the space's memory to a later NewSpace. The space must not be used again.
+func (s *Space) Release() { released.Put(s) }
+
+// Clone returns an independent space in which all the conditions of s mean the same.
+func (s *Space) Clone() *Space {
+	return &Space{
+		nodes: slices.Clone(s.nodes), atoms: slices.Clone(s.atoms), unique: slices.Clone(s.unique), memos: slices.Clone(s.memos),
+		work: s.work, standIns: maps.Clone(s.standIns),
+	}
+}
+
+// zeroed returns n zero items, in the memory of old if they fit.
+func zeroed[T any](old []T, n int) []T {
+	if cap(old) < n {
+		return make([]T, n)
+	}
+	clear(old[:n])
+	return old[:n]
 }
 
 // Work returns the number of steps that all operations have taken.
@@ -67,7 +100,7 @@ func (s *Space) standIn(c Cond) Cond {
 }
 
 func (s *Space) blurLarger(a, b Cond) {
-	if s.count(a, map[Cond]bool{}) < s.count(b, map[Cond]bool{}) {
+	if s.size(a) < s.size(b) {
 		a = b
 	}
 	if s.standIns == nil {
@@ -77,13 +110,22 @@ func (s *Space) blurLarger(a, b Cond) {
 	s.nodes[a>>1].blurred = true
 }
 
-// count returns the number of nodes under c that are not yet counted, as far as a comparison needs it.
-func (s *Space) count(c Cond, counted map[Cond]bool) int {
-	if c &^= 1; c == False || counted[c] || len(counted) > maxAllowance/2 {
-		return 0
+// size returns the number of nodes under c, as far as a comparison needs it.
+func (s *Space) size(c Cond) int {
+	s.counted = s.counted[:0]
+	s.count(int32(c >> 1))
+	for _, number := range s.counted {
+		s.nodes[number].counted = false
 	}
-	counted[c] = true
-	return 1 + s.count(s.nodes[c>>1].low, counted) + s.count(s.nodes[c>>1].high, counted)
+	return len(s.counted)
+}
+
+func (s *Space) count(number int32) {
+	if n := &s.nodes[number]; number != 0 && !n.counted && len(s.counted) <= maxAllowance/2 {
+		n.counted, s.counted = true, append(s.counted, number)
+		s.count(int32(n.low >> 1))
+		s.count(int32(n.high >> 1))
+	}
 }
 
 // top returns the atom of two conditions that is tested first.
@@ -140,12 +182,19 @@ func (s *Space) memo(a, b Cond) *memo { return &s.memos[hash(0, a, b)&uint32(len
 
 func (s *Space) grow() {
 	const maxMemos = 1 << 14
-	s.unique = make([]int32, 4*len(s.unique))
+	s.unique = zeroed(s.unique, 4*len(s.unique))
+	s.nodes = slices.Grow(s.nodes, len(s.unique)/2+1-len(s.nodes))
 	if len(s.memos) < maxMemos {
-		s.memos = make([]memo, len(s.unique))
+		s.memos = zeroed(s.memos, len(s.unique))
 	}
+	mask := uint32(len(s.unique) - 1)
 	for number, n := range s.nodes[1:] {
-		s.unique[s.slot(n.atom, n.low, n.high)] = int32(number + 1)
+		// No two nodes are equal, so none needs to be looked at.
+		slot := hash(n.atom, n.low, n.high) & mask
+		for s.unique[slot] != 0 {
+			slot = (slot + 1) & mask
+		}
+		s.unique[slot] = int32(number + 1)
 	}
 }
 

@@ -93,7 +93,9 @@ func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 		}
 	}()
 	m := newMachine(e, root)
+	defer m.Release()
 	m.runRoot()
+	m.outcome.CloneSpaces()
 	return m.outcome, nil
 }
 
