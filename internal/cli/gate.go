@@ -22,7 +22,7 @@ func (c *checker) checkChange(ctx context.Context, p *project.Project, progress 
 	if err != nil {
 		return nil, err
 	}
-	after, err := c.checkOnce(ctx, p, project.CheckOptions{Touched: change.Touched, Progress: progress})
+	after, err := c.checkOnce(ctx, p, project.CheckOptions{Touched: change.Touched, Remember: true, Progress: progress})
 	if err != nil {
 		return nil, err
 	}

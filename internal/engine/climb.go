@@ -50,11 +50,21 @@ func newClimber(e *eval.Evaluator, progress func(done, total int)) *climber {
 
 func (c *climber) climb(ctx context.Context, next []*ir.Func) error {
 	for round := 0; len(next) > 0 && round < maxRounds && ctx.Err() == nil; round++ {
-		c.evaluate(ctx, next)
-		next = c.callers()
+		// A costly function that is due again waits for the others, which may make it due once more.
+		now, waiting := next, []*ir.Func(nil)
+		if cheap := slices.DeleteFunc(slices.Clone(next), c.provedCostly); len(cheap) > 0 && round < maxRounds/2 {
+			now, waiting = cheap, slices.DeleteFunc(next, func(fn *ir.Func) bool { return !c.provedCostly(fn) })
+		}
+		c.evaluate(ctx, now)
+		next = c.due(append(waiting, c.callers()...))
 	}
 	c.evaluate(ctx, c.idleShellFunctions())
 	return ctx.Err()
+}
+
+func (c *climber) provedCostly(fn *ir.Func) bool {
+	r := c.runs[fn]
+	return r != nil && r.outcome != nil && r.outcome.Costly
 }
 
 func (c *climber) evaluate(ctx context.Context, roots []*ir.Func) {
@@ -111,8 +121,13 @@ func (c *climber) callers() []*ir.Func {
 			}
 		}
 	}
+	return slices.Concat(parallel.Map(targets, c.Index.Users)...)
+}
+
+// due returns, once each, those of some functions that are not up to date.
+func (c *climber) due(functions []*ir.Func) []*ir.Func {
 	listed := map[*ir.Func]bool{}
-	return slices.DeleteFunc(slices.Concat(parallel.Map(targets, c.Index.Users)...), func(fn *ir.Func) bool {
+	return slices.DeleteFunc(functions, func(fn *ir.Func) bool {
 		again := listed[fn]
 		listed[fn] = true
 		return again || c.upToDate(fn)

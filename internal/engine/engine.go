@@ -24,6 +24,8 @@ type Options struct {
 	Watch []string
 	// Progress, if set, is told how many of the starting points found so far are done. It may be called concurrently.
 	Progress func(done, total int)
+	// Memory, if set, is shared with a run on another version of the program.
+	Memory *eval.Memory
 }
 
 // Result is what a run found. Findings have their default levels, and include the pedantic ones.
@@ -50,7 +52,7 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	})
 	candidates := findCandidates(x, table)
 	c := newClimber(eval.New(x, settings, table, append(candidates, options.Watch...)), options.Progress)
-	c.keysDeclared = table.Declares()
+	c.keysDeclared, c.Memory = table.Declares(), options.Memory
 	if err := c.climbFor(ctx, table, options.Focus); err != nil {
 		return nil, err
 	}

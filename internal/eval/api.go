@@ -365,7 +365,7 @@ func (m *machine) callTmuxBehind(c *call) {
 		return
 	}
 	argv := m.newList(m.newText("tmux"))
-	if known, ok := libtmuxCommands[c.name]; ok && m.Index.Mentions(m.frame.fn.File, "libtmux") && (c.name != "split" || c.named != nil) {
+	if known, ok := libtmuxCommands[c.name]; ok && m.ask.Mentions(m.frame.fn.File, "libtmux") && (c.name != "split" || c.named != nil) {
 		m.libtmuxArguments(argv, known, c)
 	} else {
 		args := m.listOf(slices.DeleteFunc(slices.Clone(c.args.items), func(it item) bool {

@@ -171,7 +171,7 @@ func (m *machine) apply(callee value, c *call) value {
 
 // dispatch makes a call whose target takes work to find: now if it may matter, and otherwise when its result does.
 func (m *machine) dispatch(from *unknown, c *call, attempt func(effort) value) value {
-	if !m.muted && m.FollowedNames[c.name] && !m.settled(c.at) && m.worthRepeating(c) || m.urgent(c) {
+	if !m.muted && m.ask.FollowedName(c.name) && !m.settled(c.at) && m.worthRepeating(c) || m.urgent(c) {
 		if result := attempt(search); result != nil {
 			return result
 		}
@@ -269,8 +269,8 @@ func (m *machine) callUnknownMethod(u *unknown, static ir.Type, c *call) value {
 		if field := m.resolve(m.memberOfUnknown(u, c.name, static), search); holds[*function](field) || holds[lib](field) || holds[*builtin](field) {
 			return m.apply(field, c)
 		}
-		if static.File == "" && m.language() != ir.Go && m.FollowedNames[c.name] && len(words.Split(c.name)) > 1 {
-			return m.applyIfAny(m.methodsAmong(m.Index.Methods(m.language(), c.name), u), c)
+		if static.File == "" && m.language() != ir.Go && m.ask.FollowedName(c.name) && len(words.Split(c.name)) > 1 {
+			return m.applyIfAny(m.methodsAmong(m.ask.Methods(m.language(), c.name), u), c)
 		}
 		return nil
 	})

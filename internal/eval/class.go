@@ -142,7 +142,7 @@ func (m *machine) static(c *class, name string) value {
 
 func (m *machine) fieldType(owner ir.Type, name string) ir.Type {
 	if owner.File != "" {
-		if decl := m.Index.Class(owner); decl != nil {
+		if decl := m.ask.Class(owner); decl != nil {
 			if field := attribute(decl.Fields, name); field != nil {
 				return field.Type
 			}
@@ -222,7 +222,7 @@ func (m *machine) implementations(t ir.Type, name string, receiver *unknown) val
 	if t.File == "" {
 		return nil
 	}
-	return m.methodsAmong(m.Index.Implementations(t, name), receiver)
+	return m.methodsAmong(m.ask.Implementations(t, name), receiver)
 }
 
 // methodsAmong returns a choice of the methods found, each on the receiver as an object of its class, or nil.

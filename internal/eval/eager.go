@@ -23,7 +23,7 @@ func (m *machine) callFunction(f *function, c *call) value {
 	result.taint = result.taint&^taintEvidence | taintComputed
 	return m.later(result, func(e effort) value {
 		const small, nestedSmall = 120, 8
-		if e == glance && (f.fn.Fallible || m.Index.Summary(f.fn).Size > small || m.depth > nestedSmall && !c.tests(m)) {
+		if e == glance && (f.fn.Fallible || m.ask.Summary(f.fn).Size > small || m.depth > nestedSmall && !c.tests(m)) {
 			return nil
 		}
 		if e > glance && f.fn.Result.File != "" {
@@ -45,7 +45,7 @@ func (m *machine) buildObject(f *function, c *call) (object value) {
 
 // notePutOff notes a function that evaluation would look at again if it were followed.
 func (m *machine) notePutOff(f *function) {
-	if m.outcome.Reached[f.fn] = true; (!m.muted || m.importing) && !m.Followed[f.fn] {
+	if m.outcome.Reached[f.fn] = true; (!m.muted || m.importing) && !m.ask.Followed(f.fn) {
 		m.outcome.PutOff[f.fn] = true
 	}
 }
@@ -59,29 +59,29 @@ func (m *machine) eager(f *function, c *call) bool {
 	case m.survey != nil && m.survey.wanted[f.fn]:
 		return true
 	case m.importing:
-		return f.local || m.Followed[f.fn] && f.fn != m.root && !c.used && m.Index.Summary(f.fn).Size < smallSetup
+		return f.local || m.ask.Followed(f.fn) && f.fn != m.root && !c.used && m.ask.Summary(f.fn).Size < smallSetup
 	case f.local, m.urgent(c):
 		return true
-	case !m.muted && m.Followed[f.fn]:
+	case !m.muted && m.ask.Followed(f.fn):
 		return !m.settled(c.at) && m.worthRepeating(c)
 	case m.frugal():
 		// However short the work is, a scrub must not be passed over.
-		return !c.used && m.Index.Summary(f.fn).Size < largestScrub && slices.ContainsFunc(c.given(), func(v value) bool { return m.precious(v, 0) })
+		return !c.used && m.ask.Summary(f.fn).Size < largestScrub && slices.ContainsFunc(c.given(), func(v value) bool { return m.precious(v, 0) })
 	case !m.muted && slices.ContainsFunc(c.given(), func(v value) bool { return m.precious(v, 1) }) && m.MayLaunch(f.fn):
 		return true
 	case !m.muted && m.process.via != nil:
 		return f.fn.File == m.frame.fn.File
-	case c.used && !m.Index.Summary(f.fn).Mutates:
+	case c.used && !m.ask.Summary(f.fn).Mutates:
 		return false
 	}
 	return slices.ContainsFunc(append(c.given(), f.self), func(v value) bool {
-		return !c.used && m.precious(v, 1) || mutable(v) && m.Index.Summary(f.fn).Mutates
+		return !c.used && m.precious(v, 1) || mutable(v) && m.ask.Summary(f.fn).Mutates
 	})
 }
 
 // settled reports whether what a call launches was seen as well from a starting point further in.
 func (m *machine) settled(at ir.Span) bool {
-	return m.Settled[at] && !m.root.Contains(at) && m.process.via == nil
+	return m.ask.Settled(at) && !m.root.Contains(at) && m.process.via == nil
 }
 
 // worthRepeating reports whether to follow a call once more. Without a limit, the work grows with the number of ways
@@ -165,7 +165,7 @@ func (m *machine) launches(v value) bool {
 	switch f := v.(type) {
 	case *function:
 		m.notePutOff(f)
-		return m.Followed[f.fn]
+		return m.ask.Followed(f.fn)
 	case lib:
 		return isLaunchCall(m.language(), string(f))
 	case *builtin:

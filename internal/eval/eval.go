@@ -30,6 +30,8 @@ type Evaluator struct {
 	FollowedNames map[string]bool
 	// Settled holds the calls about whose launches the callers of their function can add nothing.
 	Settled map[ir.Span]bool
+	// Memory, if set, saves evaluating again what a change to the project cannot affect.
+	Memory *Memory
 
 	layouts sync.Map
 	tracked []string
@@ -81,6 +83,8 @@ type Outcome struct {
 	PutOffNames map[string]bool
 	// ReturnsKey means that the function is an accessor: its result is made from a key.
 	ReturnsKey bool
+	// Costly means that the evaluation was much work.
+	Costly bool
 }
 
 // Run evaluates a top function with unknown arguments.
@@ -94,8 +98,18 @@ func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 	}()
 	m := newMachine(e, root)
 	defer m.Release()
+	if e.Memory != nil {
+		if known := e.Memory.recall(e, root); known != nil {
+			return known, nil
+		}
+		m.ask.asked = map[question]bool{}
+	}
 	m.runRoot()
 	m.outcome.CloneSpaces()
+	m.outcome.Costly = m.spent() > costlyLaunch
+	if e.Memory != nil {
+		e.Memory.keep(m)
+	}
 	return m.outcome, nil
 }
 

@@ -55,7 +55,7 @@ func (m *machine) runBody() value {
 
 // runIdleClosures runs the closures that nothing was seen to call, since something will.
 func (m *machine) runIdleClosures(f *frame) {
-	if m.muted && m.survey == nil || !f.final && !m.Followed[f.fn] && f.scope.parent.module != nil {
+	if m.muted && m.survey == nil || !f.final && !m.ask.Followed(f.fn) && f.scope.parent.module != nil {
 		return
 	}
 	for i := 0; i < len(f.closures); i++ {

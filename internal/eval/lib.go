@@ -196,7 +196,7 @@ func (m *machine) flagDefault(c *call) value {
 // handOver gives a function to outside code, and returns the taint of what it gives that code.
 func (m *machine) handOver(f *function, c *call, from value) (t taint) {
 	concurrent := slices.Contains(concurrentCalls, c.name) || c.name == "map" && m.language() == ir.Python
-	if m.notePutOff(f); m.muted || !f.local && (!concurrent || !m.Followed[f.fn]) {
+	if m.notePutOff(f); m.muted || !f.local && (!concurrent || !m.ask.Followed(f.fn)) {
 		return 0
 	}
 	before := m.concurrent
@@ -277,5 +277,5 @@ func (m *machine) openFile(name value) *record {
 // projectPath reports whether a value is a path that is known to be one of the project's scripts.
 func (m *machine) projectPath(v value) bool {
 	t, ok := m.resolve(v, 0).(*text)
-	return ok && (strings.HasPrefix(t.s, index.Root) || !hole.Known(t.s)) && m.Index.Script(t.s, m.frame.fn.File) != ""
+	return ok && (strings.HasPrefix(t.s, index.Root) || !hole.Known(t.s)) && m.ask.Script(t.s, m.frame.fn.File) != ""
 }

@@ -80,7 +80,7 @@ func (m *machine) trimAffix(s, affix value, trim func(s, affix string) string) v
 // shellSplit splits a command into words, as shlex does.
 func (m *machine) shellSplit(command value) value {
 	return m.onText(command, func(t *text) value {
-		stmts, err := m.Index.Program.LowerShell(t.s, t.at)
+		stmts, err := m.ask.LowerShell(t.s, t.at)
 		if err != nil || len(stmts) != 1 {
 			return m.derive(t)
 		}

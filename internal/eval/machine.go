@@ -14,6 +14,7 @@ type machine struct {
 	*Evaluator
 	*cond.Space
 	control
+	ask     inquiry
 	root    *ir.Func
 	outcome *Outcome
 	steps   int
@@ -98,7 +99,7 @@ type frame struct {
 
 func newMachine(e *Evaluator, root *ir.Func) *machine {
 	m := &machine{
-		Evaluator: e, Space: cond.NewSpace(), root: root,
+		Evaluator: e, Space: cond.NewSpace(), ask: inquiry{of: e}, root: root,
 		outcome:   &Outcome{Entered: map[*ir.Func]bool{}, Reached: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffNames: map[string]bool{}},
 		control:   control{path: cond.True, alive: cond.True, limit: maxSteps},
 		relations: map[relation]cond.Cond{}, variables: map[variable]*unknown{}, otherName: &unknown{taint: taintOther},
@@ -112,9 +113,9 @@ func newMachine(e *Evaluator, root *ir.Func) *machine {
 
 func (m *machine) runRoot() {
 	switch {
-	case m.Index.Language(m.root.File) == ir.Shell:
+	case m.ask.Language(m.root.File) == ir.Shell:
 		m.runShellRoot()
-	case m.Index.IsMain(m.root):
+	case m.ask.IsMain(m.root):
 		m.runMain(m.root.File)
 	default:
 		m.runAlone(m.root, taintParam)

@@ -110,7 +110,7 @@ func (m *machine) memberOfUnknown(u *unknown, name string, owner ir.Type) value 
 	})
 }
 
-func (m *machine) hasCallers() bool { return len(m.Index.Users(index.TargetOf(m.root))) > 0 }
+func (m *machine) hasCallers() bool { return m.ask.Used(index.TargetOf(m.root)) }
 
 // index returns x[key].
 func (m *machine) index(x, key value) value {

@@ -62,7 +62,7 @@ func (m *machine) load(path string) *module {
 	if loaded, ok := m.process.modules[path]; ok {
 		return loaded
 	}
-	file := m.Index.Program.File(path)
+	file := m.ask.File(path)
 	if file == nil || file.Language == ir.Shell || m.depth >= maxCallDepth {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (m *machine) load(path string) *module {
 
 // runMain runs a file as the program.
 func (m *machine) runMain(path string) {
-	if file := m.Index.Program.File(path); file != nil {
+	if file := m.ask.File(path); file != nil {
 		m.runModule(file, false)
 	}
 }
@@ -129,7 +129,7 @@ func (m *machine) exported(from *module, name string, depth int) value {
 		}
 	}
 	for _, path := range from.file.Reexports {
-		if !m.Index.Mentions(path, name) && !m.Index.Mentions(path, "export *") && !m.Index.Mentions(path, "import *") {
+		if !m.ask.Mentions(path, name) && !m.ask.Mentions(path, "export *") && !m.ask.Mentions(path, "import *") {
 			continue
 		}
 		if found := m.exported(m.load(path), name, depth+1); found != nil {
@@ -138,7 +138,7 @@ func (m *machine) exported(from *module, name string, depth int) value {
 	}
 	if folder, ok := strings.CutSuffix(from.file.Path, "__init__.py"); ok {
 		for _, path := range []string{folder + name + ".py", folder + name + "/__init__.py"} {
-			if m.Index.Language(path) == ir.Python {
+			if m.ask.Language(path) == ir.Python {
 				return m.importValue(path, "")
 			}
 		}

@@ -121,7 +121,7 @@ func (m *machine) sharedValue(initial value, target index.Target) value {
 	case null:
 		placeholder = true
 	case *text:
-		placeholder = v.s == "" && m.Index.Language(target.File) == ir.Go
+		placeholder = v.s == "" && m.ask.Language(target.File) == ir.Go
 	case *list:
 		placeholder = len(v.items) == 0
 	case *record:
@@ -130,8 +130,8 @@ func (m *machine) sharedValue(initial value, target index.Target) value {
 		v.taint |= taintKept
 		return initial
 	}
-	if !placeholder && (isContainer(initial) || !slices.ContainsFunc(m.Index.Tops(target.File)[1:], func(fn *ir.Func) bool {
-		return m.Index.Summary(fn).Reassigns(target.Name)
+	if !placeholder && (isContainer(initial) || !slices.ContainsFunc(m.ask.Tops(target.File)[1:], func(fn *ir.Func) bool {
+		return m.ask.Summary(fn).Reassigns(target.Name)
 	})) {
 		return initial
 	}

@@ -20,14 +20,14 @@ func (m *machine) scriptOf(l *launching, name string, interpreted bool) string {
 	if !interpreted && !strings.Contains(name, "/") && path.Ext(name) == "" {
 		return ""
 	}
-	return m.Index.Script(name, l.stack.Last().At.File)
+	return m.ask.Script(name, l.stack.Last().At.File)
 }
 
 func (m *machine) runPythonModule(l launching, step launcher.Step) {
 	from := l.stack.Last().At.File
 	folder := strings.ReplaceAll(step.Module, ".", "/")
 	for _, name := range []string{folder + ".py", folder + "/__main__.py"} {
-		if script := m.Index.Script(name, from); script != "" {
+		if script := m.ask.Script(name, from); script != "" {
 			m.runScript(l, &seen.Launch{Name: step.Module, Args: step.Args}, script)
 			return
 		}
@@ -74,7 +74,7 @@ func (m *machine) runScript(l launching, launch *seen.Launch, file string) {
 	m.scripts[signature] = launch.Script
 	args := m.wordList(&l, launch.Args)
 	m.inChild(&l, false, func() {
-		if m.process.launch = launch; m.Index.Language(file) == ir.Shell {
+		if m.process.launch = launch; m.ask.Language(file) == ir.Shell {
 			m.runShellScript(file, args)
 		} else {
 			m.runMain(file)
@@ -143,7 +143,7 @@ func (m *machine) evalText(script value) {
 	for _, w := range m.textWorlds(script) {
 		ends = append(ends, m.under(w.when, func() {
 			m.step(parseSteps + len(w.words[0])/8)
-			stmts, err := m.Index.Program.LowerShell(w.words[0], at)
+			stmts, err := m.ask.LowerShell(w.words[0], at)
 			if err != nil {
 				m.unparsed(w.words[0])
 				return

@@ -53,7 +53,7 @@ func (m *machine) unknownArguments() *list {
 }
 
 func (m *machine) runShellScript(path string, args *list) {
-	if file := m.Index.Program.File(path); file != nil {
+	if file := m.ask.File(path); file != nil {
 		m.startShell(file.Main, args)
 		m.runAll(file.Main.Body)
 		m.pop()
@@ -62,7 +62,7 @@ func (m *machine) runShellScript(path string, args *list) {
 
 // runShellRoot runs a script, or a function that no script was seen to call after its file's top level.
 func (m *machine) runShellRoot() {
-	if m.Index.IsMain(m.root) {
+	if m.ask.IsMain(m.root) {
 		m.runShellScript(m.root.File, m.unknownArguments())
 		return
 	}

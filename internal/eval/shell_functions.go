@@ -33,7 +33,7 @@ func (m *machine) worthCalling(fn *ir.Func, history *shellHistory, args *list) b
 	case m.frugal():
 		return false
 	}
-	return history.calls < always || m.process.shell.output != nil && m.Index.Summary(fn).Size < small
+	return history.calls < always || m.process.shell.output != nil && m.ask.Summary(fn).Size < small
 }
 
 // prose reports whether a value reads as a message for people.
@@ -73,7 +73,7 @@ func (m *machine) callShellFunction(fn *ir.Func, args *list, assigns []ir.ShellA
 		s.args, s.locals = outerArgs, outerLocals
 	})
 	history.exits = m.path == cond.False && (history.exits || history.calls == 1)
-	history.decides = history.decides || m.decisions != decisions && m.Index.Summary(fn).Size < largestScrub
+	history.decides = history.decides || m.decisions != decisions && m.ask.Summary(fn).Size < largestScrub
 	history.notable = history.notable || m.touches != touches || slices.ContainsFunc(m.outcome.Launches[launches:], func(l *seen.Launch) bool {
 		return l.Kind != seen.Tool && (l.Kind != seen.Program || l.Pane != nil || len(m.Settings.Launchers) > 0)
 	})
@@ -179,11 +179,11 @@ func (s *shell) sourced(file *ir.File) bool {
 }
 
 func (m *machine) sourced(name string) *ir.File {
-	path := m.Index.Script(name, m.frame.fn.File)
+	path := m.ask.Script(name, m.frame.fn.File)
 	if inside, ok := strings.CutPrefix(cleanPath(name), index.Root+"/"); path == "" && ok && hole.Known(inside) {
 		path = inside
 	}
-	if file := m.Index.Program.File(path); path != "" && file != nil && file.Language == ir.Shell {
+	if file := m.ask.File(path); path != "" && file != nil && file.Language == ir.Shell {
 		return file
 	}
 	return nil

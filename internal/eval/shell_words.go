@@ -140,7 +140,7 @@ func (m *machine) expandGlobs(items []item) (expanded []item) {
 			continue
 		}
 		before := len(expanded)
-		for _, script := range m.Index.Program.Paths(ir.Shell) {
+		for _, script := range m.ask.Paths(ir.Shell) {
 			if matched, _ := path.Match(cleanPath(t.s), index.Root+"/"+script); matched {
 				expanded = append(expanded, item{when: it.when, v: m.like(t, index.Root+"/"+script)})
 			}

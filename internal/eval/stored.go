@@ -66,9 +66,9 @@ func (m *machine) stored(target index.Target) value {
 		return known
 	}
 	m.storedIn[target] = nil
-	writers := m.Index.Writers(target)
-	if decl := m.Index.Class(target.Owner); decl != nil && decl.Positional {
-		writers = slices.Concat(writers, m.Index.Users(index.Target{File: target.File, Name: target.Owner.Name}))
+	writers := m.ask.Writers(target)
+	if decl := m.ask.Class(target.Owner); decl != nil && decl.Positional {
+		writers = slices.Concat(writers, m.ask.Users(index.Target{File: target.File, Name: target.Owner.Name}))
 	}
 	var found value
 	for _, o := range m.storesOf(target, writers, nil) {
@@ -112,7 +112,7 @@ func (m *machine) storesOf(target index.Target, writers, way []*ir.Func) (stores
 		own := m.surveyOf(writer, way).stores[target]
 		open := slices.ContainsFunc(own, func(o option) bool { return m.taintOf(o.v, 2)&taintOuterParam != 0 })
 		if open && len(way) < maxWriterDepth {
-			given := m.storesOf(target, m.Index.Users(index.TargetOf(writer)), append(slices.Clip(way), writer))
+			given := m.storesOf(target, m.ask.Users(index.TargetOf(writer)), append(slices.Clip(way), writer))
 			if len(given) > 0 && !slices.ContainsFunc(own, func(o option) bool { return m.notable(o.v) }) {
 				own = nil
 			}
@@ -139,7 +139,7 @@ func (m *machine) surveyOf(fn *ir.Func, way []*ir.Func) *survey {
 		m.muted, m.importing, m.approximate, m.survey = true, false, false, s
 		// The function runs in a process of its own, so that it changes nothing in this one.
 		m.process = newProcess(m.process.env)
-		if m.Index.IsMain(fn) {
+		if m.ask.IsMain(fn) {
 			m.runMain(fn.File)
 		} else {
 			m.runAlone(fn, taintOuterParam)

@@ -82,7 +82,7 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 		Implicits: map[ast.Node]types.Object{},
 	}
 	checked := f.checkBodies(dir, f.packageOf(name, file), file, info)
-	return LowerChecked(Checked{
+	lowered := LowerChecked(Checked{
 		Path:    name,
 		Fset:    f.fset,
 		File:    file,
@@ -95,7 +95,10 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 			}
 			return ""
 		},
-	}), nil
+	})
+	text, err := f.sources.Read(name)
+	lowered.Outline = outlineDigest(file, text)
+	return lowered, err
 }
 
 // DependsOn reports whether the content of other may have had a say in a file that has been lowered.

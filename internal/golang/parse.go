@@ -2,11 +2,13 @@ package golang
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
+	"go/token"
 	"math"
 	"runtime"
 	"slices"
@@ -122,6 +124,27 @@ func (f *FrontEnd) outline(name string) (outline, error) {
 		}
 	}
 	return outline{name, file, f.Builds(name)}, err
+}
+
+// outlineDigest hashes the package's name and the declarations of a file, without any function's body.
+func outlineDigest(file *ast.File, text []byte) [sha256.Size]byte {
+	outline := []byte(file.Name.Name)
+	for _, decl := range file.Decls {
+		from := decl.Pos()
+		take := func(to token.Pos) {
+			outline = append(append(outline, 0), text[from-file.FileStart:to-file.FileStart]...)
+		}
+		ast.Inspect(decl, func(node ast.Node) bool {
+			body, isBody := node.(*ast.BlockStmt)
+			if isBody {
+				take(body.Pos())
+				from = body.End()
+			}
+			return !isBody
+		})
+		take(decl.End())
+	}
+	return sha256.Sum256(outline)
 }
 
 func commonestPackage(outlines []outline) (name string) {

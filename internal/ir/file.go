@@ -71,6 +71,8 @@ type File struct {
 	Reexports []string
 	// Directives are the comments that contain IgnoreMarker.
 	Directives []Span
+	// Outline is a digest of a Go file's declarations, since Main has neither its constants nor all of its types.
+	Outline [32]byte
 }
 
 // IgnoreMarker starts an ignore comment.

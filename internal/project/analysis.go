@@ -7,6 +7,7 @@ import (
 
 	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/engine"
+	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ignore"
 	"github.com/envlint/envlint/internal/ir"
@@ -34,7 +35,8 @@ type Analysis struct {
 	// focus are the files that the named paths stand for.
 	focus map[string]bool
 	// runs counts the runs of the engine.
-	runs int
+	runs   int
+	memory *eval.Memory
 }
 
 // add takes in one run of the engine.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/engine"
+	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ignore"
 	"github.com/envlint/envlint/internal/ir"
@@ -24,6 +25,8 @@ type CheckOptions struct {
 	Only []string
 	// Plain is a finished check without an overlay. What it lowered is used again, and gives no notice a second time.
 	Plain *Analysis
+	// Remember keeps the evaluations, for a later check that has this one as its Plain.
+	Remember bool
 	// Touched lists files that, like those named outright, make the check fail if they are skipped.
 	Touched []string
 	// Watch and Progress are handed to the engine.
@@ -49,6 +52,11 @@ func (p *Project) Check(ctx context.Context, options CheckOptions) (*Analysis, e
 	analysis := &Analysis{
 		Result: &engine.Result{}, Skipped: chosen.unreadable,
 		project: p, required: setOf(options.Touched), focus: map[string]bool{},
+	}
+	if options.Plain != nil {
+		analysis.memory = options.Plain.memory
+	} else if options.Remember {
+		analysis.memory = &eval.Memory{}
 	}
 	for _, named := range p.targets {
 		analysis.required[named.path] = true
@@ -109,7 +117,7 @@ func (a *Analysis) run(ctx context.Context, program *Program, focus []string, op
 	}
 	// The engine takes nil for all files.
 	result, err := engine.Run(ctx, program, a.project.Config, engine.Options{
-		Focus: append([]string{}, focus...), Watch: options.Watch, Progress: options.Progress,
+		Focus: append([]string{}, focus...), Watch: options.Watch, Progress: options.Progress, Memory: a.memory,
 	})
 	if err != nil {
 		return err

@@ -88,6 +88,15 @@ func (p *Program) File(path string) *ir.File {
 	return lower.(func() *ir.File)()
 }
 
+// whole returns a lowered file, or nil if any of it could not be lowered.
+func (p *Program) whole(path string) *ir.File {
+	file := p.File(path)
+	if _, failed := p.failures.Load(path); failed {
+		return nil
+	}
+	return file
+}
+
 func (p *Program) lower(path string) (file *ir.File, err error) {
 	defer recoverInto(&err)
 	if _, err := p.tree.Read(path); err != nil {
@@ -100,9 +109,7 @@ func (p *Program) lower(path string) (file *ir.File, err error) {
 	case language != ir.Go && !p.named[path] && (p.tree.Excluded(path) || p.tree.Generated(path)):
 		return nil, nil
 	case p.reuse != nil:
-		if file := p.reuse.file(path, language); file != nil {
-			return file, nil
-		}
+		return p.reuse.lower(path, language)
 	}
 	return p.frontEnds[language].Lower(path)
 }

@@ -34,13 +34,14 @@ func TestReuseGivesWhatLoweringAgainWould(t *testing.T) {
 		{"README.md", "text", ""},
 		{"run.sh", "false\n", "run.sh"},
 		{"main.go", "package main\n", "main.go"},
-		{"low/low.go", "package low\nconst Name = \"b\"\n", "low/low.go main.go mid/mid.go"},
-		{"go.mod", "module other\n", "low/low.go main.go mid/mid.go"},
+		{"low/low.go", "package low\nconst Name = \"b\"\n", "low/low.go main.go"},
+		{"low/low.go", "package low\nconst Name = \"a\"\nfunc f() {}\n", "low/low.go"},
+		{"go.mod", "module other\n", "main.go mid/mid.go"},
 		{"pkg/sub.py", "pass\n", "pkg/sub.py"},
-		{"pkg/__init__.py", "sub = 1\n", "pkg/__init__.py pkg/sub.py use.py"},
-		{"pkg/sub/__init__.py", "pass\n", "pkg/__init__.py pkg/sub.py use.py"},
+		{"pkg/__init__.py", "sub = 1\n", "pkg/__init__.py use.py"},
+		{"pkg/sub/__init__.py", "pass\n", "use.py"},
 		{"x.ts", "f();\n", "x.ts"},
-		{"tsconfig.json", "{}", "use.ts x.ts"},
+		{"tsconfig.json", "{}", "use.ts"},
 	} {
 		overlay := map[string][]byte{test.changed: []byte(test.content)}
 		reusing, fresh := check(t, p, CheckOptions{Overlay: overlay, Plain: plain}), check(t, p, CheckOptions{Overlay: overlay})
@@ -55,7 +56,7 @@ func TestReuseGivesWhatLoweringAgainWould(t *testing.T) {
 			}
 		}
 		if got := strings.Join(lowered, " "); got != test.lowered {
-			t.Errorf("a change to %s lowered %q again, want %q", test.changed, got, test.lowered)
+			t.Errorf("a change to %s replaced %q, want %q", test.changed, got, test.lowered)
 		}
 	}
 }

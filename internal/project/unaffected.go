@@ -34,18 +34,14 @@ func (a *Analysis) unaffectedBy(other *Program, name string) bool {
 		if err != nil || !program.tree.Walked(name) || !program.builds(name) || bytes.Contains(text, []byte(ir.IgnoreMarker)) {
 			return false
 		}
-		files[i] = program.File(name)
-		if _, failed := program.failures.Load(name); failed || files[i] == nil {
-			return false
-		}
+		files[i] = program.whole(name)
 	}
-	now, then := index.TopsOf(files[0]), index.TopsOf(files[1])
-	// Only bodies may differ: a signature has a say in how other files are lowered.
-	if !ir.Same(files[0], files[1], func(fn *ir.Func) bool { return slices.Contains(now[1:], fn) }) {
+	if !sameOutline(files[0], files[1]) {
 		return false
 	}
+	now, then := index.TopsOf(files[0]), index.TopsOf(files[1])
 	for i := 1; i < len(now); i++ {
-		if !ir.Same(now[i], then[i], func(*ir.Func) bool { return false }) && (a.Result.Bears(now[i]) || a.Result.Bears(then[i])) {
+		if !ir.Same(now[i], then[i], noFunction) && (a.Result.Bears(now[i]) || a.Result.Bears(then[i])) {
 			return false
 		}
 	}

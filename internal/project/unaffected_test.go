@@ -17,7 +17,8 @@ func idle() { println(os.Args) }
 func load() { settings = config{program: "codex"} }
 func unused() { println("a") }
 `
-	p := open(t, Options{}, map[string]string{"go.mod": "module app\n", "main.go": source, "run.sh": "f() { true; }\n"})
+	const names = "package main\nconst other = \"git\"\ntype holder struct{ inner config }\n"
+	p := open(t, Options{}, map[string]string{"go.mod": "module app\n", "main.go": source, "names.go": names, "run.sh": "f() { true; }\n"})
 	plain := check(t, p, CheckOptions{})
 	if len(plain.Findings) != 1 {
 		t.Fatalf("want one finding, got %v", plain.Findings)
@@ -39,6 +40,9 @@ func unused() { println("a") }
 		{"main.go", strings.Replace(source, "unused()", "unused(int)", 1), false},
 		{"main.go", source + "// envlint:ignore env-leak meant\n", false},
 		{"main.go", "package main\nfunc {", false},
+		{"names.go", "// A comment.\n" + names, true},
+		{"names.go", strings.Replace(names, "git", "codex", 1), false},
+		{"names.go", strings.Replace(names, "inner config", "inner *exec.Cmd", 1), false},
 		{"new.go", "package main\n", false},
 		{"run.sh", "f() { false; }\n", false},
 		{"go.mod", "module other\n", false},

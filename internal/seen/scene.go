@@ -22,17 +22,6 @@ type Scene struct {
 	Removed map[string]bool
 }
 
-// CloneSpaces gives the scenes, which must all be of one evaluation, a copy of their space.
-func (l *Log) CloneSpaces() {
-	if len(l.Scenes) == 0 {
-		return
-	}
-	space := l.Scenes[0].Space.Clone()
-	for _, scene := range l.Scenes {
-		scene.Space = space
-	}
-}
-
 // Atoms are the conditions on one inherited key: it has a value if it Exists and is Filled.
 type Atoms struct {
 	Exists, Filled cond.Cond

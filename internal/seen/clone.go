@@ -1,0 +1,54 @@
+package seen
+
+import (
+	"maps"
+	"slices"
+)
+
+// Clone copies the log of one evaluation, as deep as merging logs and judging them change it.
+func (l *Log) Clone() Log {
+	c := *l
+	copies := launchCopies{}
+	c.Launches, c.Scenes = copies.ofAll(l.Launches), slices.Clone(l.Scenes)
+	for i, scene := range c.Scenes {
+		c.Scenes[i] = new(*scene)
+	}
+	c.CloneSpaces()
+	return c
+}
+
+// CloneSpaces gives the scenes of one evaluation a copy of their space.
+func (l *Log) CloneSpaces() {
+	if len(l.Scenes) == 0 {
+		return
+	}
+	space := l.Scenes[0].Space.Clone()
+	for _, scene := range l.Scenes {
+		scene.Space = space
+	}
+}
+
+// launchCopies copies each launch once, so that the copies refer to each other as the originals do.
+type launchCopies map[*Launch]*Launch
+
+func (copies launchCopies) of(l *Launch) *Launch {
+	if l == nil || copies[l] != nil {
+		return copies[l]
+	}
+	c := new(*l)
+	copies[l] = c
+	c.Env.Keys, c.Parent = maps.Clone(l.Env.Keys), copies.of(l.Parent)
+	if l.Script != nil {
+		c.Script = new(*l.Script)
+		c.Script.Launches = copies.ofAll(l.Script.Launches)
+	}
+	return c
+}
+
+func (copies launchCopies) ofAll(launches []*Launch) []*Launch {
+	all := slices.Clone(launches)
+	for i, l := range all {
+		all[i] = copies.of(l)
+	}
+	return all
+}
