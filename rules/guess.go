@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -24,11 +25,25 @@ func (c *checker) farFetched(l *seen.Launch, key keys.Key) bool {
 	return l.Pane == nil || !l.Pane.Client.Keys[key.Name].State.Has(seen.Set) && l.Pane.Late[key.Name].File == ""
 }
 
-// forOtherWorkers reports whether a pane gets an own key, though not this one, which then names another kind of worker.
+// forOtherWorkers reports whether an own key names another kind of worker than a pane's: the pane gets a different
+// one, or is an agent CLI started by code that knows of no key.
 func (c *checker) forOtherWorkers(l *seen.Launch, key keys.Key) bool {
-	return c.large && l.Pane.Late[key.Name].File == "" && !l.Env.Keys[key.Name].State.Has(seen.Set) && slices.ContainsFunc(c.keys, func(other keys.Key) bool {
+	if !c.large || l.Pane.Late[key.Name].File != "" || l.Env.Keys[key.Name].State.Has(seen.Set) {
+		return false
+	}
+	return l.Kind == seen.Agent && !c.inLauncher(l) && len(c.touchedFamilies(l)) == 0 || slices.ContainsFunc(c.keys, func(other keys.Key) bool {
 		return other.Role == keys.Own && l.Env.Keys[other.Name].State.Has(seen.Set|seen.Lost)
 	})
+}
+
+// standsIn reports whether a script is a command that people run in place of an agent CLI: it is named after the
+// CLI, and hands it the arguments and the environment as they came.
+func (c *checker) standsIn(l *seen.Launch) bool {
+	if !c.large || l.Kind != seen.Agent || len(l.Stack) > 1 || l.Pane != nil || !slices.Equal(l.Args, []string{hole.Words}) || c.inLauncher(l) {
+		return false
+	}
+	untouched := !slices.ContainsFunc(c.keys, func(key keys.Key) bool { return l.Env.Keys[key.Name].Chosen })
+	return untouched && strings.HasSuffix(path.Base(l.Frame().At.File), keys.BaseName(l.Name))
 }
 
 // scrubsItself reports whether a program that starts itself again has code that takes a key out of its own environment.

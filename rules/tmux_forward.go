@@ -15,6 +15,9 @@ func (c *checker) tmuxForward(s *site) {
 	c.reportGaps(only(s.gaps, func(g gap) bool { return g.launch.Pane != nil && c.meantForPane(g) }), func(gaps []gap) finding.Finding {
 		f := c.launchFinding(TmuxForward, s, gaps)
 		f.Message = fmt.Sprintf("%s never %s the worker's pane%s", list(f.Keys), agree(f.Keys, "reaches", "reach"), futile(gaps))
+		if slices.ContainsFunc(gaps, s.setOnSomePath) {
+			f.Message = fmt.Sprintf("%s %s not reach the worker's pane on every path%s", list(f.Keys), agree(f.Keys, "does", "do"), futile(gaps))
+		}
 		l := gaps[0].launch
 		atHand := names(only(gaps, func(g gap) bool {
 			return g.launch.Pane.Client.Keys[g.key.Name].State.Has(seen.Set|seen.Assigned) ||
@@ -31,6 +34,10 @@ func (c *checker) tmuxForward(s *site) {
 		f.Help, f.Fix = "add "+spell(option, argumentSeparator(l), f.Keys)+toTmux(l), c.fixFor(gaps, finding.Fix{Tmux: true, Forward: atHand})
 		return f
 	})
+}
+
+func (s *site) setOnSomePath(g gap) bool {
+	return slices.ContainsFunc(s.launches, func(l *seen.Launch) bool { return l.Env.Keys[g.key.Name].State.Has(seen.Set | seen.Forwarded) })
 }
 
 // meantForPane reports whether a pane should get a value for a key, rather than be kept from the server's.

@@ -325,7 +325,7 @@ func (m *machine) guessProgram(l *launching, launch *seen.Launch) {
 		case launch.Pack != nil:
 		case m.Programs.WorkerByName(variable):
 			kind = seen.Worker
-		case keys.ToolByName(variable):
+		case m.Programs.ToolByName(variable):
 			kind = seen.Tool
 		default:
 			continue

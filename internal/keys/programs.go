@@ -109,7 +109,7 @@ func (p *Programs) WorkerByName(variable string) bool {
 var toolVariables = []string{"editor", "visual", "pager", "browser", "opener", "compiler"}
 
 // ToolByName reports whether a variable is named after a plain tool, as EDITOR and gitPath are.
-func ToolByName(variable string) bool {
+func (p *Programs) ToolByName(variable string) bool {
 	parts := words.Split(variable)
 	for len(parts) > 1 && slices.Contains(programWords, parts[len(parts)-1]) {
 		parts = parts[:len(parts)-1]
@@ -119,7 +119,8 @@ func ToolByName(variable string) bool {
 	}
 	last := parts[len(parts)-1]
 	ordinaryWords := []string{"file", "code", "id", "host", "service", "open", "find", "test", "install", "head", "split", "which", "make", "watch"}
-	return slices.Contains(toolVariables, last) || plainTools()[last] && !slices.Contains(ordinaryWords, last)
+	declared := slices.ContainsFunc(p.tools, func(tool []string) bool { return slices.Equal(tool, []string{last}) })
+	return declared || slices.Contains(toolVariables, last) || plainTools()[last] && !slices.Contains(ordinaryWords, last)
 }
 
 // Plain reports whether a command line runs a plain tool.

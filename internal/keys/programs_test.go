@@ -37,7 +37,7 @@ func TestVariablesNamedAfterPrograms(t *testing.T) {
 		if programs.WorkerByName(variable) {
 			got += "worker"
 		}
-		if ToolByName(variable) {
+		if programs.ToolByName(variable) {
 			got += "tool"
 		}
 		if got != want {

@@ -15,7 +15,7 @@ keep:
   - {name: CLAUDE_CODE_USE_FOUNDRY, evidence: "Selects the model provider."}
   - {name: CLAUDE_CODE_GIT_BASH_PATH, evidence: "Where the CLI finds bash on Windows."}
   - {name: CLAUDE_CONFIG_DIR, evidence: "Where the CLI's settings and credentials are."}
-quiet: [--version, -v, -V, --help, -h, help, version, mcp, auth, login, logout, config, doctor, update, upgrade, install, plugin, plugins, setup-token, migrate-installer, agents, stop, logs]
+quiet: [--version, -v, -V, --help, -h, help, version, mcp, auth, login, logout, config, doctor, update, upgrade, install, plugin, plugins, setup-token, migrate-installer, agents, attach, stop, logs]
 flags: [--dangerously-skip-permissions, --append-system-prompt, --permission-mode, --allowedTools, --disallowedTools, --fork-session, --permission-prompt-tool, --no-session-persistence, --setting-sources]
 sdk:
   - {call: "@anthropic-ai/claude-agent-sdk.query", env: options.env}
