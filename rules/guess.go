@@ -36,6 +36,12 @@ func (c *checker) forOtherWorkers(l *seen.Launch, key keys.Key) bool {
 	})
 }
 
+// givenWhereKnown reports whether one command gives a pane an own key on some paths. In a large project that is mostly
+// a helper which leaves out empty values.
+func (c *checker) givenWhereKnown(l *seen.Launch, key keys.Key) bool {
+	return c.large && l.Pane != nil && key.Role == keys.Own && l.Env.Keys[key.Name].State.Has(seen.Set) && !c.inLauncher(l)
+}
+
 // standsIn reports whether a script is a command that people run in place of an agent CLI: it is named after the
 // CLI, and hands it the arguments and the environment as they came.
 func (c *checker) standsIn(l *seen.Launch) bool {
