@@ -134,7 +134,10 @@ func LaunchWords(language ir.Language) []string {
 		}
 		switch library {
 		case "os", "syscall", "asyncio", "asyncio.subprocess":
-			library = function
+			if library = function; name == "os.system" || name == "os.popen" {
+				// These words are all over comments. Imported by name, they come with "from os import".
+				library = "." + function
+			}
 		case "Bun", "bun":
 			library = strings.TrimSuffix(library+"."+function, "$")
 		}
@@ -150,7 +153,7 @@ func LaunchWords(language ir.Language) []string {
 			add(entry.Call)
 		}
 	}
-	return append(found, "libtmux", "pty", `from "bun"`, `from 'bun'`)
+	return append(found, "libtmux", "pty", "from os import", `from "bun"`, `from 'bun'`)
 }
 
 func sdkEntryPoint(name string) (*keys.Pack, keys.EntryPoint) {
