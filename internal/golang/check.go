@@ -2,6 +2,7 @@ package golang
 
 import (
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -24,6 +25,9 @@ type declared struct {
 	firstFile string
 	// whole means that a compiler would see the same declarations, so that a type error is the project's own.
 	whole bool
+	sizes *expansions
+	// refusal is why the package was left empty.
+	refusal error
 }
 
 // packageOf returns the declarations among which a file is checked.
@@ -118,7 +122,7 @@ func (f *FrontEnd) variant(key variant) *declared {
 }
 
 func (f *FrontEnd) checkOutlines(dir, name string, outlines []outline, whole bool, cut func(string) bool) (result *declared) {
-	result = &declared{types: types.NewPackage(dir, name), whole: whole}
+	result = &declared{types: types.NewPackage(dir, name), whole: whole, sizes: newExpansions()}
 	files := make([]*ast.File, len(outlines))
 	for i, file := range outlines {
 		files[i] = file.syntax
@@ -133,8 +137,28 @@ func (f *FrontEnd) checkOutlines(dir, name string, outlines []outline, whole boo
 			f.problems.addTypeError(token.Position{Filename: dir}, "the package cannot be type-checked")
 		}
 	}()
-	f.check(&importer{front: f, dir: dir, files: files, cut: cut}, result.types, nil, whole)
+	imports := &importer{front: f, dir: dir, files: files, cut: cut}
+	sizes := expansionsOf(imports)
+	if pos, cause := sizes.excess(); cause != "" {
+		result.whole, result.refusal = false, fmt.Errorf("%s: %s", f.fset.PositionFor(pos, false), cause)
+		return result
+	}
+	result.sizes = sizes
+	f.check(imports, result.types, nil, whole)
 	return result
+}
+
+// checkable returns why a file's bodies cannot be checked among these declarations, or nil.
+func (f *FrontEnd) checkable(dir string, outer *declared, file *ast.File) error {
+	if outer.refusal != nil {
+		return outer.refusal
+	}
+	sizes := expansionsOf(&importer{front: f, dir: dir, files: []*ast.File{file}})
+	sizes.imports["."] = append(sizes.imports["."], outer.sizes)
+	if pos, cause := sizes.excess(); cause != "" {
+		return fmt.Errorf("line %d: %s", f.fset.PositionFor(pos, false).Line, cause)
+	}
+	return nil
 }
 
 // checkBodies checks the function bodies and variable initializers of one file against its package's declarations.

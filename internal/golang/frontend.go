@@ -81,7 +81,11 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 		Uses:      make(map[*ast.Ident]types.Object, size/bytesPerUse),
 		Implicits: map[ast.Node]types.Object{},
 	}
-	checked := f.checkBodies(dir, f.packageOf(name, file), file, info)
+	outer := f.packageOf(name, file)
+	if err := f.checkable(dir, outer, file); err != nil {
+		return nil, err
+	}
+	checked := f.checkBodies(dir, outer, file, info)
 	lowered := LowerChecked(Checked{
 		Path:    name,
 		Fset:    f.fset,

@@ -161,6 +161,26 @@ func doubled(format string) (text string) {
 	return text
 }
 
+func TestDoublingsSpreadOverFilesAreRefused(t *testing.T) {
+	oneFolder := project{"go.mod": "module app\n", "p.go": "package p\nconst n0 = `text`\nfunc f() { println(n60) }"}
+	folders := project{"go.mod": "module app\n", "p0/p.go": "package p0\nconst N = `text`"}
+	for i := range 60 {
+		oneFolder[fmt.Sprintf("n%02d.go", i)] = fmt.Sprintf("package p\nconst n%d = string(n%d) + n%[2]d", i+1, i)
+		folders[fmt.Sprintf("p%d/p.go", i+1)] = fmt.Sprintf("package p%d\nimport x \"app/p%d\"\nconst N = x.N + x.N", i+1, i)
+	}
+	inBody := project{"q.go": "package p\nconst n0 = `text`", "p.go": "package p\nfunc f() {" + doubled("const n%d = n%d + n%[2]d") + "\n}"}
+	for _, test := range []struct {
+		files      project
+		name, want string
+	}{{oneFolder, "p.go", "n21.go:2:7: n22 is too large"}, {folders, "p22/p.go", "p22/p.go:3:7: N is too large"}, {inBody, "p.go", "line 24: n22 is too large"}} {
+		if _, err := New(test.files, nil).Lower(test.name); err == nil || !strings.HasPrefix(err.Error(), test.want) {
+			t.Errorf("got %v, want %s", err, test.want)
+		}
+	}
+	// To its importers, a refused package is like a library.
+	lower(t, New(folders, nil), "p60/p.go")
+}
+
 func TestBadInput(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "line 1: expected 'package'",
