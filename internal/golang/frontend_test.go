@@ -138,6 +138,7 @@ func TestNotices(t *testing.T) {
 		{`func f() { var n int = "s" }`, "", `p.go:2:24: cannot use "s"`},
 		{`func f(nothing) { missing() }`, "", "p.go:2:8: undefined: nothing (and 1 more)"},
 		{`func f() { f(1) }`, "", "too many arguments"},
+		{`import "os"; func must[T any](v T, _ error) T { return v }; func f() { must(os.Getwd()) }`, "", ""},
 		{`func f() { inUnparsable() }`, "broken.go", ""},
 		{`import "io"; type t struct{ io.Closer }; func f(x t) io.Reader { x.Close(); return io.EOF }`, "", ""},
 	} {

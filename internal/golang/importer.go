@@ -155,7 +155,8 @@ var certainError = regexp.MustCompile(`^(not enough|too many) (arguments in call
 func (i *importer) blamesProject(failure types.Error) bool {
 	name, undefined := strings.CutPrefix(failure.Msg, "undefined: ")
 	if !undefined {
-		return !failure.Soft && certainError.MatchString(failure.Msg)
+		// A library's call may stand for any number of values.
+		return !failure.Soft && certainError.MatchString(failure.Msg) && !strings.Contains(failure.Msg, "have (unknown type)")
 	}
 	// The name may come from a dot import, or be that of a package whose name was guessed wrong.
 	supplies := func(spec *ast.ImportSpec) bool {
