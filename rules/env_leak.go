@@ -34,6 +34,9 @@ func (c *checker) envLeak(s *site) bool {
 func (c *checker) launchFinding(rule string, s *site, gaps []gap) finding.Finding {
 	f := newFinding(rule, s.Frame, names(gaps)...)
 	f.Trace, f.Remedy = c.launchTrace(s, gaps), remedy(gaps[0].launch).At
+	if l := leakiest(gaps); c.listHelp(l, f.Keys) != "" && rule != TmuxForward {
+		_, f.Scrub = c.scrubList(l)
+	}
 	return f
 }
 

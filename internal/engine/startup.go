@@ -27,14 +27,10 @@ func (c *climber) applyStartUp(log *seen.Log) {
 				contains = c.programOf(entry)
 			}
 			if contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File) {
-				removeInherited(l, write.Key, write.Frame().At)
+				l.Env.Keys[write.Key] = seen.Key{State: key.State&^seen.Inherited | seen.Removed, At: write.Frame().At}
 			}
 		}
 	}
-}
-
-func removeInherited(l *seen.Launch, name string, at ir.Span) {
-	l.Env.Keys[name] = seen.Key{State: l.Env.Keys[name].State&^seen.Inherited | seen.Removed, At: at}
 }
 
 // applySourcers does the same for a shell library's function that no script was seen to call: a key is removed if
@@ -56,9 +52,12 @@ func (c *climber) applySourcers(log *seen.Log) {
 		}
 		for name, key := range l.Env.Keys {
 			if key.State.Has(seen.Inherited) && !slices.ContainsFunc(scripts, func(script *ir.Func) bool {
-				return !slices.Contains(c.runs[script].outcome.Unset, name)
+				_, unsets := c.runs[script].outcome.Unset[name]
+				return !unsets
 			}) {
-				removeInherited(l, name, ir.Span{})
+				// With one such script, its unset is the place to take out more.
+				key.State, key.At, key.Chosen = key.State&^seen.Inherited|seen.Removed, c.runs[scripts[0]].outcome.Unset[name], len(scripts) == 1
+				l.Env.Keys[name] = key
 			}
 		}
 	}

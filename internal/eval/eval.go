@@ -74,8 +74,8 @@ type Outcome struct {
 	// Entered holds the shell functions that ran, and Sourced the files that the script sourced.
 	Entered map[*ir.Func]bool
 	Sourced []string
-	// Unset lists the keys that the script's top level always unsets.
-	Unset []string
+	// Unset holds the keys that the script's top level always unsets, and where it names them.
+	Unset map[string]ir.Span
 	// Reached holds every function that was run, or whose call was put off.
 	Reached map[*ir.Func]bool
 	// PutOff holds the functions whose calls were not made, and PutOffNames the names of calls whose target was not sought.

@@ -100,7 +100,10 @@ type frame struct {
 func newMachine(e *Evaluator, root *ir.Func) *machine {
 	m := &machine{
 		Evaluator: e, Space: cond.NewSpace(), ask: inquiry{of: e}, root: root,
-		outcome:   &Outcome{Entered: map[*ir.Func]bool{}, Reached: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffNames: map[string]bool{}},
+		outcome: &Outcome{
+			Entered: map[*ir.Func]bool{}, Reached: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffNames: map[string]bool{},
+			Unset: map[string]ir.Span{},
+		},
 		control:   control{path: cond.True, alive: cond.True, limit: maxSteps},
 		relations: map[relation]cond.Cond{}, variables: map[variable]*unknown{}, otherName: &unknown{taint: taintOther},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value{}, shellCalls: map[*ir.Func]*shellHistory{},

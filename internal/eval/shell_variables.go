@@ -141,7 +141,7 @@ func (m *machine) unset(target value) {
 		if m.tracks(name.s) {
 			m.decisions++
 			if m.frame.fn.Name == "" && !m.muted && m.process.via == nil && !m.process.shell.inSubshell && m.unconditional() {
-				m.outcome.Unset = append(m.outcome.Unset, name.s)
+				m.outcome.Unset[name.s] = name.at
 			}
 		}
 		if hole.Known(name.s) && name.s != "" {

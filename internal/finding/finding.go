@@ -29,6 +29,8 @@ type Finding struct {
 	Fuller *Finding
 	// Remedy is where the fault is best mended. Findings of one rule with the same Remedy are shown together.
 	Remedy ir.Span
+	// Scrub is a list of removed keys that the help says to extend. It groups findings in place of Remedy.
+	Scrub ir.Span
 	// Fix says what to change at Remedy, where a program could do it.
 	Fix *Fix
 }

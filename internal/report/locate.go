@@ -83,8 +83,8 @@ func (l *Locator) Findings(findings []finding.Finding) []Finding {
 			Keys: f.Keys, Message: f.Message, Help: f.Help, Original: f,
 			Fingerprint: digest(f.At.File, portable), Portable: portable,
 		}
-		if f.Remedy.File != "" {
-			located[i].Group = fmt.Sprintf("%s %s:%d-%d", f.Rule, f.Remedy.File, f.Remedy.Start, f.Remedy.End)
+		if place := cmp.Or(f.Scrub, f.Remedy); place.File != "" {
+			located[i].Group = fmt.Sprintf("%s %s:%d-%d", f.Rule, place.File, place.Start, place.End)
 		}
 		for _, step := range f.Trace {
 			located[i].Trace = append(located[i].Trace, Step{l.Locate(step.At), step.Note})
