@@ -127,7 +127,7 @@ func (f *FrontEnd) outline(name string) (outline, error) {
 }
 
 // outlineDigest hashes the package's name and the declarations of a file, without any function's body.
-func outlineDigest(file *ast.File, text []byte) [sha256.Size]byte {
+func outlineDigest(file *ast.File, text []byte) string {
 	outline := []byte(file.Name.Name)
 	for _, decl := range file.Decls {
 		from := decl.Pos()
@@ -144,7 +144,8 @@ func outlineDigest(file *ast.File, text []byte) [sha256.Size]byte {
 		})
 		take(decl.End())
 	}
-	return sha256.Sum256(outline)
+	digest := sha256.Sum256(outline)
+	return string(digest[:])
 }
 
 func commonestPackage(outlines []outline) (name string) {

@@ -72,7 +72,7 @@ type File struct {
 	// Directives are the comments that contain IgnoreMarker.
 	Directives []Span
 	// Outline is a digest of a Go file's declarations, since Main has neither its constants nor all of its types.
-	Outline [32]byte
+	Outline string
 }
 
 // IgnoreMarker starts an ignore comment.
