@@ -17,6 +17,11 @@ import (
 // largeProject is the number of source files from which a project is large.
 const largeProject = 25
 
+// lacksEvidence reports whether a key that a launch leaves undecided is a guess in a large project.
+func (c *checker) lacksEvidence(l *seen.Launch, key keys.Key) bool {
+	return c.farFetched(l, key) || c.givenWhereKnown(l, key) || c.givenToSessions(l, key.Name) || c.standsIn(l)
+}
+
 // farFetched reports whether nothing at a launch shows that a key with a common name is meant for it.
 func (c *checker) farFetched(l *seen.Launch, key keys.Key) bool {
 	if !c.large || !key.Weak() {
@@ -71,7 +76,7 @@ func (c *checker) merelyUsed(scene *seen.Scene, test seen.Test) bool {
 
 // givenToSessions reports whether a pane is restarted, in a session that the project may have given the key with -e.
 func (c *checker) givenToSessions(l *seen.Launch, key string) bool {
-	return c.large && l.Pane.Restarts() && slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {
+	return c.large && l.Pane.Restarts() && !c.inLauncher(l) && slices.ContainsFunc(c.Launches, func(other *seen.Launch) bool {
 		return other.Pane != nil && other.Pane.Command == "new-session" && slices.Contains(other.Pane.Given, key)
 	})
 }

@@ -87,9 +87,9 @@ func (c *checker) findGaps(s *site, forms []*seen.Launch) {
 				s.doubts = union(s.doubts, []string{name})
 			case extended && (key.Role == keys.Own || l.Pane != nil && l.Pane.Client.Keys[name].State.Has(seen.Set)):
 				// An unknown addition may be what gives the key its value.
-			case c.givenToSessions(l, name), c.scrubsItself(l, name):
+			case c.scrubsItself(l, name):
 			case c.undecided(l, key, overall[name]) && !c.leftByParent(l, key):
-				key.Lesser = key.Lesser || c.farFetched(l, key) || c.givenWhereKnown(l, key) || c.standsIn(l) || refusesNesting(l, key)
+				key.Lesser = key.Lesser || c.lacksEvidence(l, key) || refusesNesting(l, key)
 				s.gaps = append(s.gaps, gap{l, key})
 			}
 		}

@@ -15,7 +15,7 @@ const (
 	longParentKey = parentKey + "_FILE"
 	bystander     = longParentKey + "_MODE"
 
-	configuration = "keys: {own: [" + ownKey + "], parent: [" + parentKey + ", " + longParentKey + "]}\nworkers: [worker]\n"
+	configuration = "keys: {own: [" + ownKey + "], parent: [" + parentKey + ", " + longParentKey + "]}\nworkers: [worker]\nlaunchers: ['**']\n"
 )
 
 var (
