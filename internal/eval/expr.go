@@ -298,7 +298,11 @@ func (m *machine) slice(x, low, high value) value {
 	from, fromKnown := m.resolve(low, glance).(number)
 	to, toKnown := m.resolve(high, glance).(number)
 	if toKnown && to.n == 0 && m.language() == ir.Go {
-		if _, isText := x.(*text); !isText && !isNull(x) {
+		// A slice of nil is nil, which gives a child the whole environment.
+		if isNull(x) {
+			return x
+		}
+		if _, isText := x.(*text); !isText {
 			return m.newList()
 		}
 	}
