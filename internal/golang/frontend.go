@@ -35,6 +35,8 @@ type FrontEnd struct {
 	syntax sync.Map
 	// ordinary holds the lowered files that were checked in the package that importers get.
 	ordinary sync.Map
+	// outlined holds the outline of each file of the folders that have been read, if it parses.
+	outlined sync.Map
 }
 
 // New returns a front end that takes the given build tags as set. It reads nothing until it is used.
@@ -51,6 +53,17 @@ func New(sources ir.Sources, tags []string) *FrontEnd {
 		context: context,
 		fset:    token.NewFileSet(),
 		layout:  sync.OnceValue(func() *layout { return readLayout(sources) }),
+	}
+}
+
+// Inherit takes over what another front end has parsed, but for the changed files. It must come before anything is lowered.
+func (f *FrontEnd) Inherit(from *FrontEnd, changed []string) {
+	f.fset = from.fset
+	for name, parsed := range from.outlined.Range {
+		f.outlined.Store(name, parsed)
+	}
+	for _, name := range changed {
+		f.outlined.Delete(name)
 	}
 }
 

@@ -105,7 +105,9 @@ func (f *FrontEnd) outlines(dir string, tests bool) (outlines []outline, broken 
 					err = fmt.Errorf("%v", cause)
 				}
 			}()
-			outlines[i], err = f.outline(name)
+			if outlines[i], err = f.outline(name); err == nil {
+				f.outlined.Store(name, outlines[i])
+			}
 			return err
 		})
 	}
@@ -114,6 +116,9 @@ func (f *FrontEnd) outlines(dir string, tests bool) (outlines []outline, broken 
 }
 
 func (f *FrontEnd) outline(name string) (outline, error) {
+	if known, ok := f.outlined.Load(name); ok {
+		return known.(outline), nil
+	}
 	file, err := f.parse(name, 0, math.MaxInt)
 	if file == nil || file.Name.Name == "" {
 		return outline{}, err

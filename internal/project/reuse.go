@@ -25,6 +25,7 @@ type reuse struct {
 }
 
 func newReuse(from, to *Program, changed []string) *reuse {
+	to.golang.Inherit(from.golang, changed)
 	r := &reuse{from: from, to: to, changed: changed, samePaths: map[ir.Language]func() bool{}}
 	r.reshaped = sync.OnceValue(func() []string {
 		return slices.DeleteFunc(slices.Clone(changed), func(path string) bool {

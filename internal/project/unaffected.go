@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 // That is so if it changes only prose, comments, and functions that the analysis has no use for in either form.
 func (a *Analysis) Unaffected(overlay map[string][]byte) bool {
 	other := newProgram(a.Program.tree.WithOverlay(overlay), a.project.options.Tags, a.Program.named)
+	other.golang.Inherit(a.Program.golang, slices.Collect(maps.Keys(overlay)))
 	var paths []string
 	for name := range overlay {
 		if !slices.Contains([]string{".md", ".rst", ".txt"}, path.Ext(name)) || a.Program.tree.Language(name)|other.tree.Language(name) != 0 {
