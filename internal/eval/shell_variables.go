@@ -220,9 +220,9 @@ func (m *machine) exportedEnv() *record {
 
 func (m *machine) exportedEntry(name string, v *shellVariable) entry {
 	visible := m.And(v.exported, m.where(v.v, func(option value) cond.Cond { return cond.Of(!isNull(option) && !isContainer(option)) }))
-	// A variable that the shell's launcher gave a value is sure to be exported.
+	// Shell text is written for the variables that its launch exports. A script may only happen to use the same name.
 	given := m.process.env.find(name)
-	sure := v.onPurpose || given != nil && !isInherited(given.v) && m.Implies(m.path, given.when)
+	sure := v.onPurpose || m.process.inline && given != nil && !isInherited(given.v) && m.Implies(m.path, given.when)
 	e := entry{key: &text{s: name, at: v.at, listed: isInherited(v.v)}, when: visible, v: v.v, assigned: !sure}
 	if v.outer != nil && !m.Implies(m.path, visible) {
 		outer := m.exportedEntry(name, v.outer)
