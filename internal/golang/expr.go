@@ -213,20 +213,17 @@ func (l *lowerer) unary(e *ast.UnaryExpr) ir.Expr {
 	return l.unknown(e, e.X)
 }
 
-var operators = map[token.Token]struct {
-	op           ir.Op
-	swap, negate bool
-}{
-	token.ADD:  {op: ir.Add},
-	token.SUB:  {op: ir.Subtract},
-	token.LAND: {op: ir.And},
-	token.LOR:  {op: ir.Or},
-	token.EQL:  {op: ir.Equal},
-	token.NEQ:  {op: ir.Equal, negate: true},
-	token.LSS:  {op: ir.Less},
-	token.GEQ:  {op: ir.Less, negate: true},
-	token.GTR:  {op: ir.Less, swap: true},
-	token.LEQ:  {op: ir.Less, swap: true, negate: true},
+var operators = map[token.Token]ir.Operator{
+	token.ADD:  {Op: ir.Add},
+	token.SUB:  {Op: ir.Subtract},
+	token.LAND: {Op: ir.And},
+	token.LOR:  {Op: ir.Or},
+	token.EQL:  {Op: ir.Equal},
+	token.NEQ:  {Op: ir.Equal, Negated: true},
+	token.LSS:  {Op: ir.Less},
+	token.GEQ:  {Op: ir.Less, Negated: true},
+	token.GTR:  {Op: ir.Less, Swapped: true},
+	token.LEQ:  {Op: ir.Less, Swapped: true, Negated: true},
 }
 
 func (l *lowerer) binary(at ir.Span, op token.Token, operands types.Type, x, y ir.Expr) ir.Expr {
@@ -235,14 +232,7 @@ func (l *lowerer) binary(at ir.Span, op token.Token, operands types.Type, x, y i
 	if !ok || (op == token.ADD || op == token.SUB) && isCharacter(operands) {
 		return &ir.Unknown{Span: at, Parts: []ir.Expr{x, y}}
 	}
-	if operator.swap {
-		x, y = y, x
-	}
-	result := &ir.Binary{Span: at, Op: operator.op, X: x, Y: y}
-	if operator.negate {
-		return &ir.Not{Span: at, X: result}
-	}
-	return result
+	return operator.Of(at, x, y)
 }
 
 // hoist evaluates the calls in expr ahead of it, so that it can be lowered twice without running them twice.

@@ -143,6 +143,24 @@ type Binary struct {
 	X, Y Expr
 }
 
+// Operator spells a language's operator with an Op: `a <= b` is Less, swapped and negated.
+type Operator struct {
+	Op               Op
+	Swapped, Negated bool
+}
+
+// Of returns the operator applied to x and y.
+func (o Operator) Of(at Span, x, y Expr) Expr {
+	if o.Swapped {
+		x, y = y, x
+	}
+	binary := &Binary{Span: at, Op: o.Op, X: x, Y: y}
+	if o.Negated {
+		return &Not{Span: at, X: binary}
+	}
+	return binary
+}
+
 // Not is the negation of X's truth.
 type Not struct {
 	Span

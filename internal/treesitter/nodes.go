@@ -79,17 +79,14 @@ func Signed(at ir.Span, operator string, x ir.Expr) ir.Expr {
 	return &ir.Unknown{Span: at, Parts: []ir.Expr{x}}
 }
 
-var operators = map[string]struct {
-	op               ir.Op
-	swapped, negated bool
-}{
-	"+": {op: ir.Add}, "-": {op: ir.Subtract}, "/": {op: ir.Divide}, "%": {op: ir.Modulo}, "|": {op: ir.Union},
-	"==": {op: ir.Equal}, "===": {op: ir.Equal}, "is": {op: ir.Equal},
-	"!=": {op: ir.Equal, negated: true}, "!==": {op: ir.Equal, negated: true}, "is not": {op: ir.Equal, negated: true},
-	"<": {op: ir.Less}, ">": {op: ir.Less, swapped: true},
-	">=": {op: ir.Less, negated: true}, "<=": {op: ir.Less, swapped: true, negated: true},
-	"in": {op: ir.In}, "not in": {op: ir.In, negated: true},
-	"and": {op: ir.And}, "&&": {op: ir.And}, "or": {op: ir.Or}, "||": {op: ir.Or}, "??": {op: ir.Coalesce},
+var operators = map[string]ir.Operator{
+	"+": {Op: ir.Add}, "-": {Op: ir.Subtract}, "/": {Op: ir.Divide}, "%": {Op: ir.Modulo}, "|": {Op: ir.Union},
+	"==": {Op: ir.Equal}, "===": {Op: ir.Equal}, "is": {Op: ir.Equal},
+	"!=": {Op: ir.Equal, Negated: true}, "!==": {Op: ir.Equal, Negated: true}, "is not": {Op: ir.Equal, Negated: true},
+	"<": {Op: ir.Less}, ">": {Op: ir.Less, Swapped: true},
+	">=": {Op: ir.Less, Negated: true}, "<=": {Op: ir.Less, Swapped: true, Negated: true},
+	"in": {Op: ir.In}, "not in": {Op: ir.In, Negated: true},
+	"and": {Op: ir.And}, "&&": {Op: ir.And}, "or": {Op: ir.Or}, "||": {Op: ir.Or}, "??": {Op: ir.Coalesce},
 }
 
 // Binary lowers a binary operator of either language. One that the IR lacks gives Unknown.
@@ -98,14 +95,7 @@ func Binary(at ir.Span, operator string, x, y ir.Expr) ir.Expr {
 	if !ok {
 		return &ir.Unknown{Span: at, Parts: []ir.Expr{x, y}}
 	}
-	if form.swapped {
-		x, y = y, x
-	}
-	binary := &ir.Binary{Span: at, Op: form.op, X: x, Y: y}
-	if form.negated {
-		return &ir.Not{Span: at, X: binary}
-	}
-	return binary
+	return form.Of(at, x, y)
 }
 
 // Join lowers the parts of a string: to a Str if all are text, and otherwise to a Concat with adjacent texts merged.
