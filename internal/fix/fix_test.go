@@ -6,33 +6,24 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/fix"
-	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/project/projecttest"
 )
 
 // The fixes themselves are tested in internal/realrun, which runs the mended programs.
 
 func prepare(t *testing.T, files map[string]string) (*fix.Plan, string) {
 	t.Helper()
-	dir := t.TempDir()
 	files[".envlint.yml"] = "keys: {parent: [POOL_CORE_ID]}\nworkers: [worker]\n"
-	if err := (&cases.Case{Files: files}).Unpack(dir); err != nil {
-		t.Fatal(err)
-	}
-	p, err := project.Open(t.Context(), project.Options{Dir: dir})
-	if err != nil {
-		t.Fatal(err)
-	}
-	analysis, err := p.Check(t.Context(), project.CheckOptions{})
-	if err != nil || len(analysis.Findings) == 0 {
-		t.Fatalf("there is nothing to mend: %v", err)
+	p, analysis := projecttest.Check(t, files)
+	if len(analysis.Findings) == 0 {
+		t.Fatal("there is nothing to mend")
 	}
 	plan, err := fix.Prepare(t.Context(), p, analysis, fix.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plan, dir
+	return plan, p.Root
 }
 
 func TestAnEditMadeMeanwhileIsKept(t *testing.T) {

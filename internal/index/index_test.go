@@ -5,28 +5,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/project/projecttest"
 )
 
 // indexOf indexes a project, in which the words that start with POOL are notable.
 func indexOf(t *testing.T, files map[string]string) *index.Index {
 	t.Helper()
-	dir := t.TempDir()
-	if err := (&cases.Case{Files: files}).Unpack(dir); err != nil {
-		t.Fatal(err)
-	}
-	p, err := project.Open(t.Context(), project.Options{Dir: dir})
-	if err != nil {
-		t.Fatal(err)
-	}
-	analysis, err := p.Check(t.Context(), project.CheckOptions{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	_, analysis := projecttest.Check(t, files)
 	return index.New(analysis.Program, func(word string) bool { return strings.HasPrefix(word, "POOL") })
 }
 

@@ -6,25 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/mention"
-	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/project/projecttest"
 )
 
 // find returns the mentions of KEY in a project, each as its kind, its constant and its labels.
 func find(t *testing.T, files map[string]string) string {
 	t.Helper()
-	dir := t.TempDir()
-	if err := (&cases.Case{Files: files}).Unpack(dir); err != nil {
-		t.Fatal(err)
-	}
-	p, err := project.Open(t.Context(), project.Options{Dir: dir})
-	if err != nil {
-		t.Fatal(err)
-	}
-	analysis, err := p.Check(t.Context(), project.CheckOptions{})
-	if err != nil || len(analysis.Skipped) > 0 {
-		t.Fatal(err, analysis.Skipped)
+	_, analysis := projecttest.Check(t, files)
+	if len(analysis.Skipped) > 0 {
+		t.Fatal(analysis.Skipped)
 	}
 	kinds := map[mention.Kind]string{
 		mention.Set: "set", mention.Forward: "forward", mention.Drop: "drop", mention.Listed: "listed", mention.Read: "read",
