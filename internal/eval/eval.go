@@ -96,14 +96,16 @@ func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 			err = fmt.Errorf("envlint crashed on it (%v, at %s); please report this", failure, crashSite())
 		}
 	}()
-	m := newMachine(e, root)
-	defer m.Release()
+	var asked map[question]bool
 	if e.Memory != nil {
 		if known := e.Memory.recall(e, root); known != nil {
 			return known, nil
 		}
-		m.ask.asked = map[question]bool{}
+		asked = map[question]bool{}
 	}
+	m := newMachine(e, root)
+	defer m.Release()
+	m.ask.asked = asked
 	m.runRoot()
 	m.outcome.CloneSpaces()
 	m.outcome.Costly = m.spent() > costlyLaunch

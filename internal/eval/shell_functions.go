@@ -20,6 +20,13 @@ type shellHistory struct {
 	decides bool
 }
 
+func (m *machine) historyOf(fn *ir.Func) *shellHistory {
+	if m.shellCalls[fn] == nil {
+		m.shellCalls[fn] = &shellHistory{}
+	}
+	return m.shellCalls[fn]
+}
+
 // worthCalling reports whether a function is to be run again. One that has done nothing of note will not now.
 func (m *machine) worthCalling(fn *ir.Func, history *shellHistory, args *list) bool {
 	const always, small, most = 2, 60, 400
@@ -43,11 +50,7 @@ func (m *machine) prose(v value) bool {
 }
 
 func (m *machine) callShellFunction(fn *ir.Func, args *list, assigns []ir.ShellAssign) cond.Cond {
-	history := m.shellCalls[fn]
-	if history == nil {
-		history = &shellHistory{}
-		m.shellCalls[fn] = history
-	}
+	history := m.historyOf(fn)
 	if !m.worthCalling(fn, history, args) {
 		if history.exits {
 			m.exit(number{n: 1})
@@ -148,11 +151,7 @@ func (m *machine) source(argv *list) cond.Cond {
 		case file == nil:
 			s.partial, s.extended = true, true
 		case !m.running(file.Main) && m.depth < maxCallDepth:
-			history := m.shellCalls[file.Main]
-			if history == nil {
-				history = &shellHistory{}
-				m.shellCalls[file.Main] = history
-			}
+			history := m.historyOf(file.Main)
 			// A library's functions and variables outlast it, so one run for each shell is nearly always enough.
 			if s.sourced(file) && !history.notable {
 				return
