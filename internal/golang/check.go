@@ -58,7 +58,7 @@ func (f *FrontEnd) packageOf(name string, file *ast.File) *declared {
 
 // imported returns the package that the importers of a directory get.
 func (f *FrontEnd) imported(dir string) *declared {
-	return f.packages.get(variant{dir: dir}, func() *declared {
+	return f.packages.Get(variant{dir: dir}, func() *declared {
 		folder := f.folder(dir)
 		files := slices.DeleteFunc(slices.Clone(folder.outlines), func(file outline) bool {
 			return !file.builds || file.syntax.Name.Name != folder.name
@@ -80,7 +80,7 @@ func (f *FrontEnd) imported(dir string) *declared {
 
 // reach returns dir and the directories that it imports, directly or not.
 func (f *FrontEnd) reach(dir string) map[string]bool {
-	return f.reachable.get(dir, func() map[string]bool {
+	return f.reachable.Get(dir, func() map[string]bool {
 		reached := map[string]bool{dir: true}
 		for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
 			for _, imported := range f.folder(queue[0]).imports {
@@ -96,7 +96,7 @@ func (f *FrontEnd) reach(dir string) map[string]bool {
 
 // variant checks a package that nothing imports: one with its tests, or one built around a file that does not belong.
 func (f *FrontEnd) variant(key variant) *declared {
-	return f.packages.get(key, func() *declared {
+	return f.packages.Get(key, func() *declared {
 		candidates := f.folder(key.dir).outlines
 		if key.tests {
 			tests, _ := f.outlines(key.dir, true)

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/parallel"
 )
 
 // FrontEnd lowers the Go files of one project. It is safe for concurrent use.
@@ -25,10 +26,10 @@ type FrontEnd struct {
 	context   build.Context
 	fset      *token.FileSet
 	layout    func() *layout
-	builds    memo[string, bool]
-	folders   memo[string, *folder]
-	reachable memo[string, map[string]bool]
-	packages  memo[variant, *declared]
+	builds    parallel.Memo[string, bool]
+	folders   parallel.Memo[string, *folder]
+	reachable parallel.Memo[string, map[string]bool]
+	packages  parallel.Memo[variant, *declared]
 	libraries libraries
 	problems  problems
 	// syntax holds the error, or nil, of each file that has been parsed.
@@ -70,7 +71,7 @@ func (f *FrontEnd) Inherit(from *FrontEnd, changed []string) {
 // Builds reports whether a file's name and build constraints admit it on this platform, with the front end's tags.
 // A file that cannot be read counts as admitted, so that Lower gets to name the cause.
 func (f *FrontEnd) Builds(name string) bool {
-	return f.builds.get(name, func() bool {
+	return f.builds.Get(name, func() bool {
 		matches, err := f.context.MatchFile(path.Split(name))
 		return matches || err != nil
 	})
@@ -138,15 +139,4 @@ func (f *FrontEnd) fileOf(object types.Object) string {
 		return file.Name()
 	}
 	return ""
-}
-
-// memo computes each key's value once, without holding up other keys.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	value, ok := m.values.Load(key)
-	if !ok {
-		value, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return value.(func() V)()
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/parallel"
 )
 
 // layout tells where a project's packages and modules are.
@@ -23,7 +24,7 @@ type layout struct {
 	// owners gives each directory's module, or nil.
 	owners  map[string]*goModule
 	modules []*goModule
-	lacking memo[[2]string, bool]
+	lacking parallel.Memo[[2]string, bool]
 }
 
 type goModule struct {
@@ -177,7 +178,7 @@ func (l *layout) lacks(dir, importPath string) bool {
 	if owner == nil {
 		return true
 	}
-	return l.lacking.get([2]string{owner.dir, importPath}, func() bool {
+	return l.lacking.Get([2]string{owner.dir, importPath}, func() bool {
 		return !slices.ContainsFunc(l.workspaceOf(owner), func(member *goModule) bool { return member.provides(importPath) })
 	})
 }

@@ -71,7 +71,7 @@ type folder struct {
 }
 
 func (f *FrontEnd) folder(dir string) *folder {
-	return f.folders.get(dir, func() *folder {
+	return f.folders.Get(dir, func() *folder {
 		result := &folder{}
 		result.outlines, result.broken = f.outlines(dir, false)
 		result.name = commonestPackage(result.outlines)

@@ -23,12 +23,12 @@ type Index struct {
 	byLanguage map[ir.Language][]*file
 	byBaseName map[string][]*file
 
-	mentioning memo[wordIn, []string]
-	summaries  memo[*ir.Func, *Summary]
-	users      memo[Target, []*ir.Func]
-	writers    memo[Target, []*ir.Func]
-	methods    memo[Target, []*ir.Func]
-	classes    memo[ir.Type, *ir.Class]
+	mentioning parallel.Memo[wordIn, []string]
+	summaries  parallel.Memo[*ir.Func, *Summary]
+	users      parallel.Memo[Target, []*ir.Func]
+	writers    parallel.Memo[Target, []*ir.Func]
+	methods    parallel.Memo[Target, []*ir.Func]
+	classes    parallel.Memo[ir.Type, *ir.Class]
 }
 
 type file struct {
@@ -98,7 +98,7 @@ func (x *Index) Mentions(name, text string) bool {
 
 // Mentioning returns the files of a language that mention the text.
 func (x *Index) Mentioning(language ir.Language, text string) []string {
-	return x.mentioning.get(wordIn{text, language}, func() (found []string) {
+	return x.mentioning.Get(wordIn{text, language}, func() (found []string) {
 		hashes := hashesOf(text)
 		for _, f := range x.byLanguage[language] {
 			if f.words.mayHave(hashes) && bytes.Contains(x.Text(f.path), []byte(text)) {
@@ -180,17 +180,4 @@ func commonStart(a, b []string) int {
 		n++
 	}
 	return n
-}
-
-// memo computes each of its values once.
-type memo[K comparable, V any] struct {
-	entries sync.Map
-}
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	entry, ok := m.entries.Load(key)
-	if !ok {
-		entry, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return entry.(func() V)()
 }

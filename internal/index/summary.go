@@ -84,7 +84,7 @@ func (x *Index) IsMain(fn *ir.Func) bool {
 
 // Summary returns what fn's text shows.
 func (x *Index) Summary(fn *ir.Func) *Summary {
-	return x.summaries.get(fn, func() *Summary {
+	return x.summaries.Get(fn, func() *Summary {
 		s := &summariser{Summary: &Summary{refs: map[string][]ref{}}, fn: fn, topLevel: x.IsMain(fn)}
 		ir.Inspect(&ir.FuncLit{Func: fn}, s.visit)
 		return s.Summary

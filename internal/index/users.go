@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/parallel"
 )
 
 // Target is a name that a file defines: a top-level one or, with an Owner, a method or field.
@@ -28,7 +29,7 @@ const rare = 12
 
 // Users returns the top functions that may refer to the target. Evaluating them shows which really do.
 func (x *Index) Users(target Target) []*ir.Func {
-	return x.users.get(target, func() []*ir.Func {
+	return x.users.Get(target, func() []*ir.Func {
 		users := x.referring(target, false)
 		if x.Language(target.File) == ir.JavaScript && target.Owner.Name == "" && x.exportsAlone(target) {
 			for _, name := range []string{"default", ""} {
@@ -43,15 +44,14 @@ func (x *Index) Users(target Target) []*ir.Func {
 
 // Writers returns the top functions that may store a value in the target, a field or a top-level variable.
 func (x *Index) Writers(target Target) []*ir.Func {
-	return x.writers.get(target, func() []*ir.Func { return x.referring(target, true) })
+	return x.writers.Get(target, func() []*ir.Func { return x.referring(target, true) })
 }
 
 // Sought reports whether a function, which may be of another version of its file, would be among the users or the
 // writers of a target that has been asked about.
 func (x *Index) Sought(fn *ir.Func) bool {
-	refers := func(targets *memo[Target, []*ir.Func], stores bool) bool {
-		for key := range targets.entries.Range {
-			target := key.(Target)
+	refers := func(targets *parallel.Memo[Target, []*ir.Func], stores bool) bool {
+		for target := range targets.Keys {
 			if slices.ContainsFunc(x.Summary(fn).refs[target.Name], func(r ref) bool { return (r.stores || !stores) && x.mayMean(r, fn.File, target) }) {
 				return true
 			}
@@ -185,7 +185,7 @@ func (x *Index) Definitions(file string, visit func(name string, value ir.Expr))
 
 // Class returns the declaration of a project's type, or nil.
 func (x *Index) Class(t ir.Type) *ir.Class {
-	return x.classes.get(t, func() (class *ir.Class) {
+	return x.classes.Get(t, func() (class *ir.Class) {
 		x.Definitions(t.File, func(name string, value ir.Expr) {
 			if found, ok := value.(*ir.Class); ok && name == t.Name {
 				class = found
@@ -197,7 +197,7 @@ func (x *Index) Class(t ir.Type) *ir.Class {
 
 // Implementations returns the methods with this name of the types that implement an interface or extend a class.
 func (x *Index) Implementations(t ir.Type, method string) []*ir.Func {
-	return x.methods.get(Target{Name: method, Owner: t}, func() (found []*ir.Func) {
+	return x.methods.Get(Target{Name: method, Owner: t}, func() (found []*ir.Func) {
 		base := x.Class(t)
 		language := x.Language(t.File)
 		for _, file := range x.Mentioning(language, method) {
@@ -218,7 +218,7 @@ func (x *Index) Implementations(t ir.Type, method string) []*ir.Func {
 // have one, the name tells nothing and there are none.
 func (x *Index) Methods(language ir.Language, name string) []*ir.Func {
 	const few = 3
-	return x.methods.get(Target{File: language.String(), Name: name}, func() (found []*ir.Func) {
+	return x.methods.Get(Target{File: language.String(), Name: name}, func() (found []*ir.Func) {
 		for _, file := range x.Mentioning(language, name) {
 			for _, fn := range x.Tops(file) {
 				if fn.Name == name && fn.Owner.Name != "" {

@@ -26,7 +26,7 @@ type Program struct {
 	golang    *golang.FrontEnd
 	shell     *shellcheck.FrontEnd
 	goPaths   func() []string
-	lowered   sync.Map
+	lowered   parallel.Memo[string, *ir.File]
 	failures  sync.Map
 	reuse     *reuse
 }
@@ -74,18 +74,14 @@ func (p *Program) Read(path string) ([]byte, error) { return p.tree.Read(path) }
 
 // File returns a lowered file, or nil. That may be one that a walk leaves out, such as a git-ignored script that is sourced.
 func (p *Program) File(path string) *ir.File {
-	lower, ok := p.lowered.Load(path)
-	if !ok {
-		lower, _ = p.lowered.LoadOrStore(path, sync.OnceValue(func() *ir.File {
-			file, err := p.lower(path)
-			if err != nil {
-				// A front end may still return the part that it could lower.
-				p.failures.Store(path, err)
-			}
-			return file
-		}))
-	}
-	return lower.(func() *ir.File)()
+	return p.lowered.Get(path, func() *ir.File {
+		file, err := p.lower(path)
+		if err != nil {
+			// A front end may still return the part that it could lower.
+			p.failures.Store(path, err)
+		}
+		return file
+	})
 }
 
 // whole returns a lowered file, or nil if any of it could not be lowered.
