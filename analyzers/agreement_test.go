@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/config"
-	"github.com/envlint/envlint/internal/testtool"
+	"github.com/envlint/envlint/internal/testing/cases"
+	"github.com/envlint/envlint/internal/testing/testtool"
 	"github.com/envlint/envlint/rules"
 )
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/analysistest"
 
-	"github.com/envlint/envlint/internal/golang"
+	"github.com/envlint/envlint/internal/lang/golang"
 	"github.com/envlint/envlint/rules"
 )
 
@@ -78,7 +78,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 
 // The front end's own source uses nearly all of Go.
 func TestEncodingKeepsTheIR(t *testing.T) {
-	names, err := filepath.Glob("../internal/golang/*.go")
+	names, err := filepath.Glob("../internal/lang/golang/*.go")
 	if err != nil || len(names) == 0 {
 		t.Fatalf("found %v, %v", names, err)
 	}

@@ -13,10 +13,10 @@ import (
 
 	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/engine"
+	"github.com/envlint/envlint/internal/filter/ignore"
 	"github.com/envlint/envlint/internal/finding"
-	"github.com/envlint/envlint/internal/golang"
-	"github.com/envlint/envlint/internal/ignore"
-	"github.com/envlint/envlint/internal/position"
+	"github.com/envlint/envlint/internal/lang/golang"
+	"github.com/envlint/envlint/internal/util/position"
 )
 
 // checker is the pass that all rules share.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/envlint/envlint/internal/golang"
+	"github.com/envlint/envlint/internal/lang/golang"
 )
 
 // lowered is the fact about a package: its files, and those of the project's packages that it imports, directly or

@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/tools/go/analysis/analysistest"
 
-	"github.com/envlint/envlint/internal/golang"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/irtest"
+	"github.com/envlint/envlint/internal/lang/golang"
 )
 
 // folder is an ir.Sources for a module whose packages are one level deep.

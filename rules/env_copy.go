@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 func (c *checker) envCopy(s *site) bool {
@@ -31,12 +31,12 @@ func (c *checker) envCopy(s *site) bool {
 
 // mayBeWorker reports whether anything but settings is at stake in a launch that gets a whole copy.
 func (c *checker) mayBeWorker(l *seen.Launch) bool {
-	name := keys.BaseName(l.Name)
+	name := catalog.BaseName(l.Name)
 	switch {
 	case l.Kind == seen.Agent || l.Kind == seen.Worker:
 		return true
 	case c.large:
-		return words.Any(name+" "+l.Variable, "worker")
+		return lexicon.Any(name+" "+l.Variable, "worker")
 	case l.Script != nil:
 		return suggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
 			return inner.Pane != nil || c.duty(inner).worker
@@ -44,11 +44,11 @@ func (c *checker) mayBeWorker(l *seen.Launch) bool {
 	case name == "" || l.Kind == seen.Self && l.Background:
 		return true
 	}
-	return suggestsWorker(name) || words.Any(l.Variable, "worker", "agent") || slices.ContainsFunc(l.Env.Added, func(added string) bool {
-		return words.Any(added, "worker", "agent", "role", "task", "session") && words.Any(added, "id", "name", "role")
+	return suggestsWorker(name) || lexicon.Any(l.Variable, "worker", "agent") || slices.ContainsFunc(l.Env.Added, func(added string) bool {
+		return lexicon.Any(added, "worker", "agent", "role", "task", "session") && lexicon.Any(added, "id", "name", "role")
 	})
 }
 
 func suggestsWorker(program string) bool {
-	return words.Any(program, "worker", "agent", "subagent", "daemon", "runner", "launch", "launcher", "spawn", "bot")
+	return lexicon.Any(program, "worker", "agent", "subagent", "daemon", "runner", "launch", "launcher", "spawn", "bot")
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 func (c *checker) envOwnership() {
@@ -102,7 +102,7 @@ func (c *checker) provesByMatch(scene *seen.Scene, test seen.Test) bool {
 
 func speaksOfOwner(scene *seen.Scene, test seen.Test) bool {
 	function := scene.Stack.Last().Func.Name
-	return test.Kind == seen.Matches && test.Other == "" || words.Any(test.Other, "lock", "lease", "claim", "assignee", "assigned", "by") || namesOwnership(test.Other) ||
+	return test.Kind == seen.Matches && test.Other == "" || lexicon.Any(test.Other, "lock", "lease", "claim", "assignee", "assigned", "by") || namesOwnership(test.Other) ||
 		namesOwnership(function) || namesOwnersAct(function) || slices.ContainsFunc(scene.Acts[test.After:], func(act seen.Act) bool { return namesOwnersAct(act.Name) })
 }
 
@@ -169,22 +169,22 @@ func nextTest(scene *seen.Scene, test seen.Test) int {
 }
 
 func namesOwnership(function string) bool {
-	return words.Any(function, "owner", "owns", "owned", "ownership", "holder", "holds", "mine", "claimed", "claimant") ||
-		words.Any(function, "may", "can", "should", "is") && (namesOwnersAct(function) || words.Any(function, "own"))
+	return lexicon.Any(function, "owner", "owns", "owned", "ownership", "holder", "holds", "mine", "claimed", "claimant") ||
+		lexicon.Any(function, "may", "can", "should", "is") && (namesOwnersAct(function) || lexicon.Any(function, "own"))
 }
 
 func namesOwnersAct(name string) bool {
-	return words.Any(name, "release", "finalize", "finalise", "complete", "heartbeat", "unlock")
+	return lexicon.Any(name, "release", "finalize", "finalise", "complete", "heartbeat", "unlock")
 }
 
 func onlyLogs(call string) bool {
-	return words.Any(call, "log", "logger", "logging", "slog", "console", "print", "printf", "println", "fprintf", "fprintln", "echo", "debug", "info", "warn", "warning", "trace")
+	return lexicon.Any(call, "log", "logger", "logging", "slog", "console", "print", "printf", "println", "fprintf", "fprintln", "echo", "debug", "info", "warn", "warning", "trace")
 }
 
 // onlyLabels reports whether a call logs, or builds a string, a list or a map.
 func onlyLabels(call string) bool {
-	parts := words.Split(call)
-	return len(parts) > 0 && (onlyLogs(call) || words.Any(call, "label", "labels", "tag", "tags", "prefix", "strings", "strconv", "filepath", "path", "environ", "errors") || slices.Contains([]string{
+	parts := lexicon.Split(call)
+	return len(parts) > 0 && (onlyLogs(call) || lexicon.Any(call, "label", "labels", "tag", "tags", "prefix", "strings", "strconv", "filepath", "path", "environ", "errors") || slices.Contains([]string{
 		"sprintf", "sprint", "errorf", "format", "join", "append", "push", "extend", "update", "set", "add", "setdefault", "get", "getenv", "len", "str", "string", "int",
 		"bool", "boolean", "number", "trim", "strip", "lower", "upper", "split", "replace", "quote", "cat", "basename", "dirname", "date", "error", "with", "attribute",
 	}, parts[len(parts)-1]))

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/envlint/envlint/internal/hole"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -54,7 +55,7 @@ func (c *checker) standsIn(l *seen.Launch) bool {
 		return false
 	}
 	untouched := !slices.ContainsFunc(c.keys, func(key keys.Key) bool { return l.Env.Keys[key.Name].Chosen })
-	return untouched && strings.HasSuffix(path.Base(l.Frame().At.File), keys.BaseName(l.Name))
+	return untouched && strings.HasSuffix(path.Base(l.Frame().At.File), catalog.BaseName(l.Name))
 }
 
 // scrubsItself reports whether a program that starts itself again has code that takes a key out of its own environment.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 func (c *checker) identityFallback() {
@@ -52,7 +52,7 @@ func (c *checker) checkFallback(scene *seen.Scene, use seen.Use, source seen.Sou
 // ownKeyBeside returns the own key that goes best with a parent key, or a name for one.
 func (c *checker) ownKeyBeside(parent string) (found string) {
 	for _, key := range slices.Backward(c.keys) {
-		if key.Role == keys.Own && (found == "" || keys.Family(key.Name) == keys.Family(parent) && !words.Any(found, "worker")) {
+		if key.Role == keys.Own && (found == "" || keys.Family(key.Name) == keys.Family(parent) && !lexicon.Any(found, "worker")) {
 			found = key.Name
 		}
 	}
@@ -60,16 +60,16 @@ func (c *checker) ownKeyBeside(parent string) (found string) {
 }
 
 func meansCoordinator(name string) bool {
-	return words.Any(name, "core", "coordinator", "parent", "leader", "lead", "supervisor", "manager", "master", "orchestrator")
+	return lexicon.Any(name, "core", "coordinator", "parent", "leader", "lead", "supervisor", "manager", "master", "orchestrator")
 }
 
 // meansSelf reports whether a name means "who am I".
 func meansSelf(name string) bool {
-	parts := words.Split(name)
+	parts := lexicon.Split(name)
 	for len(parts) > 1 && slices.Contains([]string{"id", "name", "label", "tag", "str", "string"}, parts[len(parts)-1]) {
 		parts = parts[:len(parts)-1]
 	}
-	return len(parts) > 0 && !words.Any(name, "fallback", "default", "legacy", "target", "to", "other") && slices.Contains([]string{
+	return len(parts) > 0 && !lexicon.Any(name, "fallback", "default", "legacy", "target", "to", "other") && slices.Contains([]string{
 		"sender", "writer", "author", "actor", "poster", "speaker", "reporter", "caller", "signer", "from", "by",
 		"me", "my", "i", "self", "own", "who", "whoami", "identity", "worker", "agent", "instance",
 	}, parts[len(parts)-1])

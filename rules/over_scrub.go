@@ -3,7 +3,8 @@ package rules
 import (
 	"fmt"
 
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -40,5 +41,5 @@ func (c *checker) needs(l *seen.Launch, key keys.Key) bool {
 	case l.Kind == seen.Agent:
 		return l.Pack == key.Pack
 	}
-	return l.Kind == seen.Program && keys.BaseName(l.Name) == "" && l.Env.Keys[key.Pack.Session[0].Name].State.Has(seen.Removed)
+	return l.Kind == seen.Program && catalog.BaseName(l.Name) == "" && l.Env.Keys[key.Pack.Session[0].Name].State.Has(seen.Removed)
 }

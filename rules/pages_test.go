@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/tools/imports"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/cli"
+	"github.com/envlint/envlint/internal/testing/cases"
 	"github.com/envlint/envlint/rules"
 )
 

@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -22,8 +22,8 @@ func ProgramName(l *seen.Launch) string {
 		return "a copy of this program"
 	case l.Kind == seen.Open:
 		return "the shell's command"
-	case keys.BaseName(l.Name) != "":
-		return keys.BaseName(l.Name)
+	case catalog.BaseName(l.Name) != "":
+		return catalog.BaseName(l.Name)
 	case l.Variable != "":
 		return "the program in " + hole.Show(l.Variable)
 	}

@@ -3,7 +3,7 @@ package rules
 import (
 	"fmt"
 
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
 

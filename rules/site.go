@@ -6,7 +6,8 @@ import (
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -132,12 +133,15 @@ func (c *checker) leftByParent(l *seen.Launch, key keys.Key) bool {
 
 // names returns the keys of some gaps: the project's first, and a pack's in its own order.
 func names(gaps []gap) (found []string) {
+	var packs []*catalog.Pack
 	for _, g := range gaps {
 		if g.key.Role != keys.Session {
 			found = union(found, []string{g.key.Name})
+		} else if !slices.Contains(packs, g.key.Pack) {
+			packs = append(packs, g.key.Pack)
 		}
 	}
-	for _, pack := range keys.Packs() {
+	for _, pack := range packs {
 		for _, key := range slices.Concat(pack.Session, pack.Lesser) {
 			if slices.ContainsFunc(gaps, func(g gap) bool { return g.key.Name == key.Name }) {
 				found = union(found, []string{key.Name})

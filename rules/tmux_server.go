@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
 

@@ -9,7 +9,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -114,7 +115,7 @@ func (c *checker) inLauncher(l *seen.Launch) bool {
 
 // decidesKey reports whether a launch sets, empties or removes one of the project's keys.
 func (c *checker) decidesKey(l *seen.Launch) bool {
-	name := keys.BaseName(l.Name)
+	name := catalog.BaseName(l.Name)
 	isHelper := l.Kind == seen.Program && l.Script == nil && l.Pane == nil && name != "" && !suggestsWorker(name)
 	return slices.ContainsFunc(c.keys, func(key keys.Key) bool {
 		fate := l.Env.Keys[key.Name]
@@ -173,7 +174,7 @@ func (c *checker) followScript(l *seen.Launch, d *duty) {
 
 // wraps reports whether a script is a wrapper of the program that it starts, as its name shows.
 func wraps(script *seen.Script, inner *seen.Launch) bool {
-	return inner.Kind == seen.Program && keys.BaseName(inner.Name) == strings.TrimSuffix(path.Base(script.File), path.Ext(script.File))
+	return inner.Kind == seen.Program && catalog.BaseName(inner.Name) == strings.TrimSuffix(path.Base(script.File), path.Ext(script.File))
 }
 
 // readsWhatItIsGiven reports whether a launched script reads a key that its launch decides.

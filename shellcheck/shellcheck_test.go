@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 )
 
 // script is a project in which every path has the same text.

@@ -3,7 +3,7 @@ package cli
 import (
 	"fmt"
 
-	"github.com/envlint/envlint/internal/baseline"
+	"github.com/envlint/envlint/internal/filter/baseline"
 	"github.com/envlint/envlint/internal/report"
 )
 

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/cli"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/project"
-	"github.com/envlint/envlint/internal/testtool"
+	"github.com/envlint/envlint/internal/testing/cases"
+	"github.com/envlint/envlint/internal/testing/testtool"
 )
 
 func TestCases(t *testing.T) {

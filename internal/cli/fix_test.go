@@ -15,8 +15,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/cli"
+	"github.com/envlint/envlint/internal/testing/cases"
 )
 
 const (

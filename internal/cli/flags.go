@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/envlint/envlint/internal/suggest"
+	"github.com/envlint/envlint/internal/util/suggest"
 )
 
 // choice is a flag that takes one of a few words. The first is its default.

@@ -9,7 +9,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/envlint/envlint/internal/gate"
+	"github.com/envlint/envlint/internal/filter/gate"
 	"github.com/envlint/envlint/internal/project"
 )
 

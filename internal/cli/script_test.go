@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/envlint/envlint/internal/cli"
-	"github.com/envlint/envlint/internal/testtool"
+	"github.com/envlint/envlint/internal/testing/testtool"
 )
 
 func TestMain(m *testing.M) {

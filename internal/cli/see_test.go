@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/cli"
-	"github.com/envlint/envlint/internal/testtool"
+	"github.com/envlint/envlint/internal/testing/cases"
+	"github.com/envlint/envlint/internal/testing/testtool"
 )
 
 func see(t *testing.T, dir string, args ...string) string {

@@ -13,8 +13,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/envlint/envlint/internal/charset"
-	"github.com/envlint/envlint/internal/suggest"
+	"github.com/envlint/envlint/internal/util/charset"
+	"github.com/envlint/envlint/internal/util/suggest"
 )
 
 // maxValues bounds what aliases can expand to.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/envlint/envlint/internal/suggest"
+	"github.com/envlint/envlint/internal/util/suggest"
 )
 
 // Off is the level of a rule that is switched off.

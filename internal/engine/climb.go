@@ -11,7 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/parallel"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 const maxRounds = 10

@@ -9,7 +9,8 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/rules"
 )
@@ -45,7 +46,7 @@ type Result struct {
 
 // Run checks a program. It fails only when ctx ends.
 func Run(ctx context.Context, program ir.Program, settings *config.Config, options Options) (*Result, error) {
-	table := keys.NewTable(settings.Keys)
+	table := keys.NewTable(settings.Keys, catalog.New(settings))
 	x := index.New(program, func(word string) bool {
 		_, suggestive := keys.GuessRole(word)
 		return suggestive && table.Free(word)

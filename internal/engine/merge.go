@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -113,7 +113,7 @@ func (t *tail) notice(l *seen.Launch) {
 		return
 	}
 	if l.Parent == nil {
-		t.called, t.named = true, t.named || l.Kind != seen.Program || keys.BaseName(l.Name) != ""
+		t.called, t.named = true, t.named || l.Kind != seen.Program || catalog.BaseName(l.Name) != ""
 	} else if !slices.Contains(t.scripts, l.Parent.Script.File) {
 		t.scripts = append(t.scripts, l.Parent.Script.File)
 	}

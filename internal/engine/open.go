@@ -2,8 +2,8 @@ package engine
 
 import (
 	"github.com/envlint/envlint/internal/eval"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
 )
 

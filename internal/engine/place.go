@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -44,7 +44,7 @@ func givenProgram(l *seen.Launch, fn *ir.Func, t *tail) bool {
 		return false
 	case t.needs&seen.InputArguments != 0:
 		return true
-	case keys.BaseName(l.Name) == "" && !l.Guessed:
+	case catalog.BaseName(l.Name) == "" && !l.Guessed:
 		// One unknown in place of another names nothing, unless the function only passes it on.
 		return !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return own.Kind != seen.Tool && (own.Needs&command == 0 || own.Computed) })
 	case l.Kind == seen.Agent && !l.Guessed:

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
-	"github.com/envlint/envlint/internal/parallel"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // seeds returns the functions of these files where evaluation starts: every script, and elsewhere whatever
@@ -20,7 +19,7 @@ func (c *climber) seeds(table *keys.Table, paths []string) []*ir.Func {
 	wanted, launchWords := map[ir.Language][]string{}, map[ir.Language][]string{}
 	for _, path := range paths {
 		if language := x.Language(path); language != ir.Shell && launchWords[language] == nil {
-			launchWords[language] = eval.LaunchWords(language)
+			launchWords[language] = c.LaunchWords(language)
 			wanted[language] = c.wantedNames(language, names)
 		}
 	}

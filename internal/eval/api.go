@@ -7,7 +7,7 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -108,7 +108,7 @@ func expandNames[T any](grouped map[string]T) map[string]T {
 // MayLaunch reports whether a function's own text shows a way to start a process.
 func (e *Evaluator) MayLaunch(fn *ir.Func) bool {
 	summary, language := e.Index.Summary(fn), e.Index.Language(fn.File)
-	if summary.UsesLib(func(name string) bool { return isLaunchCall(language, name) }) || slices.ContainsFunc(paneCommands, summary.Says) {
+	if summary.UsesLib(func(name string) bool { return e.isLaunchCall(language, name) }) || slices.ContainsFunc(paneCommands, summary.Says) {
 		return true
 	}
 	if language == ir.JavaScript {
@@ -118,14 +118,14 @@ func (e *Evaluator) MayLaunch(fn *ir.Func) bool {
 }
 
 // isLaunchCall reports whether a library's name is that of a call which starts a process.
-func isLaunchCall(language ir.Language, name string) bool {
+func (e *Evaluator) isLaunchCall(language ir.Language, name string) bool {
 	_, ok := launchAPIs[language][name]
-	pack, _ := sdkEntryPoint(name)
+	pack, _ := e.sdkEntryPoint(name)
 	return ok || pack != nil
 }
 
 // LaunchWords returns words of which a file that uses a launch API must contain one.
-func LaunchWords(language ir.Language) []string {
+func (e *Evaluator) LaunchWords(language ir.Language) []string {
 	found := slices.Clone(paneCommands)
 	add := func(name string) {
 		library, function := name, ""
@@ -148,7 +148,7 @@ func LaunchWords(language ir.Language) []string {
 	for name := range launchAPIs[language] {
 		add(name)
 	}
-	for _, pack := range keys.Packs() {
+	for _, pack := range e.Catalog.Packs {
 		for _, entry := range pack.SDK {
 			add(entry.Call)
 		}
@@ -156,20 +156,20 @@ func LaunchWords(language ir.Language) []string {
 	return append(found, "libtmux", "pty", "from os import", `from "bun"`, `from 'bun'`)
 }
 
-func sdkEntryPoint(name string) (*keys.Pack, keys.EntryPoint) {
-	for _, pack := range keys.Packs() {
+func (e *Evaluator) sdkEntryPoint(name string) (*catalog.Pack, catalog.EntryPoint) {
+	for _, pack := range e.Catalog.Packs {
 		for _, entry := range pack.SDK {
 			if entry.Call == name {
 				return pack, entry
 			}
 		}
 	}
-	return nil, keys.EntryPoint{}
+	return nil, catalog.EntryPoint{}
 }
 
 // callLaunchAPI starts the process that a library call does, and returns nil if the call starts none.
 func (m *machine) callLaunchAPI(name string, c *call) value {
-	if pack, entry := sdkEntryPoint(name); pack != nil {
+	if pack, entry := m.sdkEntryPoint(name); pack != nil {
 		return m.callSDK(pack, entry, c)
 	}
 	api, ok := launchAPIs[m.language()][name]
@@ -325,7 +325,7 @@ func (m *machine) launchListOrString(l launching, command value, shell cond.Cond
 	})
 }
 
-func (m *machine) callSDK(pack *keys.Pack, entry keys.EntryPoint, c *call) value {
+func (m *machine) callSDK(pack *catalog.Pack, entry catalog.EntryPoint, c *call) value {
 	if m.muted {
 		return &unknown{}
 	}

@@ -6,8 +6,8 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 // function is a function of the project as a value.
@@ -269,7 +269,7 @@ func (m *machine) callUnknownMethod(u *unknown, static ir.Type, c *call) value {
 		if field := m.resolve(m.memberOfUnknown(u, c.name, static), search); holds[*function](field) || holds[lib](field) || holds[*builtin](field) {
 			return m.apply(field, c)
 		}
-		if static.File == "" && m.language() != ir.Go && m.ask.FollowedName(c.name) && len(words.Split(c.name)) > 1 {
+		if static.File == "" && m.language() != ir.Go && m.ask.FollowedName(c.name) && len(lexicon.Split(c.name)) > 1 {
 			return m.applyIfAny(m.methodsAmong(m.ask.Methods(m.language(), c.name), u), c)
 		}
 		return nil
@@ -283,4 +283,4 @@ func (m *machine) applyIfAny(callee value, c *call) value {
 	return m.apply(callee, c)
 }
 
-func namesPTY(variable string) bool { return words.Last(variable, "pty") }
+func namesPTY(variable string) bool { return lexicon.Last(variable, "pty") }

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 // envRules says how a launch API treats the environment that it is given.
@@ -284,7 +284,7 @@ func (m *machine) unusedEnvs(l *launching) (unused []seen.Unused) {
 }
 
 func (m *machine) holdsEnv(name string, v value) bool {
-	if words.Any(name, "env", "environ", "environment") && !m.frugal() {
+	if lexicon.Any(name, "env", "environ", "environment") && !m.frugal() {
 		v = m.resolve(v, follow)
 	}
 	return slices.ContainsFunc(m.options(m.resolve(v, 0)), func(o option) bool {

@@ -167,7 +167,7 @@ func (m *machine) launches(v value) bool {
 		m.notePutOff(f)
 		return m.ask.Followed(f.fn)
 	case lib:
-		return isLaunchCall(m.language(), string(f))
+		return m.isLaunchCall(m.language(), string(f))
 	case *builtin:
 		return f.launches
 	}

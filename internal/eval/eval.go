@@ -15,7 +15,8 @@ import (
 	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -23,7 +24,7 @@ import (
 type Evaluator struct {
 	Index    *index.Index
 	Settings *config.Config
-	Programs *keys.Programs
+	Catalog  *catalog.Catalog
 	// Followed holds the functions that are run whenever they are called, and FollowedNames their names and those
 	// of the fields and variables that carry them.
 	Followed      map[*ir.Func]bool
@@ -42,7 +43,7 @@ type Evaluator struct {
 // New returns an evaluator that tracks the table's keys, and the candidates that may become keys.
 func New(x *index.Index, settings *config.Config, table *keys.Table, candidates []string) *Evaluator {
 	e := &Evaluator{
-		Index: x, Settings: settings, Programs: keys.NewPrograms(settings),
+		Index: x, Settings: settings, Catalog: table.Catalog,
 		Followed: map[*ir.Func]bool{}, FollowedNames: map[string]bool{}, Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{},
 	}
 	for _, key := range table.All() {

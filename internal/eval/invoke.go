@@ -5,7 +5,7 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/words"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 func (m *machine) invoke(f *function, c *call) value { return m.invokeAs(f, c, false) }
@@ -24,7 +24,7 @@ func (m *machine) invokeAs(f *function, c *call, deferred bool) value {
 // runBody runs the function whose frame was just pushed, and pops it.
 func (m *machine) runBody() value {
 	f, before, jumps := m.frame, m.control, m.jumps
-	m.concurrent = m.concurrent || f.fn.Concurrent && !words.Any(f.fn.Name, "main", "init", "bootstrap", "setup", "startup", "cli")
+	m.concurrent = m.concurrent || f.fn.Concurrent && !lexicon.Any(f.fn.Name, "main", "init", "bootstrap", "setup", "startup", "cli")
 	m.runAll(f.fn.Body)
 	if m.path != cond.False {
 		f.result = m.choose(m.since(f.entry), null{}, f.result)

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
-	"github.com/envlint/envlint/internal/launcher"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -108,14 +108,14 @@ func (m *machine) start(l launching, argv *list) {
 	if l.wrappers++; m.muted || l.wrappers > maxWrappers || len(argv.items) == 0 {
 		return
 	}
-	if name, ok := m.nth(argv, 0).(*text); ok && m.Programs.Plain([]string{name.s}) {
+	if name, ok := m.nth(argv, 0).(*text); ok && m.Catalog.Plain([]string{name.s}) {
 		m.emit(l, &seen.Launch{Kind: seen.Tool, Name: name.s})
 		return
 	}
 	m.tryLaunch(l, func() {
 		worlds := m.commandWorlds(&l, argv)
 		l.uncertain = l.uncertain || slices.ContainsFunc(worlds, func(w world) bool { return w.program() != worlds[0].program() })
-		l.named = slices.ContainsFunc(worlds, func(w world) bool { return keys.BaseName(w.program()) != "" })
+		l.named = slices.ContainsFunc(worlds, func(w world) bool { return catalog.BaseName(w.program()) != "" })
 		for _, w := range withoutStrays(&l, worlds) {
 			m.inWorld(w.when, func() { m.execute(l, w.words) })
 		}
@@ -127,7 +127,7 @@ func (m *machine) start(l launching, argv *list) {
 func withoutStrays(l *launching, worlds []world) []world {
 	isDefault := func(w world) bool {
 		origin := l.origins[w.program()]
-		return origin != nil && keys.BaseName(origin.s) != "" && slices.ContainsFunc(l.stack, func(f seen.Frame) bool {
+		return origin != nil && catalog.BaseName(origin.s) != "" && slices.ContainsFunc(l.stack, func(f seen.Frame) bool {
 			return f.Func.Contains(origin.at) && f.Func.Name != ""
 		})
 	}
@@ -185,7 +185,7 @@ func (m *machine) execute(l launching, argv []string) {
 	if slices.ContainsFunc(variables, namesShell) && len(argv) > 2 && strings.HasPrefix(argv[1], "-") {
 		argv = slices.Concat([]string{"sh"}, argv[1:])
 	}
-	if step, ok := launcher.Unwrap(argv); ok && !m.Programs.Worker(argv[0]) {
+	if step, ok := launcher.Unwrap(argv); ok && !m.Catalog.Worker(argv[0]) {
 		m.runWrapper(l, argv, step)
 		return
 	}
@@ -194,7 +194,7 @@ func (m *machine) execute(l launching, argv []string) {
 
 // variablesOf returns the names that an unknown program has gone by, the latest first.
 func (m *machine) variablesOf(l *launching, program string) (names []string) {
-	if keys.BaseName(program) != "" {
+	if catalog.BaseName(program) != "" {
 		return nil
 	}
 	collect := func(v value) {
@@ -269,24 +269,24 @@ func (m *machine) runProgram(l launching, argv []string, interpreted bool) {
 		launch.NamedAt, l.uncertain = origin.at, l.uncertain || origin.surveyed
 	}
 	program := m.taintOf(m.wordValue(&l, name), 2)
-	switch launch.Pack = keys.Agent(name); {
+	switch launch.Pack = m.Catalog.Agent(name); {
 	case launch.Pack != nil:
 		launch.Kind = seen.Agent
-	case m.Programs.Plain(argv), len(args) == 1 && slices.Contains([]string{"--version", "--help", "version", "-V"}, args[0]):
+	case m.Catalog.Plain(argv), len(args) == 1 && slices.Contains([]string{"--version", "--help", "version", "-V"}, args[0]):
 		launch.Kind = seen.Tool
 	case program&taintSelf != 0:
 		launch.Kind = seen.Self
 	case m.runWritten(l, argv):
 		return
 	default:
-		if m.Programs.Worker(name) {
+		if m.Catalog.Worker(name) {
 			launch.Kind = seen.Worker
 		}
 		if script := m.scriptOf(&l, name, interpreted); script != "" {
 			m.runScript(l, launch, script)
 			return
 		}
-		if keys.BaseName(name) == "" {
+		if catalog.BaseName(name) == "" {
 			m.guessProgram(&l, launch)
 			launch.Computed = program&taintComputed != 0
 			if program&taintParam != 0 {
@@ -313,19 +313,19 @@ func (m *machine) guessProgram(l *launching, launch *seen.Launch) {
 		launch.Kind = seen.Open
 	}
 	// An unknown prefix before a known program may be anything, a scrub too.
-	if tail := hole.Tail(launch.Name); keys.Agent(tail) != nil || slices.ContainsFunc(launch.Args[:min(3, len(launch.Args))], func(arg string) bool {
-		return keys.Agent(arg) != nil && !strings.HasPrefix(launch.Args[0], "-") && (l.open || l.frame.language == ir.Shell)
+	if tail := hole.Tail(launch.Name); m.Catalog.Agent(tail) != nil || slices.ContainsFunc(launch.Args[:min(3, len(launch.Args))], func(arg string) bool {
+		return m.Catalog.Agent(arg) != nil && !strings.HasPrefix(launch.Args[0], "-") && (l.open || l.frame.language == ir.Shell)
 	}) {
 		m.remove(m.ownEnv(l), &unknown{})
 		return
 	}
 	for _, variable := range variables {
 		kind := seen.Agent
-		switch launch.Pack = keys.AgentByName(variable); {
+		switch launch.Pack = m.Catalog.AgentByName(variable); {
 		case launch.Pack != nil:
-		case m.Programs.WorkerByName(variable):
+		case m.Catalog.WorkerByName(variable):
 			kind = seen.Worker
-		case m.Programs.ToolByName(variable):
+		case m.Catalog.ToolByName(variable):
 			kind = seen.Tool
 		default:
 			continue
@@ -333,7 +333,7 @@ func (m *machine) guessProgram(l *launching, launch *seen.Launch) {
 		launch.Kind, launch.Guessed, launch.Variable = kind, true, variable
 		return
 	}
-	if pack := keys.AgentByFlags(launch.Args); pack != nil && !l.named {
+	if pack := m.Catalog.AgentByFlags(launch.Args); pack != nil && !l.named {
 		launch.Kind, launch.Pack, launch.Guessed = seen.Agent, pack, true
 	}
 }

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 // The standard libraries are modelled, not analysed. This file has what the languages share.
@@ -136,7 +136,7 @@ var concurrentCalls = []string{
 }
 
 func logs(name string) bool {
-	return words.Any(name, "log", "logger", "print", "printf", "println", "debug", "info", "warn", "error", "errorf", "dumps", "stringify", "assert", "expect")
+	return lexicon.Any(name, "log", "logger", "print", "printf", "println", "debug", "info", "warn", "error", "errorf", "dumps", "stringify", "assert", "expect")
 }
 
 // callOutside calls code that is not known, of which from is the function or the object. The code may call back,
@@ -151,7 +151,7 @@ func (m *machine) callOutside(c *call, from value) *unknown {
 	if slices.Contains(retrievers, c.name) {
 		result.taint |= m.taintOf(from, 1) & taintKept
 	}
-	if words.Any(c.name, "flock", "trylock", "lockf", "locked", "held") || c.name == "TryLock" || c.name == "Value" && len(given) == 1 && m.language() == ir.Go {
+	if lexicon.Any(c.name, "flock", "trylock", "lockf", "locked", "held") || c.name == "TryLock" || c.name == "Value" && len(given) == 1 && m.language() == ir.Go {
 		result.taint |= taintEvidence
 		m.takeLock(result, c)
 	}
@@ -174,7 +174,7 @@ func (m *machine) callOutside(c *call, from value) *unknown {
 
 // takeLock makes evidence of a lock whose failure is an error or an exception, rather than false.
 func (m *machine) takeLock(result *unknown, c *call) {
-	if !words.Any(c.name, "flock", "lockf") {
+	if !lexicon.Any(c.name, "flock", "lockf") {
 		return
 	}
 	held := m.marked(taintEvidence)
@@ -210,10 +210,10 @@ func (m *machine) exposeRecord(r *record, c *call) {
 	switch {
 	case logs(c.name) || r.command != nil:
 	case m.inherits(r):
-		if !c.used && r != m.process.env && words.Any(c.name, "scrub", "strip", "clean", "sanitize", "remove", "filter", "drop", "unset", "clear", "prepare", "apply") {
+		if !c.used && r != m.process.env && lexicon.Any(c.name, "scrub", "strip", "clean", "sanitize", "remove", "filter", "drop", "unset", "clear", "prepare", "apply") {
 			m.remove(r, &unknown{})
 		}
-	case m.language() == ir.Go && words.Any(c.name, "unmarshal", "decode", "scan", "parse", "load", "bind", "read"):
+	case m.language() == ir.Go && lexicon.Any(c.name, "unmarshal", "decode", "scan", "parse", "load", "bind", "read"):
 		filled := &unknown{typ: r.typ}
 		for _, e := range r.entries {
 			e.v = m.choose(m.maybe(), m.memberOfUnknown(filled, e.key.s, r.typ), e.v)
@@ -224,12 +224,12 @@ func (m *machine) exposeRecord(r *record, c *call) {
 
 func namesOptions(v value) bool {
 	u, ok := v.(*unknown)
-	return ok && slices.ContainsFunc(u.names, func(name string) bool { return words.Any(name, "options", "opts", "opt", "config") })
+	return ok && slices.ContainsFunc(u.names, func(name string) bool { return lexicon.Any(name, "options", "opts", "opt", "config") })
 }
 
 func namesCallback(v value) bool {
 	u, ok := v.(*unknown)
-	return ok && words.Any(u.name(), "callback", "cb", "done", "resolve", "handler")
+	return ok && lexicon.Any(u.name(), "callback", "cb", "done", "resolve", "handler")
 }
 
 // bound returns a function that calls f with some arguments given in advance.

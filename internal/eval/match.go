@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 )
 
 // textTest is a test of one string against another.

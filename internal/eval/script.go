@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
-	"github.com/envlint/envlint/internal/launcher"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -37,7 +37,7 @@ func (m *machine) runPythonModule(l launching, step launcher.Step) {
 
 // runScript launches a script of the project, and follows it if what it gets differs from what it has when run alone.
 func (m *machine) runScript(l launching, launch *seen.Launch, file string) {
-	if m.Programs.Worker(file) {
+	if m.Catalog.Worker(file) {
 		launch.Kind = seen.Worker
 	}
 	if slices.ContainsFunc(l.stack, func(f seen.Frame) bool { return f.At.File == file }) {
@@ -187,7 +187,7 @@ func (m *machine) writtenIndex(name string) int {
 	for i, file := range slices.Backward(m.written) {
 		for _, o := range optionsOf(file.path) {
 			written := m.stringOf(o.v)
-			if written == name || m.stringOf(file.path) == name || keys.BaseName(name) != "" && keys.BaseName(written) == keys.BaseName(name) && strings.Contains(name, "/") {
+			if written == name || m.stringOf(file.path) == name || catalog.BaseName(name) != "" && catalog.BaseName(written) == catalog.BaseName(name) && strings.Contains(name, "/") {
 				return i
 			}
 		}

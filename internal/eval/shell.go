@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -299,7 +299,7 @@ func (m *machine) runExternal(argv *list, n *ir.Command) cond.Cond {
 	name := m.stringOf(m.nth(argv, 0))
 	m.noteCommand(name)
 	// A name with underscores and no path is a function from a file that was not seen.
-	function := hole.Known(name) && (strings.Contains(name, "_") || strings.Contains(name, "::")) && !strings.ContainsAny(name, "/.") && !m.Programs.Worker(name)
+	function := hole.Known(name) && (strings.Contains(name, "_") || strings.Contains(name, "::")) && !strings.ContainsAny(name, "/.") && !m.Catalog.Worker(name)
 	if !m.muted && !function {
 		m.withAssignments(n.Assigns, func() {
 			m.frame.at = n.Span

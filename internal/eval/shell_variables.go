@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/words"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // shellVariable is never changed, only replaced. Its value is null if unset, a list or record if an array.
@@ -78,7 +78,7 @@ func (m *machine) shellVariable(name string) *shellVariable {
 	}
 	isKnown := m.inherits(env) || !slices.ContainsFunc(env.entries, func(e *entry) bool { return e.spread })
 	// A guard against being sourced twice is not in the environment.
-	if !m.inherits(env) && len(env.entries) == 0 || m.tracks(name) && isKnown || name[0] == '_' && !m.process.shell.partial || words.Any(name, "loaded", "sourced", "included") {
+	if !m.inherits(env) && len(env.entries) == 0 || m.tracks(name) && isKnown || name[0] == '_' && !m.process.shell.partial || lexicon.Any(name, "loaded", "sourced", "included") {
 		return &shellVariable{v: null{}}
 	}
 	return &shellVariable{v: m.inherited(name, false)}

@@ -5,8 +5,8 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 // exit collects the paths that leave a block or a loop, or skip to a loop's next round.
@@ -139,7 +139,7 @@ func (m *machine) effortFor(v value) effort {
 }
 
 func namesEnvironment(name string) bool {
-	return words.Any(name, "env", "envs", "environ", "environment", "vars", "unset", "scrub", "strip", "blocked", "drop")
+	return lexicon.Any(name, "env", "envs", "environ", "environment", "vars", "unset", "scrub", "strip", "blocked", "drop")
 }
 
 func (m *machine) runRange(n *ir.Range) {

@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/ir/hole"
 )
 
 // maxText is the length past which a string is taken as unknown, so that one that doubles in a loop stays small.
@@ -228,7 +227,7 @@ func (e *Evaluator) notableText(s string) bool {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(strings.TrimPrefix(s, "-e"), separatesNames) {
-		if e.tracks(word) || keys.Agent(word) != nil || word == "tmux" || word == "unset" || word == "env" || startsPane(word) || e.Programs.Worker(word) {
+		if e.tracks(word) || e.Catalog.Agent(word) != nil || word == "tmux" || word == "unset" || word == "env" || startsPane(word) || e.Catalog.Worker(word) {
 			return true
 		}
 	}
@@ -238,7 +237,7 @@ func (e *Evaluator) notableText(s string) bool {
 // Notable reports whether a shell function's text bears on a launch or a key.
 func (e *Evaluator) Notable(fn *ir.Func) bool {
 	return len(e.Settings.Launchers) > 0 || e.Index.Summary(fn).Any(func(s string) bool {
-		return e.notableText(s) || keys.AgentByName(s) != nil || keys.AgentByFlags([]string{s}) != nil
+		return e.notableText(s) || e.Catalog.AgentByName(s) != nil || e.Catalog.AgentByFlags([]string{s}) != nil
 	})
 }
 

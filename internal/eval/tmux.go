@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/launcher"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 // tmuxServer is what the evaluated code did to a tmux server, which may have been running already.
@@ -54,11 +54,11 @@ var paneCommands = []string{"new-session", "new-window", "split-window", "respaw
 func startsPane(word string) bool { return slices.Contains(paneCommands, word) }
 
 func namesTmux(variable string) bool {
-	parts := words.Split(variable)
-	return slices.Contains(parts, "tmux") && !words.Any(variable, "args", "cmd", "command", "argv")
+	parts := lexicon.Split(variable)
+	return slices.Contains(parts, "tmux") && !lexicon.Any(variable, "args", "cmd", "command", "argv")
 }
 
-func namesShell(variable string) bool { return words.Any(variable, "shell", "bash", "sh") }
+func namesShell(variable string) bool { return lexicon.Any(variable, "shell", "bash", "sh") }
 
 // running notes that a pane's shell has started a program, to which whatever is typed next goes.
 func (p *paneLaunch) running(m *machine, launch *seen.Launch) {

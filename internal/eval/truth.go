@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 )
 
 // facts are the conditions on one unknown, kept so that the same test has the same outcome each time.
@@ -72,7 +72,7 @@ func (m *machine) filled(u *unknown) cond.Cond {
 func (m *machine) tested(v value) value {
 	if slices.ContainsFunc(optionsOf(v), func(o option) bool {
 		u, ok := o.v.(*unknown)
-		return ok && u.compute != nil && words.Last(u.name(), "env", "envs", "environ", "environment", "vars")
+		return ok && u.compute != nil && lexicon.Last(u.name(), "env", "envs", "environ", "environment", "vars")
 	}) {
 		return m.resolve(v, follow)
 	}

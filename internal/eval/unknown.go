@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/hole"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
 )
 
 // A command line or shell text with choices in it has to be made definite before it can be parsed. A world is one
@@ -64,7 +64,7 @@ func (m *machine) namesAgent(v value, depth int) (found bool) {
 	for _, o := range optionsOf(m.resolve(v, 0)) {
 		if t, ok := o.v.(*text); ok {
 			first, _, _ := strings.Cut(t.s, " ")
-			if found = found || keys.Agent(first) != nil; depth > 0 {
+			if found = found || m.Catalog.Agent(first) != nil; depth > 0 {
 				m.eachHole(first, func(inner value) { found = found || m.namesAgent(inner, depth-1) })
 			}
 		}
@@ -195,13 +195,13 @@ func (m *machine) programValue(v value) value {
 	return m.each(m.resolve(v, search), func(option value) value {
 		switch program := option.(type) {
 		case *text:
-			if keys.BaseName(program.s) == "" {
+			if catalog.BaseName(program.s) == "" {
 				return m.expand(program, follow)
 			}
 		case *unknown:
 			if program.facts != nil {
 				for _, o := range program.facts.equals {
-					if keys.Agent(m.stringOf(o.v)) != nil {
+					if m.Catalog.Agent(m.stringOf(o.v)) != nil {
 						option = m.choose(o.when, o.v, option)
 					}
 				}

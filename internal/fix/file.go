@@ -14,9 +14,9 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/envlint/envlint/internal/atomicfile"
 	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/source"
+	"github.com/envlint/envlint/internal/util/atomicfile"
 )
 
 // File is one file to change.

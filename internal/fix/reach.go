@@ -3,7 +3,7 @@ package fix
 import (
 	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/rules"
 )

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/parallel"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Index is safe for concurrent use.

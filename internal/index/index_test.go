@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/hole"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/project/projecttest"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/parallel"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Target is a name that a file defines: a top-level one or, with an Owner, a method or field.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/words"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // visitCode looks at a node of Go, Python or JavaScript.
@@ -60,7 +60,7 @@ var environmentWords = []string{"env", "environ", "environment"}
 
 // namesEnvironment is true of childEnv and envVars, and not of envKeys.
 func namesEnvironment(name string) bool {
-	parts := slices.DeleteFunc(words.Split(name), func(word string) bool { return word == "vars" || word == "map" })
+	parts := slices.DeleteFunc(lexicon.Split(name), func(word string) bool { return word == "vars" || word == "map" })
 	return len(parts) > 0 && slices.Contains(environmentWords, parts[len(parts)-1])
 }
 
@@ -147,11 +147,11 @@ func (f *finder) call(n *ir.Call) {
 	callee := identifier(n.Fun)
 	switch {
 	case len(args) == 0:
-	case words.Any(callee, "print", "printf", "println", "errorf", "error", "log", "warn", "warning", "info", "debug"):
+	case lexicon.Any(callee, "print", "printf", "println", "errorf", "error", "log", "warn", "warning", "info", "debug"):
 		f.skipTexts(args)
-	case words.Any(callee, "sprintf"):
+	case lexicon.Any(callee, "sprintf"):
 		f.assignments(args[0], args[1:]...)
-	case words.Any(callee, environmentWords...) || namesEnvironment(owner(n.Fun)) || strings.HasSuffix(strings.ToLower(callee), "env"):
+	case lexicon.Any(callee, environmentWords...) || namesEnvironment(owner(n.Fun)) || strings.HasSuffix(strings.ToLower(callee), "env"):
 		f.environmentCall(n, callee, args)
 	}
 }
@@ -173,9 +173,9 @@ func (f *finder) environmentCall(n *ir.Call, callee string, args []ir.Node) {
 	for i, arg := range args {
 		name := f.text(arg)
 		switch {
-		case words.Any(callee, "unset", "unsetenv", "pop", "delete", "remove", "strip", "scrub", "drop", "without", "filter", "clear"):
+		case lexicon.Any(callee, "unset", "unsetenv", "pop", "delete", "remove", "strip", "scrub", "drop", "without", "filter", "clear"):
 			f.add(Mention{Name: name, Kind: Drop, At: arg.At()})
-		case words.Any(callee, "set", "setenv", "putenv", "setdefault", "with", "add", "append", "upsert"):
+		case lexicon.Any(callee, "set", "setenv", "putenv", "setdefault", "with", "add", "append", "upsert"):
 			if i == len(args)-2 {
 				f.set(name, args[i+1], arg.At())
 			}

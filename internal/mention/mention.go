@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/parallel"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Kind says what code does with a variable.

@@ -8,11 +8,11 @@ import (
 
 	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/eval"
+	"github.com/envlint/envlint/internal/filter/ignore"
 	"github.com/envlint/envlint/internal/finding"
-	"github.com/envlint/envlint/internal/ignore"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/parallel"
 	"github.com/envlint/envlint/internal/source"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // CheckOptions adjusts one check. Its paths are relative to the project's root.

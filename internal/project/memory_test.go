@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
+	"github.com/envlint/envlint/internal/testing/cases"
 )
 
 var stride = flag.Int("stride", 11, "delete every this many lines in TestShortcutsAgreeWithAFreshCheck")

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/envlint/envlint/internal/golang"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/javascript"
-	"github.com/envlint/envlint/internal/parallel"
-	"github.com/envlint/envlint/internal/python"
+	"github.com/envlint/envlint/internal/lang/golang"
+	"github.com/envlint/envlint/internal/lang/javascript"
+	"github.com/envlint/envlint/internal/lang/python"
 	"github.com/envlint/envlint/internal/source"
+	"github.com/envlint/envlint/internal/util/parallel"
 	"github.com/envlint/envlint/shellcheck"
 )
 

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/envlint/envlint/internal/config"
-	"github.com/envlint/envlint/internal/ignore"
+	"github.com/envlint/envlint/internal/filter/ignore"
 	"github.com/envlint/envlint/internal/source"
 )
 

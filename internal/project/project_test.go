@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/finding"
-	"github.com/envlint/envlint/internal/golang"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/lang/golang"
+	"github.com/envlint/envlint/internal/testing/cases"
 	"github.com/envlint/envlint/rules"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/parallel"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Unaffected reports whether the findings are sure to be the same with an overlay, which then needs no check of its own.

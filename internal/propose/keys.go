@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/seen"
 )

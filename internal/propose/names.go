@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/envlint/envlint/internal/keys"
-	"github.com/envlint/envlint/internal/words"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 var (
@@ -41,7 +41,7 @@ var (
 
 // subject returns the word that an identifier is about, and whether a tag follows it: "workerID" gives worker.
 func subject(identifier string) (word string, tagged bool) {
-	for _, part := range slices.Backward(words.Split(identifier)) {
+	for _, part := range slices.Backward(lexicon.Split(identifier)) {
 		if !slices.Contains(tags, part) {
 			return part, tagged
 		}
@@ -53,13 +53,13 @@ func subject(identifier string) (word string, tagged bool) {
 // isSetting reports whether a name rules out an identity.
 func isSetting(name string) bool {
 	word, _ := subject(name)
-	return slices.Contains(settings, word) || slices.Contains(shared, word) || words.Any(name, switches...)
+	return slices.Contains(settings, word) || slices.Contains(shared, word) || lexicon.Any(name, switches...)
 }
 
-func isForeign(name string) bool { return slices.Contains(foreign, words.Split(name)[0]) }
+func isForeign(name string) bool { return slices.Contains(foreign, lexicon.Split(name)[0]) }
 
 func isCredential(name string) bool {
-	return words.Any(name, credentials...) || strings.HasSuffix(name, "API_KEY")
+	return lexicon.Any(name, credentials...) || strings.HasSuffix(name, "API_KEY")
 }
 
 // identityHint is 2 for an identifier that says who someone is, 1 for the name or id of something else, and 0 otherwise.
@@ -79,13 +79,13 @@ func guessRole(name string) keys.Role {
 		return guess.Role
 	}
 	switch rest := withoutPrefix(name); {
-	case words.Any(rest, "lease", "nonce"):
+	case lexicon.Any(rest, "lease", "nonce"):
 		return keys.Lease
 	case isCredential(name):
 		return keys.Keep
-	case words.Any(rest, "parent", "leader", "lead", "coordinator", "supervisor", "orchestrator", "master", "manager"):
+	case lexicon.Any(rest, "parent", "leader", "lead", "coordinator", "supervisor", "orchestrator", "master", "manager"):
 		return keys.Parent
-	case words.Any(rest, "task", "claim", "job", "ticket", "issue"):
+	case lexicon.Any(rest, "task", "claim", "job", "ticket", "issue"):
 		return keys.Claim
 	}
 	return keys.Own

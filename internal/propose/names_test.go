@@ -3,7 +3,7 @@ package propose
 import (
 	"testing"
 
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
 )
 
 func TestWhatANameSuggests(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/words"
 	"github.com/envlint/envlint/rules"
 )
 
@@ -71,7 +71,7 @@ func (d drafter) launched(identities []string) []*program {
 			choices[rules.ProgramName(l)] = true
 		}
 		for _, l := range verdict.Launches {
-			name := keys.BaseName(l.Name)
+			name := catalog.BaseName(l.Name)
 			if l.Script != nil {
 				name = l.Script.File
 			}
@@ -122,7 +122,7 @@ func (p *program) rare(some []ir.Span) bool { return 10*len(some) < len(p.starts
 // programs proposes as workers what is mostly started with an identity, and as tools what is mostly started without and waited for.
 func (d drafter) programs(identities []string) (workers, tools []entry) {
 	for _, p := range d.launched(identities) {
-		named := words.Any(path.Base(p.name), "worker", "agent")
+		named := lexicon.Any(path.Base(p.name), "worker", "agent")
 		switch mostlyGiven := 2*len(p.given) > len(p.starts); {
 		case mostlyGiven:
 			workers = append(workers, entry{p.name, "given " + p.key + " at " + d.places(p.given), len(p.detached) == 0 && !named || !p.alone})

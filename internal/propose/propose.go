@@ -11,7 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/report"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/position"
+	"github.com/envlint/envlint/internal/util/position"
 )
 
 // Locator turns spans into locations. It is not safe for concurrent use.

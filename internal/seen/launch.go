@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
 )
 
 // Log is what the evaluation of one starting point, or of a whole project, saw.
@@ -102,7 +102,7 @@ type Launch struct {
 	// NamedAt is where the name is written, and Variable the variable that holds an unknown one.
 	NamedAt  ir.Span
 	Variable string
-	Pack     *keys.Pack
+	Pack     *catalog.Pack
 	// Guessed means that Pack or Kind comes from a variable's name or a flag.
 	Guessed    bool
 	Background bool

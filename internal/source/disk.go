@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/envlint/envlint/internal/charset"
+	"github.com/envlint/envlint/internal/util/charset"
 )
 
 // MaxFileSize is the size in bytes of the largest file that is read.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/testtool"
+	"github.com/envlint/envlint/internal/testing/cases"
+	"github.com/envlint/envlint/internal/testing/testtool"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {

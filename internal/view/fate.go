@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/envlint/envlint/internal/hole"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/rules"
 )

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/report"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/rules"
@@ -160,7 +161,7 @@ func started(l *seen.Launch, from string) party {
 	switch {
 	case l.Script != nil:
 		return party{file: l.Script.File}
-	case l.Pack != nil || l.Kind != seen.Self && keys.BaseName(l.Name) != "":
+	case l.Pack != nil || l.Kind != seen.Self && catalog.BaseName(l.Name) != "":
 		return party{program: rules.ProgramName(l)}
 	}
 	return party{program: rules.ProgramName(l), of: from}

@@ -3,7 +3,7 @@ package view
 import (
 	"io"
 
-	"github.com/envlint/envlint/internal/keys"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/report"
 )
 
@@ -26,7 +26,7 @@ func (v *View) WriteKeys(w io.Writer, configFile string) error {
 	if len(paragraphs) == 0 {
 		paragraphs = append(paragraphs, "no key is declared or inferred; `envlint init` proposes some\n")
 	}
-	for _, pack := range keys.Packs() {
+	for _, pack := range v.Result.Keys.Catalog.Packs {
 		section("built in, for "+pack.Name(), func(key keys.Key) bool { return key.Pack == pack })
 	}
 	return writeParagraphs(w, paragraphs)

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/envlint/envlint/internal/launcher"
+	"github.com/envlint/envlint/internal/known/launcher"
 )
 
 // Word is one argument of a command line as the code writes it.

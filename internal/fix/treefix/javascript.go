@@ -10,7 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/fix/outline"
 	"github.com/envlint/envlint/internal/ir"
-	ts "github.com/envlint/envlint/internal/treesitter"
+	ts "github.com/envlint/envlint/internal/lang/treesitter"
 )
 
 // JavaScript implements edit.Fixer, for TypeScript too.

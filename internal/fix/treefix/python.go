@@ -9,7 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/fix/outline"
 	"github.com/envlint/envlint/internal/ir"
-	ts "github.com/envlint/envlint/internal/treesitter"
+	ts "github.com/envlint/envlint/internal/lang/treesitter"
 )
 
 // Python implements edit.Fixer.

@@ -4,8 +4,8 @@ package projecttest
 import (
 	"testing"
 
-	"github.com/envlint/envlint/internal/cases"
 	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/testing/cases"
 )
 
 // Check writes the files to a temporary folder, and opens and checks that.

@@ -1,0 +1,118 @@
+// Package keys knows which environment variables carry identity.
+package keys
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/envlint/envlint/internal/config"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
+)
+
+// Role is what a key means.
+type Role string
+
+// The roles. See docs/configuration.md.
+const (
+	Own     Role = "own"
+	Parent  Role = "parent"
+	Claim   Role = "claim"
+	Lease   Role = "lease"
+	Session Role = "session"
+	Keep    Role = "keep"
+)
+
+// Identifies reports whether the role is one of a project's own identity roles.
+func (r Role) Identifies() bool { return r == Own || r == Parent || r == Claim || r == Lease }
+
+// Origin says how a key got its role.
+type Origin string
+
+// The origins.
+const (
+	Declared Origin = "declared"
+	BuiltIn  Origin = "built in"
+	Inferred Origin = "inferred"
+)
+
+// Key is an environment variable with a role.
+type Key struct {
+	Name   string
+	Role   Role
+	Origin Origin
+	// Pack is set for a built-in key. Lesser marks a session key that matters only to the pedantic.
+	Pack   *catalog.Pack
+	Lesser bool
+	// Why is the evidence for a built-in or inferred key, and At where an inferred one was seen.
+	Why string
+	At  ir.Span
+}
+
+// Weak reports whether a key was inferred from a name that many variables have which are no identity.
+func (k Key) Weak() bool {
+	guess, named := GuessRole(k.Name)
+	return k.Origin == Inferred && named && !guess.OnMention
+}
+
+// Table holds a project's keys.
+type Table struct {
+	// Catalog has the packs that the built-in keys come from.
+	Catalog  *catalog.Catalog
+	keys     map[string]Key
+	ignored  []string
+	declares bool
+}
+
+// NewTable returns the built-in keys, overridden by the declared ones.
+func NewTable(declared config.Keys, known *catalog.Catalog) *Table {
+	t := &Table{Catalog: known, keys: map[string]Key{}, ignored: declared.Ignore}
+	for _, pack := range known.Packs {
+		for _, key := range slices.Concat(pack.Session, pack.Lesser) {
+			lesser := slices.Contains(pack.Lesser, key)
+			t.keys[key.Name] = Key{Name: key.Name, Role: Session, Origin: BuiltIn, Pack: pack, Lesser: lesser, Why: key.Evidence}
+		}
+		for _, key := range pack.Keep {
+			t.keys[key.Name] = Key{Name: key.Name, Role: Keep, Origin: BuiltIn, Pack: pack, Why: key.Evidence}
+		}
+	}
+	for role, names := range map[Role][]string{
+		Own: declared.Own, Parent: declared.Parent, Claim: declared.Claim, Lease: declared.Lease, Keep: declared.Keep,
+	} {
+		for _, name := range names {
+			t.keys[name] = Key{Name: name, Role: role, Origin: Declared}
+			t.declares = t.declares || role.Identifies()
+		}
+	}
+	for _, name := range declared.Ignore {
+		delete(t.keys, name)
+	}
+	return t
+}
+
+// Declares reports whether the configuration declares identity keys, which turns inference off.
+func (t *Table) Declares() bool { return t.declares }
+
+// Lookup returns the key with this name; its Role is "" if there is none.
+func (t *Table) Lookup(name string) Key { return t.keys[name] }
+
+// Free reports whether inference may give this name a role.
+func (t *Table) Free(name string) bool {
+	return !t.declares && t.keys[name].Role == "" && !slices.Contains(t.ignored, name)
+}
+
+// Infer gives a name a role, if it is free to take one.
+func (t *Table) Infer(name string, role Role, at ir.Span, why string) {
+	if t.Free(name) {
+		t.keys[name] = Key{Name: name, Role: role, Origin: Inferred, Why: why, At: at}
+	}
+}
+
+// All returns the keys, sorted by name.
+func (t *Table) All() []Key {
+	all := make([]Key, 0, len(t.keys))
+	for _, name := range slices.Sorted(maps.Keys(t.keys)) {
+		all = append(all, t.keys[name])
+	}
+	return all
+}

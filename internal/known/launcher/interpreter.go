@@ -1,0 +1,202 @@
+package launcher
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir/hole"
+)
+
+func shell(args []string) Step {
+	var found options
+	for len(args) > 0 {
+		word := args[0]
+		if word == "--" || word == "-" {
+			args = args[1:]
+			break
+		}
+		if word == hole.Words && len(args) > 1 && isOption(args[1]) {
+			args = args[1:]
+			continue
+		}
+		if !isOption(word) && !strings.HasPrefix(word, "+") {
+			break
+		}
+		found, args = shellOption(found, word, args[1:])
+	}
+	switch {
+	case found.has("-n", "--version", "--help"):
+		return Step{}
+	case found.has("-c"):
+		text, rest := shift(args)
+		return Step{Shell: text, Args: rest}
+	case found.has("-s") || len(args) == 0:
+		return Step{ReadsInput: true, Args: args}
+	}
+	return runScript(args)
+}
+
+// shellOption differs from getopt: in `-oc pipefail text` the o takes the next word, and the c still counts.
+func shellOption(found options, word string, rest []string) (options, []string) {
+	if strings.HasPrefix(word, "--") {
+		if word == "--rcfile" || word == "--init-file" {
+			_, rest = shift(rest)
+		}
+		return append(found, option{name: word}), rest
+	}
+	for _, letter := range word[1:] {
+		if letter == 'o' || letter == 'O' {
+			_, rest = shift(rest)
+		}
+		found = append(found, option{name: word[:1] + string(letter)})
+	}
+	return found, rest
+}
+
+func runScript(operands []string) Step {
+	if len(operands) == 0 || operands[0] == "-" {
+		return Step{}
+	}
+	file, args := shift(operands)
+	return Step{Script: file, Args: args}
+}
+
+func python(args []string) Step {
+	for len(args) > 0 && isOption(args[0]) {
+		if args[0] == "--" {
+			return runScript(args[1:])
+		}
+		var found options
+		found, args = grammar{valued: "cmWX", long: "check-hash-based-pycs"}.next(nil, args)
+		if found.has("-c", "-V", "-h", "--version", "--help") {
+			return Step{}
+		}
+		if module := found.last("-m"); module != "" {
+			return Step{Module: module, Args: args}
+		}
+	}
+	return runScript(args)
+}
+
+var nodeGrammar = grammar{
+	valued: "Cr",
+	long:   "conditions env-file env-file-if-exists experimental-loader import input-type loader require title tsconfig watch-path",
+}
+
+func node(args []string) Step {
+	found, operands := nodeGrammar.parse(args)
+	if found.has("-e", "-p", "-c", "-v", "-h", "--eval", "--print", "--check", "--version", "--help", "--test", "--run") {
+		return Step{}
+	}
+	return withEnvFile(found, runScript(operands))
+}
+
+func withEnvFile(found options, step Step) Step {
+	if found.has("--env-file", "--env-file-if-exists") {
+		step.Set = []string{unknownAddition}
+	}
+	return step
+}
+
+func tsx(args []string) Step {
+	if len(args) > 0 && args[0] == "watch" {
+		args = args[1:]
+	}
+	return node(args)
+}
+
+func tsNode(args []string) Step {
+	found, operands := grammar{valued: "CDIOPr", long: "compiler compiler-options cwd dir ignore project require"}.parse(args)
+	if found.has("-e", "-p", "-v", "--eval", "--print", "--version") {
+		return Step{}
+	}
+	return runScript(operands)
+}
+
+func bun(args []string) Step {
+	if len(args) > 0 && args[0] == "x" {
+		return npx(args[1:])
+	}
+	return runtimeWithSubcommands(grammar{valued: "cdeFlpr", long: "config cwd define env-file eval filter preload print"}, args)
+}
+
+func deno(args []string) Step {
+	return runtimeWithSubcommands(grammar{valued: "cL", long: "cert config import-map location log-level seed"}, args)
+}
+
+// runtimeWithSubcommands reads `[run] file`. A word with no extension is a subcommand or a package's script.
+func runtimeWithSubcommands(g grammar, args []string) Step {
+	found, operands := g.parse(args)
+	if len(operands) > 0 && operands[0] == "run" {
+		var more options
+		more, operands = g.parse(operands[1:])
+		found = append(found, more...)
+	}
+	if len(operands) == 0 || hole.Known(operands[0]) && path.Ext(operands[0]) == "" {
+		return Step{}
+	}
+	return withEnvFile(found, runScript(operands))
+}
+
+func npx(args []string) Step {
+	found, command := grammar{valued: "cpw", long: "cache call package prefix registry workspace"}.parse(args)
+	if text := found.last("-c", "--call"); text != "" {
+		return Step{Shell: text}
+	}
+	return Step{Argv: withoutVersion(command)}
+}
+
+// withoutVersion turns a first word such as @scope/name@1.2 into the package's name.
+func withoutVersion(command []string) []string {
+	if len(command) == 0 {
+		return nil
+	}
+	name := command[0]
+	if i := strings.LastIndexByte(name, '@'); i > 0 && !strings.Contains(name[i:], "/") {
+		name = name[:i]
+	}
+	return append([]string{name}, command[1:]...)
+}
+
+var uvGrammar = grammar{
+	valued: "CfiPpw",
+	long: "cache-dir color config-file default-index directory env-file extra extra-index-url find-links from group index " +
+		"index-url no-extra no-group only-group package project python with with-editable with-requirements",
+}
+
+func uvx(args []string) Step {
+	found, command := uvGrammar.parse(args)
+	return withEnvFile(found, Step{Argv: withoutVersion(command)})
+}
+
+func uvRun(args []string) Step {
+	found, command := uvGrammar.parse(args)
+	if found.has("-m", "--module") {
+		module, rest := shift(command)
+		return withEnvFile(found, Step{Module: module, Args: rest})
+	}
+	return withEnvFile(found, Step{Argv: command})
+}
+
+// direnv and mise add what the folder's settings say.
+func direnv(args []string) Step {
+	if len(args) < 2 || args[0] != "exec" {
+		return Step{}
+	}
+	_, command := shift(args[1:])
+	return Step{Set: []string{unknownAddition}, Argv: command}
+}
+
+func mise(args []string) Step {
+	step := Step{Set: []string{unknownAddition}}
+	i := slices.IndexFunc(args, func(word string) bool { return word == "--" || word == "-c" || word == "--command" })
+	switch {
+	case i < 0:
+	case args[i] == "--":
+		step.Argv = args[i+1:]
+	default:
+		step.Shell, _ = shift(args[i+1:])
+	}
+	return step
+}

@@ -1,0 +1,57 @@
+package launcher
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir/hole"
+)
+
+const namedKey = `F[1-9]|F1[0-2]|IC|Insert|DC|Delete|Home|End|NPage|PageDown|PgDn|PPage|PageUp|PgUp|Tab|BTab|Space|BSpace|` +
+	`Enter|Escape|Up|Down|Left|Right|KP[-/*+.0-9]|KPEnter`
+
+// tmux takes key names in any case.
+var keyName = regexp.MustCompile(`(?i)^(?:(?:[CMS]-|\^)*(?:` + namedKey + `)|(?:[CMS]-|\^)+.)$`)
+
+// Typed returns the text that send-keys types. Keys that end a line give "\n", and other keys that are no text nothing.
+func (c TmuxCommand) Typed() string {
+	if c.Name != "send-keys" || strings.ContainsAny(c.Flags, "XM") {
+		return ""
+	}
+	var typed strings.Builder
+	for _, word := range c.Args {
+		switch {
+		case word == hole.Words:
+			typed.WriteString(hole.Any)
+		case strings.Contains(c.Flags, "H"):
+			typed.WriteString(hexKey(word))
+		case strings.Contains(c.Flags, "l"):
+			typed.WriteString(word)
+		default:
+			typed.WriteString(key(word))
+		}
+	}
+	return strings.ReplaceAll(typed.String(), "\r", "\n")
+}
+
+func key(word string) string {
+	switch strings.ToLower(word) {
+	case "enter", "kpenter", "c-m", "c-j", "^m", "^j":
+		return "\n"
+	case "space":
+		return " "
+	}
+	if keyName.MatchString(word) {
+		return ""
+	}
+	return word
+}
+
+func hexKey(word string) string {
+	code, err := strconv.ParseUint(strings.TrimPrefix(word, "0x"), 16, 7)
+	if err != nil {
+		return hole.Any
+	}
+	return string(rune(code))
+}

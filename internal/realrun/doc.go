@@ -1,7 +1,0 @@
-// Package realrun has only tests. They run launchers for real, under bash, tmux, Go, Python and Node,
-// and compare the environment that each worker gets with what envlint reports, before and after --fix.
-//
-// The launchers are generated from a fixed seed. For a longer or a different run:
-//
-//	go test ./internal/realrun -launchers 500 -seed 7
-package realrun
