@@ -40,14 +40,15 @@ func TestCases(t *testing.T) {
 				t.Fatalf("git init: %v: %s", err, output)
 			}
 			checkCase(t, c, root)
-			checkEachScript(t, root)
+			checkStatuses(t, c, root)
+			checkEachScript(t, c, root)
 		})
 	}
 }
 
 func checkCase(t *testing.T, c *cases.Case, root string) {
 	var stdout, stderr bytes.Buffer
-	status := cli.Run(t.Context(), root, []string{"--format", "json", "./..."}, cli.Streams{Out: &stdout, Err: &stderr})
+	status := cli.Run(t.Context(), root, append([]string{"--format", "json", "./..."}, c.Flags...), cli.Streams{Out: &stdout, Err: &stderr})
 	var answer struct {
 		Findings []cases.Finding
 		Skipped  []struct{ File, Reason string }
@@ -66,11 +67,26 @@ func checkCase(t *testing.T, c *cases.Case, root string) {
 	}
 }
 
+func checkStatuses(t *testing.T, c *cases.Case, root string) {
+	if len(c.Statuses) == 0 {
+		return
+	}
+	var stdout, stderr bytes.Buffer
+	cli.Run(t.Context(), root, append([]string{"launches", "--format", "json", "./..."}, c.Flags...), cli.Streams{Out: &stdout, Err: &stderr})
+	var answer struct{ Launches []cases.Launch }
+	if err := json.Unmarshal(stdout.Bytes(), &answer); err != nil {
+		t.Fatalf("no JSON for the launches: %s", &stderr)
+	}
+	for _, problem := range c.CompareLaunches(answer.Launches) {
+		t.Error(problem)
+	}
+}
+
 // checkEachScript names one script at a time, as the hook does, which evaluates only a part of the project.
-func checkEachScript(t *testing.T, root string) {
+func checkEachScript(t *testing.T, c *cases.Case, root string) {
 	findings := func(path string) []map[string]any {
 		var stdout bytes.Buffer
-		cli.Run(t.Context(), root, []string{"--format", "json", "--pedantic", path}, cli.Streams{Out: &stdout, Err: io.Discard})
+		cli.Run(t.Context(), root, append([]string{"--format", "json", "--pedantic", path}, c.Flags...), cli.Streams{Out: &stdout, Err: io.Discard})
 		var answer struct{ Findings []map[string]any }
 		if err := json.Unmarshal(stdout.Bytes(), &answer); err != nil {
 			t.Fatalf("%s: %v", path, err)

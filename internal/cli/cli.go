@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/report"
 )
@@ -41,6 +42,9 @@ type app struct {
 	Streams
 	options project.Options
 	color   *choice
+	// marks has no value until the flag is given, so that the setting counts.
+	marks    *choice
+	pedantic bool
 }
 
 // Main runs envlint as this process's program, and returns its exit status.
@@ -56,6 +60,7 @@ func Main() int {
 // Run runs one command line as if in the folder dir, and returns its exit status.
 func Run(ctx context.Context, dir string, args []string, streams Streams) int {
 	a := &app{Streams: streams, options: project.Options{Dir: dir}, color: newChoice("auto", "always", "never")}
+	a.marks = &choice{allowed: []string{config.HarmfulMarks, config.AllMarks}}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(a.In)
@@ -88,16 +93,22 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.BoolVar(&a.options.Tests, "tests", false, "check test files too")
 	flags.Var((*list)(&a.options.Tags), "tags", "Go build `TAGS`, separated by commas")
 	flags.Var(a.color, "color", "`WHEN` to use colour: "+a.color.alternatives())
+	flags.Var(a.marks, "marks", "`WHICH` of the agent CLIs' marks to report: "+a.marks.alternatives())
 	complete(root, "color", a.color.allowed)
+	complete(root, "marks", a.marks.allowed)
 
-	root.AddCommand(a.rulesCommand(), a.explainCommand(), a.traceCommand(), a.launchesCommand(), a.keysCommand(), a.initCommand())
+	root.AddCommand(a.rulesCommand(), a.explainCommand(), a.initCommand())
+	for _, command := range []*cobra.Command{a.traceCommand(), a.launchesCommand(), a.keysCommand()} {
+		command.Flags().BoolVar(&a.pedantic, "pedantic", false, "also count what is true but seldom harmful")
+		root.AddCommand(command)
+	}
 	return root
 }
 
 // open opens the project that holds the given paths.
 func (a *app) open(ctx context.Context, paths []string) (*project.Project, error) {
 	options := a.options
-	options.Paths = paths
+	options.Paths, options.Marks = paths, a.marks.value
 	return project.Open(ctx, options)
 }
 

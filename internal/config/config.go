@@ -1,6 +1,8 @@
 // Package config reads and checks .envlint.yml.
 package config
 
+import "strconv"
+
 // Config is a project's settings. The zero Config is a project with no configuration.
 type Config struct {
 	Keys Keys `json:"keys" yaml:"keys"`
@@ -18,6 +20,36 @@ type Config struct {
 	Rules map[string]string `json:"rules" yaml:"rules"`
 	// Exclude lists globs of files to leave out.
 	Exclude []string `json:"exclude" yaml:"exclude"`
+	// Marks chooses the agent CLIs' marks that are reported. "" stands for HarmfulMarks.
+	Marks string `json:"marks" yaml:"marks"`
+	// Baseline is the file of accepted findings, as written: relative to the configuration's folder.
+	Baseline string `json:"baseline" yaml:"baseline"`
+	// Spawners are more calls that start a process.
+	Spawners []Spawner `json:"spawners" yaml:"spawners"`
+}
+
+// The values of the marks setting.
+const (
+	// HarmfulMarks reports a mark only where it harms today's CLI.
+	HarmfulMarks = "harmful"
+	// AllMarks also reports those that harmed older versions.
+	AllMarks = "all"
+)
+
+// Spawner names a function that starts a process, and its parameters for the command line and, if it has one, the environment.
+type Spawner struct {
+	Call    string    `json:"call" yaml:"call"`
+	Command Parameter `json:"command" yaml:"command"`
+	Env     Parameter `json:"env" yaml:"env"`
+}
+
+// Parameter is a parameter's name, or its position from 0 in digits. "" is none.
+type Parameter string
+
+// Position returns the position of a parameter that is not given by name.
+func (p Parameter) Position() (int, bool) {
+	position, err := strconv.Atoi(string(p))
+	return position, err == nil
 }
 
 // Keys lists the declared keys by role.

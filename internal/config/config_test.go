@@ -30,6 +30,10 @@ records:
   - {name: createTaskRun, when: childSessionKey, require: [agentId]}
 rules: {env-copy: off, tmux-server: error}
 exclude: ["examples/**"]
+marks: all
+baseline: accepted.json
+spawners:
+  - {call: run_remote, command: 0, env: env}
 `
 
 func TestEverySetting(t *testing.T) {
@@ -43,6 +47,7 @@ func TestEverySetting(t *testing.T) {
 		Pools:   []config.Pool{{Call: "PooledProcess", Env: "processEnv"}},
 		Records: []config.Record{{Name: "createTaskRun", When: "childSessionKey", Require: []string{"agentId"}}},
 		Rules:   map[string]string{"env-copy": "off", "tmux-server": "error"}, Exclude: []string{"examples/**"},
+		Marks: config.AllMarks, Baseline: "accepted.json", Spawners: []config.Spawner{{Call: "run_remote", Command: "0", Env: "env"}},
 	}
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(full)
 	if err != nil {
@@ -87,6 +92,11 @@ var mistakes = []struct {
 	{"rules:\n  env-leak: false", "must be off, warning or error, not the boolean", false},
 	{"pools:\n  - call: a", `c:2: pools[0]: "env" is missing`, false},
 	{"records: [{name: a, when: b, require: []}]", `"require" is missing`, false},
+	{"tools: []\nmarks: every", `c:2: marks: it must be harmful or all, not "every"`, false},
+	{"baseline: [a]", `c:1: "baseline" must be a string, not a list`, false},
+	{"spawners:\n  - {call: run}", `c:2: spawners[0]: "command" is missing`, false},
+	{"spawners:\n  - call: run\n    command: -1", "c:3: spawners[0].command: it must be a parameter's name, or its position from 0", false},
+	{"spawners: [{call: run, command: 0, env: 1.5}]", `must be a parameter's name, or its position from 0, not the number "1.5"`, false},
 	{"tools: ['']", "the entry is empty", false},
 	{"keys:\n  parent: [A]\n  own: [B, A]", "c:3: A has two roles, own and parent", true},
 	{"exclude:\n  - 'a['", "c:2: exclude[0]: \"a[\" is not a valid glob", true},

@@ -118,7 +118,12 @@ func (d *decoder) decode(node *yaml.Node, target reflect.Value, setting string) 
 	want := "a mapping of settings"
 	switch target.Kind() {
 	case reflect.String:
-		if want = "a string"; node.Kind == yaml.ScalarNode && node.ShortTag() == "!!str" {
+		want = "a string"
+		tags := []string{"!!str"}
+		if target.Type() == reflect.TypeFor[Parameter]() {
+			want, tags = parameterChoice, append(tags, "!!int")
+		}
+		if node.Kind == yaml.ScalarNode && slices.Contains(tags, node.ShortTag()) {
 			if match := pasted.FindStringSubmatch(node.Value); match != nil && node.Style == 0 {
 				return d.errorf(line, pastedHint, match[1])
 			}

@@ -16,7 +16,10 @@ import (
 // Off is the level of a rule that is switched off.
 const Off = "off"
 
-const levelChoice = "off, warning or error"
+const (
+	levelChoice     = "off, warning or error"
+	parameterChoice = "a parameter's name, or its position from 0"
+)
 
 // ruleNames repeats package rules, which depends on this one. A test keeps the two equal.
 var ruleNames = []string{
@@ -24,7 +27,10 @@ var ruleNames = []string{
 	"pool-env", "pool-reuse", "attribution", "empty-as-set", "over-scrub", "global-setenv", "bad-ignore",
 }
 
-var keyName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
+var (
+	keyName   = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
+	parameter = regexp.MustCompile(`^([0-9]{1,3}|[^\s0-9+-]\S*)$`)
+)
 
 // CheckRule returns an error that names the nearest rule, unless name is a rule.
 func CheckRule(name string) error {
@@ -46,7 +52,12 @@ func faultf(setting, format string, args ...any) *fault {
 func (c *Config) firstFault() *fault {
 	found := cmp.Or(c.Keys.firstFault(), checkLevels(c.Rules),
 		checkGlobs("workers", c.Workers), checkGlobs("launchers", c.Launchers), checkGlobs("exclude", c.Exclude),
-		checkNames("tools", c.Tools), checkNames("verifiers", c.Verifiers))
+		checkNames("tools", c.Tools), checkNames("verifiers", c.Verifiers), checkMarks(c.Marks))
+	for i, spawner := range c.Spawners {
+		setting := element("spawners", i)
+		found = cmp.Or(found, need(setting, "call", spawner.Call), need(setting, "command", string(spawner.Command)),
+			checkParameter(setting+".command", spawner.Command), checkParameter(setting+".env", spawner.Env))
+	}
 	for i, pool := range c.Pools {
 		setting := element("pools", i)
 		found = cmp.Or(found, need(setting, "call", pool.Call), need(setting, "env", pool.Env))
@@ -90,6 +101,20 @@ func checkLevels(levels map[string]string) *fault {
 		}
 	}
 	return nil
+}
+
+func checkMarks(marks string) *fault {
+	if marks == "" || marks == HarmfulMarks || marks == AllMarks {
+		return nil
+	}
+	return faultf("marks", "it must be %s or %s, not %.60q", HarmfulMarks, AllMarks, marks)
+}
+
+func checkParameter(setting string, given Parameter) *fault {
+	if given == "" || parameter.MatchString(string(given)) {
+		return nil
+	}
+	return faultf(setting, "it must be %s, not %.60q", parameterChoice, given)
 }
 
 func checkGlobs(setting string, globs []string) *fault {

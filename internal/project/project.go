@@ -4,6 +4,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -30,6 +31,8 @@ type Options struct {
 	Tags []string
 	// Enable and Disable name rules.
 	Enable, Disable []string
+	// Marks, unless it is empty, overrides the marks setting.
+	Marks string
 }
 
 // Project is an opened project.
@@ -63,6 +66,7 @@ func Open(ctx context.Context, options Options) (*Project, error) {
 	if err := p.configure(); err != nil {
 		return nil, err
 	}
+	p.Config.Marks = cmp.Or(options.Marks, p.Config.Marks)
 	if p.levels, err = ignore.NewLevels(p.Config, options.Enable, options.Disable); err != nil {
 		return nil, err
 	}
