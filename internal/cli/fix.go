@@ -72,11 +72,7 @@ func writePlan(ctx context.Context, plan *fix.Plan) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	var failures []error
-	for _, file := range plan.Files {
-		failures = append(failures, file.Write())
-	}
-	return errors.Join(failures...)
+	return plan.Write()
 }
 
 func (c *checker) printDiff(plan *fix.Plan) error {

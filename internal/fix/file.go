@@ -72,16 +72,20 @@ func (f *File) read() (target string, data []byte, err error) {
 	return target, data, err
 }
 
-// Write replaces the file, unless it has changed since it was checked.
-func (f *File) Write() error {
-	target, data, err := f.read()
-	if err == nil && !bytes.Equal(data, f.before) {
-		err = errors.New("it changed while it was checked")
+// Write replaces all the files or none. It fails if one has changed since it was checked.
+func (p *Plan) Write() error {
+	changes := make([]atomicfile.Change, len(p.Files))
+	for i, f := range p.Files {
+		target, data, err := f.read()
+		if err == nil && !bytes.Equal(data, f.before) {
+			err = errors.New("it changed while it was checked")
+		}
+		if err != nil {
+			return fmt.Errorf("cannot fix %s: %w; no file was changed", f.Name, err)
+		}
+		changes[i] = atomicfile.Change{Path: target, Old: f.before, New: f.after}
 	}
-	if err != nil {
-		return fmt.Errorf("cannot fix %s: %w", f.Name, err)
-	}
-	return atomicfile.Write(target, f.after)
+	return atomicfile.WriteAll(changes)
 }
 
 // Diff returns the change as a unified diff of the bytes on disk. UTF-16, which patch cannot read, is shown as UTF-8.

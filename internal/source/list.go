@@ -29,8 +29,8 @@ func (d *disk) list(ctx context.Context, folder string) listing {
 	return found
 }
 
-// repositoryVariables tie git to one repository. Git sets them for its hooks, where they would mislead it in a submodule.
-var repositoryVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
+// RepositoryVariables tie git to one repository. Git sets them for its hooks, where they would mislead it in a submodule.
+var RepositoryVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
 
 var unreadableFolder = regexp.MustCompile(`(?m)^warning: could not open directory '(.*)/': (.*)$`)
 
@@ -45,7 +45,7 @@ func (d *disk) listByGit(ctx context.Context, folder string, found *listing) boo
 	git.Dir = d.abs(folder)
 	git.Env = slices.DeleteFunc(append(git.Environ(), "LC_ALL=C", "GIT_NO_LAZY_FETCH=1"), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(repositoryVariables, name)
+		return slices.Contains(RepositoryVariables, name)
 	})
 	var warnings strings.Builder
 	git.Stderr = &warnings

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 
 	"github.com/envlint/envlint/internal/util/atomicfile"
+	"github.com/envlint/envlint/internal/util/charset"
 )
 
 const version = 1
@@ -19,13 +21,40 @@ type document struct {
 }
 
 // Write stores the baseline with one entry on each line, so that a change to it is easy to review.
+// It replaces no file but an empty one or a baseline.
 func (b *Baseline) Write(path string) error {
+	if err := checkReplaceable(path); err != nil {
+		return fmt.Errorf("%s was not replaced: %w; name a new file, an empty one or a baseline", path, err)
+	}
 	data, err := b.encode()
 	if err != nil {
 		return err
 	}
 	return atomicfile.Write(path, data)
 }
+
+func checkReplaceable(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		// There is nothing to lose, or writing will name the cause.
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	_, err = decode(data)
+	// Writing a baseline anew is the way to resolve a conflict in it.
+	conflicted := errors.Is(err, errConflict) && opening.Match(data)
+	if err == nil || conflicted || len(bytes.TrimSpace(data)) == 0 {
+		return nil
+	}
+	return fmt.Errorf("it is no baseline (%w)", err)
+}
+
+var (
+	errConflict = errors.New("it holds an unresolved merge conflict")
+	opening     = regexp.MustCompile(`^\{\s*"version": \d+,\s*(<<<<<<< .*\s*)?"accepted": \[`)
+)
 
 func (b *Baseline) encode() ([]byte, error) {
 	data := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"accepted\": [", version)
@@ -51,20 +80,28 @@ func Read(path string) (*Baseline, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the baseline: %w", err)
 	}
+	return Parse(path, data)
+}
+
+// Parse loads a baseline from the content of the file with some name.
+func Parse(name string, data []byte) (*Baseline, error) {
 	b, err := decode(data)
 	if err != nil {
-		return nil, fmt.Errorf("baseline %s: %w", path, err)
+		return nil, fmt.Errorf("baseline %s: %w", name, err)
 	}
 	return b, nil
 }
 
 func decode(data []byte) (*Baseline, error) {
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	data, err := charset.Decode(data)
+	if err != nil {
+		return nil, err
+	}
 	if bytes.Contains(data, []byte("\n<<<<<<< ")) {
-		return nil, errors.New("it holds an unresolved merge conflict")
+		return nil, errConflict
 	}
 	var read document
-	err := json.Unmarshal(data, &read)
+	err = json.Unmarshal(data, &read)
 	if read.Version > version {
 		return nil, fmt.Errorf("it has version %d, and this envlint reads version %d", read.Version, version)
 	}

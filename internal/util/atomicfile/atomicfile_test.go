@@ -44,3 +44,39 @@ func TestErrorsNameThePathAndTheCause(t *testing.T) {
 		}
 	}
 }
+
+// wantOnly checks that a file holds some text, and is alone in its folder.
+func wantOnly(t *testing.T, path, text string) {
+	t.Helper()
+	data, _ := os.ReadFile(path)
+	if entries, _ := os.ReadDir(filepath.Dir(path)); string(data) != text || len(entries) != 1 {
+		t.Errorf("the file holds %q, and its folder %v", data, entries)
+	}
+}
+
+func TestWriteAllChangesNothingIfOneFileFails(t *testing.T) {
+	dir := t.TempDir()
+	first := filepath.Join(dir, "a")
+	if err := Write(first, []byte("old")); err != nil {
+		t.Fatal(err)
+	}
+	err := WriteAll([]Change{{first, []byte("old"), []byte("new")}, {Path: filepath.Join(dir, "gone", "b")}})
+	if err == nil || !strings.HasSuffix(err.Error(), "no file was changed") {
+		t.Errorf("got %v", err)
+	}
+	wantOnly(t, first, "old")
+}
+
+func TestUndoPutsBackWhatWasReplacedAndNamesWhatStays(t *testing.T) {
+	dir := t.TempDir()
+	replaced, lost := filepath.Join(dir, "a"), filepath.Join(dir, "gone", "b")
+	waiting, err := stage(filepath.Join(dir, "c"), nil)
+	if err := errors.Join(err, Write(replaced, []byte("new"))); err != nil {
+		t.Fatal(err)
+	}
+	err = undo(errors.New("the cause"), []Change{{Path: replaced, Old: []byte("old")}, {Path: lost}}, []*staged{waiting})
+	if text := err.Error(); !strings.HasPrefix(text, "the cause\n"+lost+" stays changed") || strings.Contains(text, "no file was changed") {
+		t.Errorf("got %v", err)
+	}
+	wantOnly(t, replaced, "old")
+}
