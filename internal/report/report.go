@@ -29,6 +29,8 @@ type Report struct {
 // Launches counts launches by their status.
 type Launches struct {
 	Decided, Leaking, NotWorker, Unknown int
+	// Pedantic counts the leaking launches that only --pedantic reports. They are not among Leaking.
+	Pedantic int
 }
 
 // Location is a range of a file. Lines and columns start at 1, and columns count Unicode code points.
