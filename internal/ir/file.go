@@ -78,6 +78,9 @@ type File struct {
 // IgnoreMarker starts an ignore comment.
 const IgnoreMarker = "envlint:ignore"
 
+// StartsMarker starts a comment that names the program which a call starts.
+const StartsMarker = "envlint:starts"
+
 // Type names a class, struct or interface: a top-level name of a project file or, with no File, a library's
 // qualified name such as "os/exec.Cmd". Pointers are ignored. The zero Type means that it is not known.
 type Type struct {
