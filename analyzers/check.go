@@ -16,6 +16,7 @@ import (
 	"github.com/envlint/envlint/internal/filter/ignore"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/lang/golang"
+	"github.com/envlint/envlint/internal/lint"
 	"github.com/envlint/envlint/internal/util/position"
 )
 
@@ -102,7 +103,7 @@ func check(program *program, settings *config.Config, goVersion string) ([]analy
 	if len(focus) == 0 {
 		return nil, nil
 	}
-	result, err := engine.Run(context.Background(), program, settings, engine.Options{Focus: focus, Partial: true})
+	result, err := lint.Run(context.Background(), program, settings, engine.Options{Focus: focus, Partial: true})
 	if err != nil {
 		return nil, err
 	}

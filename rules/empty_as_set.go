@@ -9,17 +9,25 @@ import (
 	"github.com/envlint/envlint/internal/seen"
 )
 
-func (c *checker) emptyAsSet() {
+// EmptyAsSet is the name of a rule.
+const EmptyAsSet = "empty-as-set"
+
+var emptyAsSet = &definition{
+	Rule:     Rule{EmptyAsSet, finding.Warning, "A reader takes an emptied key for a real value."},
+	checkLog: checkEmptyAsSet,
+}
+
+func checkEmptyAsSet(p *pass) {
 	emptiedAt := map[string]ir.Span{}
-	for _, l := range slices.Backward(c.Launches) {
-		for _, name := range c.chosen(l.Env, seen.Emptied) {
+	for _, l := range slices.Backward(p.Launches) {
+		for _, name := range p.Chosen(l.Env, seen.Emptied) {
 			// A value that may happen to be empty was not emptied on purpose.
 			if !l.Env.Keys[name].State.Has(seen.Set | seen.Forwarded) {
 				emptiedAt[name] = l.Frame().At
 			}
 		}
 	}
-	for _, scene := range c.Scenes {
+	for _, scene := range p.Scenes {
 		for _, test := range scene.Tests {
 			key := test.Read.Key
 			at, emptied := emptiedAt[key]
@@ -27,11 +35,11 @@ func (c *checker) emptyAsSet() {
 				continue
 			}
 			frame := scene.Frame(test.Read)
-			f := newFinding(EmptyAsSet, frame, key)
+			f := p.newFinding(frame, key)
 			f.Message = fmt.Sprintf("an empty %s counts as set here, and a launch in this project empties it", key)
 			f.Help = "treat empty as unset: " + firstOf(frame.Language, key, "fallback")
 			f.Trace = append([]finding.Step{{At: at, Note: "empties " + key}}, readTrace(frame, test.Read)...)
-			c.report(f)
+			p.report(f)
 		}
 	}
 }

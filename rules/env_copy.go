@@ -3,52 +3,56 @@ package rules
 import (
 	"slices"
 
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
-func (c *checker) envCopy(s *site) bool {
-	copies := only(s.launches, func(l *seen.Launch) bool {
-		return l.Env.Whole && l.Pane == nil && l.Kind != seen.Pool && l.Kind != seen.Server && len(c.chosen(l.Env, seen.Set|seen.Forwarded)) == 0
+// EnvCopy is the name of a rule.
+const EnvCopy = "env-copy"
+
+var envCopy = &definition{
+	Rule:      Rule{EnvCopy, finding.Warning, "A whole copy of the environment goes to a program that is not a plain tool."},
+	checkSite: checkEnvCopy,
+}
+
+func checkEnvCopy(p *pass, s *judge.Site) {
+	copies := lists.Filter(s.Launches, func(l *seen.Launch) bool {
+		return l.Env.Whole && l.Pane == nil && l.Kind != seen.Pool && l.Kind != seen.Server && len(p.Chosen(l.Env, seen.Set|seen.Forwarded)) == 0
 	})
 	if len(copies) == 0 {
-		return false
+		return
 	}
-	first := slices.IndexFunc(copies, c.mayBeWorker)
+	first := slices.IndexFunc(copies, p.mayBeWorker)
 	l := copies[max(0, first)]
-	f := newFinding(EnvCopy, s.Frame)
+	f := p.newFinding(s.Frame)
 	f.Pedantic, f.Remedy = first < 0, l.Env.CopiedAt[0]
 	f.Message = ProgramName(l) + " gets a whole copy of the environment, with whatever identity this process has"
 	f.Help = "pass only the variables that it needs, or remove the identity keys by name"
 	t := &tracer{at: s.At}
-	c.traceEnvironment(t, l, nil)
+	p.traceEnvironment(t, l, nil)
 	traceHelpers(t, l)
 	f.Trace = t.steps
-	c.report(f)
-	return true
+	p.report(f)
 }
 
 // mayBeWorker reports whether anything but settings is at stake in a launch that gets a whole copy.
-func (c *checker) mayBeWorker(l *seen.Launch) bool {
+func (p *pass) mayBeWorker(l *seen.Launch) bool {
 	name := catalog.BaseName(l.Name)
 	switch {
 	case l.Kind == seen.Agent || l.Kind == seen.Worker:
 		return true
-	case c.large:
-		return lexicon.Any(name+" "+l.Variable, "worker")
+	case p.Large:
+		return lexicon.SaysWorker(name + " " + l.Variable)
 	case l.Script != nil:
-		return suggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
-			return inner.Pane != nil || c.duty(inner).worker
+		return lexicon.SuggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
+			return inner.Pane != nil || p.Duty(inner).Worker
 		})
 	case name == "" || l.Kind == seen.Self && l.Background:
 		return true
 	}
-	return suggestsWorker(name) || lexicon.Any(l.Variable, "worker", "agent") || slices.ContainsFunc(l.Env.Added, func(added string) bool {
-		return lexicon.Any(added, "worker", "agent", "role", "task", "session") && lexicon.Any(added, "id", "name", "role")
-	})
-}
-
-func suggestsWorker(program string) bool {
-	return lexicon.Any(program, "worker", "agent", "subagent", "daemon", "runner", "launch", "launcher", "spawn", "bot")
+	return lexicon.SuggestsWorker(name) || lexicon.NamesWorker(l.Variable) || slices.ContainsFunc(l.Env.Added, lexicon.LabelsWorker)
 }

@@ -5,36 +5,47 @@ import (
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
-func (c *checker) envDropped(s *site) bool {
-	for _, l := range s.launches {
+// EnvDropped is the name of a rule.
+const EnvDropped = "env-dropped"
+
+var envDropped = &definition{
+	Rule:      Rule{EnvDropped, finding.Error, "An environment is built for a worker, and one way of starting it is passed none."},
+	replaces:  []string{EnvLeak, EnvCopy},
+	leaks:     true,
+	checkSite: checkEnvDropped,
+}
+
+func checkEnvDropped(p *pass, s *judge.Site) {
+	for _, l := range s.Launches {
 		if l.Env.Passed {
-			return false
+			return
 		}
 	}
-	for _, l := range s.launches {
-		if !c.duty(l).worker && l.Kind != seen.Pool {
+	for _, l := range s.Launches {
+		if !p.Duty(l).Worker && l.Kind != seen.Pool {
 			continue
 		}
 		for _, unused := range l.Unused {
-			lost := only(c.chosen(unused.Env, seen.Set|seen.Emptied|seen.Removed), func(name string) bool {
-				key := c.table.Lookup(name)
+			lost := lists.Filter(p.Chosen(unused.Env, seen.Set|seen.Emptied|seen.Removed), func(name string) bool {
+				key := p.Table.Lookup(name)
 				return l.Env.Keys[name].State.Has(seen.Inherited) && (key.Role.Identifies() || key.Role == keys.Session && key.Pack == l.Pack && !key.Lesser)
 			})
 			if len(lost) > 0 && unused.Depth >= l.Place {
-				c.report(droppedFinding(s, l, unused, lost))
-				return true
+				p.report(p.droppedFinding(s, l, unused, lost))
+				return
 			}
 		}
 	}
-	return false
 }
 
-func droppedFinding(s *site, l *seen.Launch, unused seen.Unused, lost []string) finding.Finding {
-	f := newFinding(EnvDropped, s.Frame, lost...)
+func (p *pass) droppedFinding(s *judge.Site, l *seen.Launch, unused seen.Unused, lost []string) finding.Finding {
+	f := p.newFinding(s.Frame, lost...)
 	f.Message = fmt.Sprintf("%s is not passed %s, which decides %s", ProgramName(l), unused.Variable, list(lost))
 	t := &tracer{at: s.At}
 	t.add(unused.At, "builds "+unused.Variable)

@@ -7,42 +7,51 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
-func (c *checker) envOwnership() {
-	for _, scene := range c.Scenes {
-		if slices.ContainsFunc(scene.Stack, c.isVerifier) {
+// EnvOwnership is the name of a rule.
+const EnvOwnership = "env-ownership"
+
+var envOwnership = &definition{
+	Rule:     Rule{EnvOwnership, finding.Error, "An inherited value is used as proof of ownership."},
+	checkLog: checkEnvOwnership,
+}
+
+func checkEnvOwnership(p *pass) {
+	for _, scene := range p.Scenes {
+		if slices.ContainsFunc(scene.Stack, p.isVerifier) {
 			continue
 		}
 		for _, test := range scene.Tests {
 			key := test.Read.Key
-			if role := c.role(key); role != keys.Own && role != keys.Claim || scene.Removed[key] || !withoutEvidence(scene, test.When) || isRequired(scene, key) || readAfar(scene, test.Read) {
+			if role := p.Role(key); role != keys.Own && role != keys.Claim || scene.Removed[key] || !withoutEvidence(scene, test.When) || isRequired(scene, key) || readAfar(scene, test.Read) {
 				continue
 			}
 			var message string
 			switch {
-			case c.provesByMatch(scene, test):
+			case p.provesByMatch(scene, test):
 				message = fmt.Sprintf("%s is compared with %s as proof of ownership", key, cmp.Or(test.Other, "a stored owner"))
-			case (test.Kind == seen.Filled || test.Kind == seen.Exists) && c.trustsPresence(scene, test) && !c.precedesMatch(scene, test):
+			case (test.Kind == seen.Filled || test.Kind == seen.Exists) && p.trustsPresence(scene, test) && !p.precedesMatch(scene, test):
 				message = fmt.Sprintf("having %s is taken as proof of ownership", key)
 			default:
 				continue
 			}
-			f := newFinding(EnvOwnership, scene.Frame(test.Read), key)
+			f := p.newFinding(scene.Frame(test.Read), key)
 			f.Message = message + ", but every child process inherits it"
 			f.Help = "also check something that a child cannot inherit (its pid, an argument, a held lock), or remove " + key + " from the environment once it is read"
 			f.Trace = readTrace(scene.Frame(test.Read), test.Read)
-			f.Pedantic = c.merelyUsed(scene, test)
-			c.report(f)
+			f.Pedantic = p.merelyUsed(scene, test)
+			p.report(f)
 		}
 	}
 }
 
-func (c *checker) isVerifier(frame seen.Frame) bool {
-	return slices.ContainsFunc(c.settings.Verifiers, func(name string) bool {
+func (p *pass) isVerifier(frame seen.Frame) bool {
+	return slices.ContainsFunc(p.Config.Verifiers, func(name string) bool {
 		return name == frame.Func.Name || strings.HasSuffix(name, "."+frame.Func.Name)
 	})
 }
@@ -73,7 +82,7 @@ func gathersEvidence(scene *seen.Scene, i int) bool {
 // isRequired reports whether the code refuses to run without a key, which makes that configuration.
 func isRequired(scene *seen.Scene, key string) bool {
 	atoms := scene.Atoms[key]
-	return !namesOwnership(scene.Stack.Last().Func.Name) && slices.ContainsFunc(scene.Acts, func(act seen.Act) bool {
+	return !lexicon.NamesOwnership(scene.Stack.Last().Func.Name) && slices.ContainsFunc(scene.Acts, func(act seen.Act) bool {
 		if act.Kind != seen.Fail {
 			return false
 		}
@@ -89,12 +98,12 @@ func readAfar(scene *seen.Scene, read *seen.Read) bool {
 	return scene.Frame(read).Func != reader && reader.End-reader.Start > longestAccessor
 }
 
-func (c *checker) provesByMatch(scene *seen.Scene, test seen.Test) bool {
+func (p *pass) provesByMatch(scene *seen.Scene, test seen.Test) bool {
 	if test.Kind != seen.Matches {
 		return false
 	}
 	// An id is compared for many reasons, most often to look a record up.
-	if key := c.table.Lookup(test.Read.Key); key.Weak() && (test.Searches || key.Role == keys.Own) && !speaksOfOwner(scene, test) {
+	if key := p.Table.Lookup(test.Read.Key); key.Weak() && (test.Searches || key.Role == keys.Own) && !speaksOfOwner(scene, test) {
 		return false
 	}
 	return trustsMatch(scene, test)
@@ -102,17 +111,17 @@ func (c *checker) provesByMatch(scene *seen.Scene, test seen.Test) bool {
 
 func speaksOfOwner(scene *seen.Scene, test seen.Test) bool {
 	function := scene.Stack.Last().Func.Name
-	return test.Kind == seen.Matches && test.Other == "" || lexicon.Any(test.Other, "lock", "lease", "claim", "assignee", "assigned", "by") || namesOwnership(test.Other) ||
-		namesOwnership(function) || namesOwnersAct(function) || slices.ContainsFunc(scene.Acts[test.After:], func(act seen.Act) bool { return namesOwnersAct(act.Name) })
+	return test.Kind == seen.Matches && test.Other == "" || lexicon.NamesStoredOwner(test.Other) ||
+		lexicon.NamesOwnership(function) || lexicon.NamesOwnersAct(function) || slices.ContainsFunc(scene.Acts[test.After:], func(act seen.Act) bool { return lexicon.NamesOwnersAct(act.Name) })
 }
 
 // precedesMatch reports whether a test of presence only guards a comparison on the same line, which is reported.
-func (c *checker) precedesMatch(scene *seen.Scene, test seen.Test) bool {
+func (p *pass) precedesMatch(scene *seen.Scene, test seen.Test) bool {
 	const line = 100
 	at := scene.Frame(test.Read).At
 	return slices.ContainsFunc(scene.Tests, func(other seen.Test) bool {
 		distance := scene.Frame(other.Read).At.Start - at.Start
-		return other.Read.Key == test.Read.Key && other.After == test.After && 0 <= distance && distance < line && c.provesByMatch(scene, other)
+		return other.Read.Key == test.Read.Key && other.After == test.After && 0 <= distance && distance < line && p.provesByMatch(scene, other)
 	})
 }
 
@@ -127,7 +136,7 @@ func trustsMatch(scene *seen.Scene, test seen.Test) bool {
 		}
 		ifEqual, ifNot := sway(scene, act, test.Atom)
 		if decides := scene.Space.Or(ifEqual, ifNot); decides != cond.False {
-			if swayed = true; withoutEvidence(scene, decides) && !onlyLogs(act.Name) {
+			if swayed = true; withoutEvidence(scene, decides) && !lexicon.OnlyReports(act.Name) {
 				return true
 			}
 		}
@@ -135,8 +144,8 @@ func trustsMatch(scene *seen.Scene, test seen.Test) bool {
 	return !swayed
 }
 
-func (c *checker) trustsPresence(scene *seen.Scene, test seen.Test) (trusts bool) {
-	atoms, claim := scene.Atoms[test.Read.Key], c.role(test.Read.Key) == keys.Claim
+func (p *pass) trustsPresence(scene *seen.Scene, test seen.Test) (trusts bool) {
+	atoms, claim := scene.Atoms[test.Read.Key], p.Role(test.Read.Key) == keys.Claim
 	for i, act := range scene.Acts {
 		ifPresent, ifAbsent := sway(scene, act, atoms.Exists, atoms.Filled)
 		if i < test.After || gathersEvidence(scene, i) || !withoutEvidence(scene, scene.Space.Or(ifPresent, ifAbsent)) || nextTest(scene, test) <= i {
@@ -145,12 +154,12 @@ func (c *checker) trustsPresence(scene *seen.Scene, test seen.Test) (trusts bool
 		function, present := scene.Stack.Last().Func.Name, ifPresent != cond.False
 		switch act.Kind {
 		case seen.Answer:
-			trusts = trusts || claim || namesOwnership(function)
+			trusts = trusts || claim || lexicon.NamesOwnership(function)
 		case seen.Fail:
 			trusts = trusts || claim && present
 		case seen.Call, seen.Query:
-			matters := !onlyLabels(act.Name) && (present || act.Kind == seen.Call)
-			trusts = trusts || matters && (claim || present && (namesOwnersAct(act.Name) || namesOwnersAct(function)))
+			matters := !lexicon.OnlyLabels(act.Name) && (present || act.Kind == seen.Call)
+			trusts = trusts || matters && (claim || present && (lexicon.NamesOwnersAct(act.Name) || lexicon.NamesOwnersAct(function)))
 		}
 	}
 	return trusts
@@ -168,24 +177,12 @@ func nextTest(scene *seen.Scene, test seen.Test) int {
 	return len(scene.Acts)
 }
 
-func namesOwnership(function string) bool {
-	return lexicon.Any(function, "owner", "owns", "owned", "ownership", "holder", "holds", "mine", "claimed", "claimant") ||
-		lexicon.Any(function, "may", "can", "should", "is") && (namesOwnersAct(function) || lexicon.Any(function, "own"))
-}
-
-func namesOwnersAct(name string) bool {
-	return lexicon.Any(name, "release", "finalize", "finalise", "complete", "heartbeat", "unlock")
-}
-
-func onlyLogs(call string) bool {
-	return lexicon.Any(call, "log", "logger", "logging", "slog", "console", "print", "printf", "println", "fprintf", "fprintln", "echo", "debug", "info", "warn", "warning", "trace")
-}
-
-// onlyLabels reports whether a call logs, or builds a string, a list or a map.
-func onlyLabels(call string) bool {
-	parts := lexicon.Split(call)
-	return len(parts) > 0 && (onlyLogs(call) || lexicon.Any(call, "label", "labels", "tag", "tags", "prefix", "strings", "strconv", "filepath", "path", "environ", "errors") || slices.Contains([]string{
-		"sprintf", "sprint", "errorf", "format", "join", "append", "push", "extend", "update", "set", "add", "setdefault", "get", "getenv", "len", "str", "string", "int",
-		"bool", "boolean", "number", "trim", "strip", "lower", "upper", "split", "replace", "quote", "cat", "basename", "dirname", "date", "error", "with", "attribute",
-	}, parts[len(parts)-1]))
+// merelyUsed reports whether a key that helpers are meant to inherit, or one with a common name, is tested by code
+// whose names do not speak of an owner.
+func (p *pass) merelyUsed(scene *seen.Scene, test seen.Test) bool {
+	key, function := p.Table.Lookup(test.Read.Key), scene.Stack.Last().Func.Name
+	if key.Role == keys.Own {
+		return p.Large && !lexicon.NamesOwnership(function) && (!lexicon.NamesOwnership(test.Other) || !lexicon.NamesOwnersAct(function))
+	}
+	return p.Large && key.Weak() && !speaksOfOwner(scene, test)
 }

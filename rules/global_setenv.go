@@ -1,13 +1,25 @@
 package rules
 
-import "fmt"
+import (
+	"fmt"
 
-func (c *checker) globalSetenv() {
-	for _, write := range c.Writes {
-		if !write.Concurrent || write.Removes || !c.role(write.Key).Identifies() {
+	"github.com/envlint/envlint/internal/finding"
+)
+
+// GlobalSetenv is the name of a rule.
+const GlobalSetenv = "global-setenv"
+
+var globalSetenv = &definition{
+	Rule:     Rule{GlobalSetenv, finding.Warning, "Concurrent code sets an identity key for the whole process."},
+	checkLog: checkGlobalSetenv,
+}
+
+func checkGlobalSetenv(p *pass) {
+	for _, write := range p.Writes {
+		if !write.Concurrent || write.Removes || !p.Role(write.Key).Identifies() {
 			continue
 		}
-		f := newFinding(GlobalSetenv, write.Frame(), write.Key)
+		f := p.newFinding(write.Frame(), write.Key)
 		f.Message = fmt.Sprintf("concurrent code sets %s for the whole process, so one task overwrites another's", write.Key)
 		f.Help = fmt.Sprintf("put %s in the environment of the one child that needs it, and pass it to functions as an argument", write.Key)
 		t := &tracer{at: f.At}
@@ -15,6 +27,6 @@ func (c *checker) globalSetenv() {
 			t.add(frame.At, entering(write.Stack[i+1]))
 		}
 		f.Trace = t.steps
-		c.report(f)
+		p.report(f)
 	}
 }

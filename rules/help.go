@@ -6,21 +6,22 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/seen"
 )
 
 // leakiest returns the launch with the most gaps. Help that is right for it covers the others.
-func leakiest(gaps []gap) *seen.Launch {
+func leakiest(gaps []judge.Gap) *seen.Launch {
 	counts := map[*seen.Launch]int{}
 	for _, g := range gaps {
-		counts[g.launch]++
+		counts[g.Launch]++
 	}
-	return slices.MaxFunc(gaps, func(a, b gap) int { return counts[a.launch] - counts[b.launch] }).launch
+	return slices.MaxFunc(gaps, func(a, b judge.Gap) int { return counts[a.Launch] - counts[b.Launch] }).Launch
 }
 
 // listHelp says to add keys to a scrub that a launch has already, or returns "" if it has none.
-func (c *checker) listHelp(l *seen.Launch, names []string) string {
-	switch scrubbed, _ := c.scrubList(l); {
+func (p *pass) listHelp(l *seen.Launch, names []string) string {
+	switch scrubbed, _ := p.scrubList(l); {
 	case scrubbed == "" || slices.Contains(names, scrubbed):
 		return ""
 	case l.Env.Keys[scrubbed].State.Has(seen.Emptied):
@@ -31,8 +32,8 @@ func (c *checker) listHelp(l *seen.Launch, names []string) string {
 }
 
 // removalHelp says how to keep keys from a child that is not in a pane.
-func (c *checker) removalHelp(l *seen.Launch, names []string) string {
-	if help := c.listHelp(l, names); help != "" {
+func (p *pass) removalHelp(l *seen.Launch, names []string) string {
+	if help := p.listHelp(l, names); help != "" {
 		return help
 	}
 	at := remedy(l)

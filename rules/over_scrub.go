@@ -3,16 +3,27 @@ package rules
 import (
 	"fmt"
 
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
-func (c *checker) overScrub(s *site) {
-	for _, l := range s.launches {
-		f := newFinding(OverScrub, s.Frame)
-		for _, key := range c.keys {
-			if fate := l.Env.Keys[key.Name]; key.Role == keys.Keep && fate.Chosen && fate.State.Has(seen.RemovedByPattern) && c.needs(l, key) {
+// OverScrub is the name of a rule.
+const OverScrub = "over-scrub"
+
+var overScrub = &definition{
+	Rule:      Rule{OverScrub, finding.Warning, "A removal by prefix or pattern also takes a key that the worker needs."},
+	checkSite: checkOverScrub,
+}
+
+func checkOverScrub(p *pass, s *judge.Site) {
+	for _, l := range s.Launches {
+		f := p.newFinding(s.Frame)
+		for _, key := range p.Keys {
+			if fate := l.Env.Keys[key.Name]; key.Role == keys.Keep && fate.Chosen && fate.State.Has(seen.RemovedByPattern) && p.needs(l, key) {
 				f.Keys, f.Remedy = append(f.Keys, key.Name), fate.At
 			}
 		}
@@ -21,23 +32,23 @@ func (c *checker) overScrub(s *site) {
 		}
 		f.Message = fmt.Sprintf("a removal by pattern also takes %s from %s", list(f.Keys), ProgramName(l))
 		f.Help = "remove the identity keys by name"
-		if removed := only(c.chosen(l.Env, seen.RemovedByPattern), func(name string) bool { return !c.table.Lookup(name).Lesser }); len(removed) > 0 {
+		if removed := lists.Filter(p.Chosen(l.Env, seen.RemovedByPattern), func(name string) bool { return !p.Table.Lookup(name).Lesser }); len(removed) > 0 {
 			f.Help = "remove " + list(removed) + " by name instead"
 		}
 		t := &tracer{at: s.At}
 		t.add(f.Remedy, "matches "+list(f.Keys))
 		traceHelpers(t, l)
 		f.Trace = t.steps
-		c.report(f)
+		p.report(f)
 	}
 }
 
 // needs reports whether a launch starts a worker that needs a keep key. An unknown program from which a CLI's
 // main key is removed is taken for that CLI.
-func (c *checker) needs(l *seen.Launch, key keys.Key) bool {
+func (p *pass) needs(l *seen.Launch, key keys.Key) bool {
 	switch {
 	case key.Pack == nil:
-		return c.duty(l).worker
+		return p.Duty(l).Worker
 	case l.Kind == seen.Agent:
 		return l.Pack == key.Pack
 	}

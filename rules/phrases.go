@@ -7,8 +7,10 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // ProgramName names what a launch starts, for people.
@@ -31,11 +33,11 @@ func ProgramName(l *seen.Launch) string {
 }
 
 // programs names what the launches of some gaps start.
-func programs(gaps []gap) string {
+func programs(gaps []judge.Gap) string {
 	var found []string
 	for _, g := range gaps {
-		if g.launch.Pack != nil || len(found) == 0 {
-			found = union(found, []string{ProgramName(g.launch)})
+		if g.Launch.Pack != nil || len(found) == 0 {
+			found = lists.Union(found, ProgramName(g.Launch))
 		}
 	}
 	return strings.Join(found, " or ")

@@ -16,51 +16,32 @@ type Rule struct {
 	Summary  string
 }
 
-// The names of the rules.
-const (
-	EnvLeak          = "env-leak"
-	EnvCopy          = "env-copy"
-	EnvOwnership     = "env-ownership"
-	IdentityFallback = "identity-fallback"
-	TmuxForward      = "tmux-forward"
-	TmuxClear        = "tmux-clear"
-	TmuxServer       = "tmux-server"
-	EnvDropped       = "env-dropped"
-	PoolEnv          = "pool-env"
-	PoolReuse        = "pool-reuse"
-	Attribution      = "attribution"
-	EmptyAsSet       = "empty-as-set"
-	OverScrub        = "over-scrub"
-	GlobalSetenv     = "global-setenv"
-	BadIgnore        = "bad-ignore"
-)
+// definitions has the rules in the order of the manual.
+var definitions = []*definition{
+	envLeak, envCopy, envOwnership, identityFallback, tmuxForward, tmuxClear, tmuxServer, envDropped,
+	poolEnv, poolReuse, attribution, emptyAsSet, overScrub, globalSetenv, badIgnore,
+}
+
+func definitionOf(name string) *definition {
+	if i := slices.IndexFunc(definitions, func(d *definition) bool { return d.Name == name }); i >= 0 {
+		return definitions[i]
+	}
+	return nil
+}
 
 // All lists the rules in the order of the manual.
 func All() []Rule {
-	return []Rule{
-		{EnvLeak, finding.Error, "A worker inherits an identity key that its launch did not decide."},
-		{EnvCopy, finding.Warning, "A whole copy of the environment goes to a program that is not a plain tool."},
-		{EnvOwnership, finding.Error, "An inherited value is used as proof of ownership."},
-		{IdentityFallback, finding.Error, "An identity is taken from the coordinator's key before the worker's own."},
-		{TmuxForward, finding.Error, "A worker's own key never reaches its tmux pane."},
-		{TmuxClear, finding.Error, "A tmux pane can get an identity key from the server's environment."},
-		{TmuxServer, finding.Warning, "An identity key is made part of the tmux server's environment."},
-		{EnvDropped, finding.Error, "An environment is built for a worker, and one way of starting it is passed none."},
-		{PoolEnv, finding.Error, "A task's value is baked into a pooled process that outlives the task."},
-		{PoolReuse, finding.Error, "A pool hands out an idle process whatever environment was asked for."},
-		{Attribution, finding.Error, "A task record loses who ran the task or who asked for it."},
-		{EmptyAsSet, finding.Warning, "A reader takes an emptied key for a real value."},
-		{OverScrub, finding.Warning, "A removal by prefix or pattern also takes a key that the worker needs."},
-		{GlobalSetenv, finding.Warning, "Concurrent code sets an identity key for the whole process."},
-		{BadIgnore, finding.Warning, "An ignore comment has no reason, or nothing to silence."},
+	all := make([]Rule, len(definitions))
+	for i, d := range definitions {
+		all[i] = d.Rule
 	}
+	return all
 }
 
 // Lookup returns the rule with the given name.
 func Lookup(name string) (Rule, bool) {
-	all := All()
-	if i := slices.IndexFunc(all, func(rule Rule) bool { return rule.Name == name }); i >= 0 {
-		return all[i], true
+	if d := definitionOf(name); d != nil {
+		return d.Rule, true
 	}
 	return Rule{}, false
 }

@@ -6,22 +6,33 @@ import (
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/judge"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
-func (c *checker) tmuxClear(s *site) {
+// TmuxClear is the name of a rule.
+const TmuxClear = "tmux-clear"
+
+var tmuxClear = &definition{
+	Rule:      Rule{TmuxClear, finding.Error, "A tmux pane can get an identity key from the server's environment."},
+	leaks:     true,
+	checkSite: checkTmuxClear,
+}
+
+func checkTmuxClear(p *pass, s *judge.Site) {
 	// Forwarding a key decides it in every form of the command.
-	forwarded := names(only(s.gaps, func(g gap) bool { return g.launch.Pane != nil && c.meantForPane(g) && !g.key.Lesser }))
-	toClear := func(g gap) bool {
-		return g.launch.Pane != nil && !c.meantForPane(g) && !slices.Contains(forwarded, g.key.Name)
+	forwarded := names(lists.Filter(s.Gaps, func(g judge.Gap) bool { return g.Launch.Pane != nil && p.MeantForPane(g) && !g.Key.Lesser }))
+	toClear := func(g judge.Gap) bool {
+		return g.Launch.Pane != nil && !p.MeantForPane(g) && !slices.Contains(forwarded, g.Key.Name)
 	}
-	c.reportGaps(only(s.gaps, toClear), func(gaps []gap) finding.Finding {
-		f := c.launchFinding(TmuxClear, s, gaps)
+	p.reportGaps(lists.Filter(s.Gaps, toClear), func(gaps []judge.Gap) finding.Finding {
+		f := p.launchFinding(s, gaps)
 		f.Message = fmt.Sprintf("%s can get %s from the tmux server's environment%s", programs(gaps), list(f.Keys), futile(gaps))
 		l, empty := leakiest(gaps), `"-e", "%s="`
 		if remedy(l).Language == ir.Shell {
 			empty = "-e %s="
 		}
-		switch f.Help = c.listHelp(l, f.Keys); {
+		switch f.Help = p.listHelp(l, f.Keys); {
 		case f.Help != "":
 		case l.Pane.Command == "send-keys" && l.Pane.Created == nil:
 			f.Help = "put env " + spell("-u %s", " ", f.Keys) + " before the program in the typed command"
@@ -29,7 +40,7 @@ func (c *checker) tmuxClear(s *site) {
 		default:
 			f.Help = "add " + spell(empty, argumentSeparator(l), f.Keys) + toTmux(l)
 		}
-		f.Fix = c.fixFor(gaps, finding.Fix{Tmux: true, Remove: f.Keys})
+		f.Fix = p.fixFor(gaps, finding.Fix{Tmux: true, Remove: f.Keys})
 		return f
 	})
 }

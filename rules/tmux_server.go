@@ -4,17 +4,29 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
-func (c *checker) tmuxServer(s *site) {
-	for _, l := range only(s.launches, func(l *seen.Launch) bool { return l.Kind == seen.Server }) {
+// TmuxServer is the name of a rule.
+const TmuxServer = "tmux-server"
+
+var tmuxServer = &definition{
+	Rule:      Rule{TmuxServer, finding.Warning, "An identity key is made part of the tmux server's environment."},
+	leaks:     true,
+	checkSite: checkTmuxServer,
+}
+
+func checkTmuxServer(p *pass, s *judge.Site) {
+	for _, l := range lists.Filter(s.Launches, func(l *seen.Launch) bool { return l.Kind == seen.Server }) {
 		starts := l.Pane.Command == "start-server"
-		f := newFinding(TmuxServer, s.Frame)
-		for _, key := range c.keys {
+		f := p.newFinding(s.Frame)
+		for _, key := range p.Keys {
 			state := l.Env.Keys[key.Name].State
-			inUse := state.Has(seen.Set) || state.Has(seen.Inherited|seen.Forwarded|seen.Assigned) && touches(l, key.Name)
+			inUse := state.Has(seen.Set) || state.Has(seen.Inherited|seen.Forwarded|seen.Assigned) && judge.Touches(l, key.Name)
 			if starts && inUse && slices.Contains([]keys.Role{keys.Own, keys.Claim}, key.Role) || !starts && key.Role.Identifies() && state.Has(seen.Set|seen.Forwarded) {
 				f.Keys = append(f.Keys, key.Name)
 			}
@@ -30,8 +42,8 @@ func (c *checker) tmuxServer(s *site) {
 			f.Help = fmt.Sprintf("pass %s to the one pane that needs it", spell("-e %s=VALUE", " ", f.Keys))
 		}
 		t := &tracer{at: s.At}
-		c.traceCallers(t, l)
+		p.traceCallers(t, l)
 		f.Trace = t.steps
-		c.report(f)
+		p.report(f)
 	}
 }

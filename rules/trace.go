@@ -5,8 +5,10 @@ import (
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // tracer gathers the steps of a finding's trace, one for each place.
@@ -25,24 +27,24 @@ func (t *tracer) add(at ir.Span, note string) {
 }
 
 // launchTrace returns the way from whoever starts the launching code, through the launch, to the keys' readers.
-func (c *checker) launchTrace(s *site, gaps []gap) []finding.Step {
+func (p *pass) launchTrace(s *judge.Site, gaps []judge.Gap) []finding.Step {
 	t := &tracer{at: s.At}
 	var routes []*seen.Launch
 	for _, g := range gaps {
 		if !slices.ContainsFunc(routes, func(l *seen.Launch) bool {
-			return l.Stack[0].At == g.launch.Stack[0].At && l.NamedAt == g.launch.NamedAt
+			return l.Stack[0].At == g.Launch.Stack[0].At && l.NamedAt == g.Launch.NamedAt
 		}) {
-			routes = append(routes, g.launch)
+			routes = append(routes, g.Launch)
 		}
 	}
 	for _, l := range routes[:min(len(routes), maxRoutes)] {
-		c.traceCallers(t, l)
-		c.traceEnvironment(t, l, only(gaps, func(g gap) bool { return g.launch == l }))
+		p.traceCallers(t, l)
+		p.traceEnvironment(t, l, lists.Filter(gaps, func(g judge.Gap) bool { return g.Launch == l }))
 		traceHelpers(t, l)
 	}
 	for _, name := range names(gaps) {
-		if reads := c.readers[name]; c.role(name) != keys.Session && len(t.steps) < 2*maxRoutes {
-			if i := slices.IndexFunc(reads, func(read *seen.Read) bool { return c.mayBeChilds(gaps[0].launch, read) }); i >= 0 {
+		if reads := p.Readers(name); p.Role(name) != keys.Session && len(t.steps) < 2*maxRoutes {
+			if i := slices.IndexFunc(reads, func(read *seen.Read) bool { return p.mayBeChilds(gaps[0].Launch, read) }); i >= 0 {
 				t.add(reads[i].Frame().At, "reads "+name)
 			}
 		}
@@ -55,11 +57,11 @@ func within(l *seen.Launch, read *seen.Read) bool {
 	return slices.ContainsFunc(l.Stack, func(f seen.Frame) bool { return f.Func == read.Frame().Func })
 }
 
-func (c *checker) traceCallers(t *tracer, l *seen.Launch) {
+func (p *pass) traceCallers(t *tracer, l *seen.Launch) {
 	if parent := l.Parent; parent != nil {
-		c.traceCallers(t, parent)
+		p.traceCallers(t, parent)
 		note := "runs " + ProgramName(parent)
-		if set := c.chosen(parent.Env, seen.Set); len(set) > 0 {
+		if set := p.Chosen(parent.Env, seen.Set); len(set) > 0 {
 			note = "sets " + list(set) + " and " + note
 		}
 		t.add(parent.Frame().At, note)
@@ -79,25 +81,15 @@ func entering(callee seen.Frame) string {
 	return "calls a function that leads there"
 }
 
-// chosen returns the identity keys that the launching code put in one of the given states.
-func (c *checker) chosen(env seen.Env, states seen.State) (found []string) {
-	for _, key := range c.keys {
-		if fate := env.Keys[key.Name]; key.Role != keys.Keep && fate.Chosen && fate.State.Has(states) {
-			found = append(found, key.Name)
-		}
-	}
-	return found
-}
-
-func (c *checker) traceEnvironment(t *tracer, l *seen.Launch, gaps []gap) {
+func (p *pass) traceEnvironment(t *tracer, l *seen.Launch, gaps []judge.Gap) {
 	if !l.Frame().Func.Contains(l.NamedAt) && l.NamedAt != l.Stack.Last().At {
 		t.add(l.NamedAt, "names "+ProgramName(l))
 	}
 	for _, at := range l.Env.CopiedAt {
 		t.add(at, "copies the environment")
 	}
-	if name, at := c.scrubList(l); name != "" {
-		if left := names(only(gaps, func(g gap) bool { return g.key.Role != keys.Own })); len(left) > 0 {
+	if name, at := p.scrubList(l); name != "" {
+		if left := names(lists.Filter(gaps, func(g judge.Gap) bool { return g.Key.Role != keys.Own })); len(left) > 0 {
 			t.add(at, "takes "+name+" out, but not "+list(left))
 		}
 	}
@@ -111,8 +103,8 @@ func (c *checker) traceEnvironment(t *tracer, l *seen.Launch, gaps []gap) {
 		}
 	}
 	for _, g := range gaps {
-		name := g.key.Name
-		t.add(g.fate().Futile.At, "does not decide "+name+": "+g.fate().Futile.Why)
+		name := g.Key.Name
+		t.add(g.Fate().Futile.At, "does not decide "+name+": "+g.Fate().Futile.Why)
 		if l.Pane != nil {
 			t.add(l.Pane.Late[name], "sets "+name+" for the session, too late for a pane that is running")
 			if client := l.Pane.Client.Keys[name]; client.State.Has(seen.Set) {
@@ -123,8 +115,8 @@ func (c *checker) traceEnvironment(t *tracer, l *seen.Launch, gaps []gap) {
 }
 
 // scrubList returns a key that a launch takes out by name, and where that name is written.
-func (c *checker) scrubList(l *seen.Launch) (name string, at ir.Span) {
-	for _, name := range c.chosen(l.Env, seen.Removed|seen.Emptied) {
+func (p *pass) scrubList(l *seen.Launch) (name string, at ir.Span) {
+	for _, name := range p.Chosen(l.Env, seen.Removed|seen.Emptied) {
 		if fate := l.Env.Keys[name]; fate.State&^(seen.Removed|seen.Emptied|seen.Absent) == 0 && fate.At.File != "" {
 			return name, fate.At
 		}
@@ -152,4 +144,9 @@ func readTrace(at seen.Frame, read *seen.Read) []finding.Step {
 	t := &tracer{at: at.At}
 	t.add(read.Stack.Last().At, "reads "+read.Key)
 	return t.steps
+}
+
+// mayBeChilds reports whether a read is worth showing as that of the launched process.
+func (p *pass) mayBeChilds(l *seen.Launch, read *seen.Read) bool {
+	return !within(l, read) && (!p.Large || l.Script != nil && (read.Stack[0].At.File == l.Script.File || slices.Contains(l.Script.Reads, read)))
 }

@@ -5,7 +5,9 @@ import (
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Status is the verdict on a launch.
@@ -31,36 +33,36 @@ type Verdict struct {
 	Launches []*seen.Launch
 }
 
-func (c *checker) verdict(s *site, findings []finding.Finding) Verdict {
+func verdict(j *judge.Judge, s *judge.Site, findings []finding.Finding) Verdict {
 	weight := func(l *seen.Launch) int {
 		switch {
-		case slices.ContainsFunc(s.gaps, func(g gap) bool { return g.launch == l }):
+		case slices.ContainsFunc(s.Gaps, func(g judge.Gap) bool { return g.Launch == l }):
 			return 3
-		case c.duty(l).worker || len(c.duty(l).keys) > 0:
+		case j.Duty(l).Worker || len(j.Duty(l).Keys) > 0:
 			return 2
 		case l.Kind != seen.Tool:
 			return 1
 		}
 		return 0
 	}
-	launches := slices.SortedStableFunc(slices.Values(s.launches), func(a, b *seen.Launch) int { return weight(b) - weight(a) })
-	d := c.duty(launches[0])
-	v := Verdict{At: s.At, Status: NotWorker, Program: ProgramName(launches[0]), Reason: d.why, Launches: launches}
-	findings = only(findings, func(f finding.Finding) bool { return !f.Pedantic && f.Rule != EnvCopy })
+	launches := slices.SortedStableFunc(slices.Values(s.Launches), func(a, b *seen.Launch) int { return weight(b) - weight(a) })
+	d := j.Duty(launches[0])
+	v := Verdict{At: s.At, Status: NotWorker, Program: ProgramName(launches[0]), Reason: d.Why, Launches: launches}
+	findings = lists.Filter(findings, func(f finding.Finding) bool { return !f.Pedantic && definitionOf(f.Rule).leaks })
 	switch {
 	case len(findings) > 0:
 		v.Status, v.Reason = Leaking, findings[0].Message
 		for _, f := range findings {
-			v.Keys = union(v.Keys, f.Keys)
+			v.Keys = lists.Union(v.Keys, f.Keys...)
 		}
-	case len(s.doubts) > 0:
-		v.Status, v.Keys, v.Reason = Unknown, s.doubts, d.why+", but its environment could not be worked out"
+	case len(s.Doubts) > 0:
+		v.Status, v.Keys, v.Reason = Unknown, s.Doubts, d.Why+", but its environment could not be worked out"
 	case slices.ContainsFunc(launches, func(l *seen.Launch) bool { return l.Abandoned }):
 		v.Status, v.Reason = Unknown, "its command line was too much work to follow"
-	case len(s.gaps) > 0:
-		v.Status, v.Reason = Decided, d.why+", and it leaves only what --pedantic reports"
-	case d.worker || len(d.keys) > 0:
-		v.Status, v.Reason = Decided, d.why+", and it leaves no key to inheritance"
+	case len(s.Gaps) > 0:
+		v.Status, v.Reason = Decided, d.Why+", and it leaves only what --pedantic reports"
+	case d.Worker || len(d.Keys) > 0:
+		v.Status, v.Reason = Decided, d.Why+", and it leaves no key to inheritance"
 	}
 	return v
 }

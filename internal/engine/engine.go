@@ -1,4 +1,4 @@
-// Package engine decides where evaluation starts, runs it, and hands what it saw to the rules.
+// Package engine decides where evaluation starts, runs it, and returns what it saw.
 package engine
 
 import (
@@ -12,7 +12,6 @@ import (
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/rules"
 )
 
 // Options adjusts a run.
@@ -29,13 +28,15 @@ type Options struct {
 	Memory *eval.Memory
 }
 
-// Result is what a run found. Findings have their default levels, and include the pedantic ones.
+// Result is what a run saw.
 type Result struct {
-	Findings []finding.Finding
-	Launches []rules.Verdict
-	// Log is all that the evaluator saw, and Keys has the declared, built-in and inferred keys.
+	// Log is all that the evaluator saw, and Keys has the declared and built-in keys.
 	Log  seen.Log
 	Keys *keys.Table
+	// Candidates are the variables that were followed because they may be keys.
+	Candidates []string
+	// Files counts the source files.
+	Files int
 	// Skipped lists the files whose evaluation ran out of budget or failed.
 	Skipped []finding.Skip
 	// Crashed means that a file was skipped because of a fault in envlint.
@@ -44,7 +45,7 @@ type Result struct {
 	Bears func(*ir.Func) bool
 }
 
-// Run checks a program. It fails only when ctx ends.
+// Run evaluates a program. It fails only when ctx ends.
 func Run(ctx context.Context, program ir.Program, settings *config.Config, options Options) (*Result, error) {
 	table := keys.NewTable(settings.Keys, catalog.New(settings))
 	x := index.New(program, func(word string) bool {
@@ -57,10 +58,8 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	if err := c.climbFor(ctx, table, options.Focus); err != nil {
 		return nil, err
 	}
-	result := &Result{Log: c.log(options.Partial), Keys: table}
+	result := &Result{Log: c.log(options.Partial), Keys: table, Candidates: candidates, Files: len(x.Paths())}
 	result.Skipped, result.Crashed = c.failures()
 	result.Bears = func(fn *ir.Func) bool { return len(result.Skipped) > 0 || c.bears(fn, table) }
-	infer(table, candidates, &result.Log)
-	result.Findings, result.Launches = rules.Check(&result.Log, table, settings, len(x.Paths()))
 	return result, nil
 }

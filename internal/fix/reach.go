@@ -1,9 +1,9 @@
 package fix
 
 import (
-	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/lint"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/rules"
 )
@@ -31,12 +31,12 @@ func (p places) exceeds(other places) bool {
 }
 
 // overreaches reports whether a change takes a key from code that is no worker, as a longer scrub list can.
-func overreaches(before, after *engine.Result) bool {
+func overreaches(before, after *lint.Result) bool {
 	return receivers(before).exceeds(receivers(after)) || ownWrites(after, before).exceeds(ownWrites(before, before))
 }
 
 // receivers returns the reads that get an inherited key in the launching process, and the other programs that inherit one.
-func receivers(result *engine.Result) places {
+func receivers(result *lint.Result) places {
 	found, inChild := places{}, map[*seen.Read]bool{}
 	for _, launch := range result.Log.Launches {
 		if launch.Script != nil {
@@ -64,7 +64,7 @@ func receivers(result *engine.Result) places {
 }
 
 // ownWrites returns the writes to a process's own environment, of the keys that the original project reads in that language.
-func ownWrites(result, original *engine.Result) places {
+func ownWrites(result, original *lint.Result) places {
 	type reader struct {
 		key      string
 		language ir.Language

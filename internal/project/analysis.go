@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/config"
-	"github.com/envlint/envlint/internal/engine"
 	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/filter/ignore"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/lint"
 	"github.com/envlint/envlint/internal/report"
 	"github.com/envlint/envlint/rules"
 )
@@ -20,7 +20,7 @@ type Analysis struct {
 	// Program holds every file that the outcome refers to.
 	Program *Program
 	// Result is the engine's own answer, with only the findings and launches that stand in the named paths.
-	Result *engine.Result
+	Result *lint.Result
 	// Findings are those left after ignore comments, at their configured levels, with the pedantic ones.
 	Findings []finding.Finding
 	// Skipped lists the files among the named paths that were not wholly checked, and any on which envlint crashed.
@@ -40,7 +40,7 @@ type Analysis struct {
 }
 
 // add takes in one run of the engine.
-func (a *Analysis) add(program *Program, result *engine.Result, focus map[string]bool, commented []ignore.File) {
+func (a *Analysis) add(program *Program, result *lint.Result, focus map[string]bool, commented []ignore.File) {
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return !focus[f.At.File] })
 	result.Launches = slices.DeleteFunc(result.Launches, func(v rules.Verdict) bool { return !focus[v.At.File] })
 	a.Files, a.runs = a.Files+len(focus), a.runs+1

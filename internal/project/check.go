@@ -11,6 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/filter/ignore"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/lint"
 	"github.com/envlint/envlint/internal/source"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
@@ -50,7 +51,7 @@ func (p *Project) Check(ctx context.Context, options CheckOptions) (*Analysis, e
 	}
 	chosen := p.selectFiles(ctx, tree, options.Also)
 	analysis := &Analysis{
-		Result: &engine.Result{}, Skipped: chosen.unreadable,
+		Result: &lint.Result{}, Skipped: chosen.unreadable,
 		project: p, required: setOf(options.Touched), focus: map[string]bool{},
 	}
 	if options.Plain != nil {
@@ -116,7 +117,7 @@ func (a *Analysis) run(ctx context.Context, program *Program, focus []string, op
 		focus = slices.DeleteFunc(slices.Clone(focus), func(path string) bool { return !only[path] })
 	}
 	// The engine takes nil for all files.
-	result, err := engine.Run(ctx, program, a.project.Config, engine.Options{
+	result, err := lint.Run(ctx, program, a.project.Config, engine.Options{
 		Focus: append([]string{}, focus...), Watch: options.Watch, Progress: options.Progress, Memory: a.memory,
 	})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/lang/golang"
+	"github.com/envlint/envlint/internal/lint"
 	"github.com/envlint/envlint/internal/testing/cases"
 	"github.com/envlint/envlint/rules"
 )
@@ -49,7 +50,7 @@ func TestPanicBecomesASkippedFile(t *testing.T) {
 	if program.File("a.sh") != nil {
 		t.Error("a file came of a panic")
 	}
-	analysis.add(program, &engine.Result{}, nil, nil)
+	analysis.add(program, &lint.Result{}, nil, nil)
 	if len(analysis.Skipped) != 1 || !strings.Contains(analysis.Skipped[0].Reason, "boom") || !analysis.Failed() {
 		t.Errorf("skipped %v, failed %v", analysis.Skipped, analysis.Failed())
 	}
@@ -88,10 +89,10 @@ func TestLargeProjectsAreParsedOnDemand(t *testing.T) {
 func TestReportKeepsWhatIsInFocus(t *testing.T) {
 	analysis := check(t, open(t, Options{Paths: []string{"a.sh"}}, map[string]string{"a.sh": "", "b.sh": ""}), CheckOptions{})
 	here, there := ir.Span{File: "a.sh"}, ir.Span{File: "b.sh"}
-	analysis.add(analysis.Program, &engine.Result{
+	analysis.add(analysis.Program, &lint.Result{
 		Findings: []finding.Finding{{At: here}, {At: here, Pedantic: true}, {At: there}},
 		Launches: []rules.Verdict{{At: here, Status: rules.Leaking}, {At: there, Status: rules.Decided}},
-		Skipped:  []finding.Skip{{File: "b.sh"}},
+		Result:   engine.Result{Skipped: []finding.Skip{{File: "b.sh"}}},
 	}, setOf([]string{"a.sh"}), nil)
 	located := analysis.Report(false)
 	got := fmt.Sprint(len(located.Findings), located.Pedantic, len(analysis.Report(true).Findings), located.Launches, located.Skipped)

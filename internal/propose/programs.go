@@ -122,7 +122,7 @@ func (p *program) rare(some []ir.Span) bool { return 10*len(some) < len(p.starts
 // programs proposes as workers what is mostly started with an identity, and as tools what is mostly started without and waited for.
 func (d drafter) programs(identities []string) (workers, tools []entry) {
 	for _, p := range d.launched(identities) {
-		named := lexicon.Any(path.Base(p.name), "worker", "agent")
+		named := lexicon.NamesWorker(path.Base(p.name))
 		switch mostlyGiven := 2*len(p.given) > len(p.starts); {
 		case mostlyGiven:
 			workers = append(workers, entry{p.name, "given " + p.key + " at " + d.places(p.given), len(p.detached) == 0 && !named || !p.alone})

@@ -106,6 +106,8 @@ type Launch struct {
 	// Guessed means that Pack or Kind comes from a variable's name or a flag.
 	Guessed    bool
 	Background bool
+	// Captured means that the output goes to a pipe, a file or a buffer, rather than to the launcher's own, a pty or a pane.
+	Captured bool
 	// ThroughSDK means that an agent's SDK starts the program.
 	ThroughSDK bool
 	// Abandoned means that the command line was too much work to follow.

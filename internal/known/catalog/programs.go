@@ -47,19 +47,10 @@ func (c *Catalog) Agent(program string) *Pack {
 	return nil
 }
 
-// programWords are the words of a variable's name that say that it holds a program.
-var programWords = []string{
-	"bin", "binary", "path", "cmd", "command", "exe", "exec", "executable", "cli", "program", "code",
-	"get", "find", "resolve", "resolved", "detect", "detected", "locate", "real", "default", "to", "full", "argv", "args",
-}
-
 // AgentByName returns the pack of the CLI that a variable is named after, as claudePath is, or nil.
 func (c *Catalog) AgentByName(variable string) *Pack {
-	parts := lexicon.Split(strings.ReplaceAll(strings.ReplaceAll(variable, "OpenCode", "Opencode"), "openCode", "opencode"))
 	for _, pack := range c.Packs {
-		at := slices.Index(parts, pack.Hint)
-		// What follows the CLI's name decides: claudeBin is the CLI, and claudeHookScript is not.
-		if at >= 0 && !slices.ContainsFunc(parts[at+1:], func(part string) bool { return !slices.Contains(programWords, part) }) {
+		if lexicon.HoldsProgram(variable, pack.Hint) {
 			return pack
 		}
 	}
@@ -83,26 +74,14 @@ func (c *Catalog) Worker(program string) bool {
 
 // WorkerByName reports whether a variable is named after a program of the workers setting, as workerBin is.
 func (c *Catalog) WorkerByName(variable string) bool {
-	parts := lexicon.Split(variable)
-	return len(parts) > 1 && slices.Contains(programWords, parts[len(parts)-1]) && slices.Contains(c.workers, parts[len(parts)-2])
+	return slices.Contains(c.workers, lexicon.ProgramBefore(variable))
 }
-
-// toolVariables name plain tools by convention.
-var toolVariables = []string{"editor", "visual", "pager", "browser", "opener", "compiler"}
 
 // ToolByName reports whether a variable is named after a plain tool, as EDITOR and gitPath are.
 func (c *Catalog) ToolByName(variable string) bool {
-	parts := lexicon.Split(variable)
-	for len(parts) > 1 && slices.Contains(programWords, parts[len(parts)-1]) {
-		parts = parts[:len(parts)-1]
-	}
-	if len(parts) == 0 {
-		return false
-	}
-	last := parts[len(parts)-1]
-	ordinaryWords := []string{"file", "code", "id", "host", "service", "open", "find", "test", "install", "head", "split", "which", "make", "watch"}
-	declared := slices.ContainsFunc(c.tools, func(tool []string) bool { return slices.Equal(tool, []string{last}) })
-	return declared || slices.Contains(toolVariables, last) || plainTools()[last] && !slices.Contains(ordinaryWords, last)
+	name := lexicon.ProgramIn(variable)
+	declared := slices.ContainsFunc(c.tools, func(tool []string) bool { return slices.Equal(tool, []string{name}) })
+	return declared || lexicon.IsPersonsTool(name) || plainTools()[name] && !lexicon.IsEverydayWord(name)
 }
 
 // Plain reports whether a command line runs a plain tool.

@@ -1,0 +1,49 @@
+// Package judge says which variables are keys, which launches start workers, and which keys each must decide.
+//
+// A Policy needs only a command line and a key, so it serves running processes too. A Judge applies it to the evaluator's log.
+package judge
+
+import (
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Judge holds the judgement of one log. It is not safe for concurrent use.
+type Judge struct {
+	Policy
+	*seen.Log
+	// Keys are the table's keys, sorted by name, and Sites the calls that start a process, by place.
+	Keys  []keys.Key
+	Sites []*Site
+
+	duties  map[*seen.Launch]*Duty
+	readers map[string][]*seen.Read
+	// Large means that the project is too large for guesses; see guess.go.
+	Large bool
+}
+
+// New judges what the evaluator saw in a project of so many files. The table must hold the inferred keys already.
+func New(policy Policy, log *seen.Log, files int) *Judge {
+	j := &Judge{
+		Policy: policy, Log: log, Keys: policy.Table.All(), Large: files >= largeProject,
+		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{},
+	}
+	for _, read := range log.Reads {
+		j.readers[read.Key] = append(j.readers[read.Key], read)
+	}
+	j.Sites = j.sites()
+	return j
+}
+
+// Readers returns the reads of a key.
+func (j *Judge) Readers(key string) []*seen.Read { return j.readers[key] }
+
+// Chosen returns the identity keys and marks that the launching code put in one of the given states.
+func (j *Judge) Chosen(env seen.Env, states seen.State) (found []string) {
+	for _, key := range j.Keys {
+		if fate := env.Keys[key.Name]; key.Role != keys.Keep && fate.Chosen && fate.State.Has(states) {
+			found = append(found, key.Name)
+		}
+	}
+	return found
+}

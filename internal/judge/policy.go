@@ -1,0 +1,91 @@
+package judge
+
+import (
+	"github.com/envlint/envlint/internal/config"
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Policy is what a project's keys and settings ask of any process, whether it is read from source or found running.
+type Policy struct {
+	Table  *keys.Table
+	Config *config.Config
+}
+
+// Role returns a variable's role, or "".
+func (p Policy) Role(name string) keys.Role { return p.Table.Lookup(name).Role }
+
+// Process is a started program, as far as its command line and its surroundings tell.
+type Process struct {
+	// Kind is Agent, Worker, Tool or Program for a bare command line. Pack is set for an agent CLI.
+	Kind seen.Kind
+	Pack *catalog.Pack
+	Args []string
+	// Captured means that its output goes to a pipe, a file or a buffer, and ThroughSDK that an agent's SDK drives it.
+	Captured, ThroughSDK bool
+	// FromServer means that what it inherits comes from a tmux server's global environment.
+	FromServer bool
+}
+
+// Classify says what a command line starts. The line must be free of wrappers such as env.
+func (p Policy) Classify(argv []string) Process {
+	known := p.Table.Catalog
+	process := Process{Pack: known.Agent(argv[0]), Args: argv[1:]}
+	switch {
+	case process.Pack != nil && process.Pack.StartsSession(process.Args):
+		process.Kind = seen.Agent
+	case process.Pack != nil, known.Plain(argv):
+		process.Kind = seen.Tool
+	case known.Worker(argv[0]):
+		process.Kind = seen.Worker
+	}
+	return process
+}
+
+func processOf(l *seen.Launch) Process {
+	return Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Captured: l.Captured, ThroughSDK: l.ThroughSDK, FromServer: l.Pane != nil}
+}
+
+// Level is how much it matters that a worker inherits a key.
+type Level uint8
+
+// The levels, from the lowest.
+const (
+	// Harmless is for a key that means nothing to the worker.
+	Harmless Level = iota
+	Pedantic
+	Warning
+	Error
+)
+
+// Severity returns the level at which a finding is shown, if it is shown.
+func (l Level) Severity() finding.Severity {
+	if l == Error {
+		return finding.Error
+	}
+	return finding.Warning
+}
+
+// Grade is a level, with what goes wrong.
+type Grade struct {
+	Level Level
+	// Harm completes "it inherits the key, so …". It is empty where no particular harm is known.
+	Harm string
+}
+
+// Grade says how much it matters that a worker inherits a key.
+func (p Policy) Grade(key keys.Key, worker Process) Grade {
+	switch {
+	case key.Role.Identifies():
+		return Grade{Level: Error}
+	case key.Role != keys.Session || worker.Kind != seen.Agent || key.Pack != worker.Pack:
+		return Grade{Level: Harmless}
+	case key.Lesser:
+		return Grade{Level: Pedantic}
+	case key.Name == key.Pack.Session[0].Name:
+		return Grade{Level: Error}
+	}
+	return Grade{Level: Warning}
+}

@@ -1,0 +1,153 @@
+package judge
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// Site is a call on which findings about launches stand, with every way in which it starts a process.
+type Site struct {
+	seen.Frame
+	Launches []*seen.Launch
+	// Gaps are the keys left undecided, and Doubts those whose fate cannot be told.
+	Gaps   []Gap
+	Doubts []string
+}
+
+// Gap is a key that a launch leaves undecided.
+type Gap struct {
+	Launch *seen.Launch
+	Key    keys.Key
+}
+
+// Fate returns what becomes of the key.
+func (g Gap) Fate() seen.Key { return g.Launch.Env.Keys[g.Key.Name] }
+
+func (j *Judge) sites() []*Site {
+	byPlace := map[ir.Span]*Site{}
+	for _, l := range j.Launches {
+		frame := l.Frame()
+		if byPlace[frame.At] == nil {
+			byPlace[frame.At] = &Site{Frame: frame}
+		}
+		byPlace[frame.At].Launches = append(byPlace[frame.At].Launches, l)
+	}
+	sites := slices.SortedFunc(maps.Values(byPlace), func(a, b *Site) int { return CompareSpans(a.At, b.At) })
+	for _, s := range sites {
+		for _, forms := range byStack(s.Launches) {
+			j.findGaps(s, forms)
+		}
+	}
+	return sites
+}
+
+// byStack groups the launches that are forms of one command, reached by the same calls.
+func byStack(launches []*seen.Launch) (groups [][]*seen.Launch) {
+	type route struct {
+		from  int
+		frame ir.Span
+	}
+	routes, places := map[route]int{}, map[int]int{}
+	for _, l := range launches {
+		id := 0
+		for _, frame := range l.Stack {
+			step := route{id, frame.At}
+			if routes[step] == 0 {
+				routes[step] = len(routes) + 1
+			}
+			id = routes[step]
+		}
+		if _, known := places[id]; !known {
+			places[id], groups = len(groups), append(groups, nil)
+		}
+		groups[places[id]] = append(groups[places[id]], l)
+	}
+	return groups
+}
+
+func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
+	overall := map[string]seen.State{}
+	extended := slices.ContainsFunc(forms, func(l *seen.Launch) bool { return l.Env.Extended })
+	for _, l := range forms {
+		for _, name := range j.Duty(l).Keys {
+			if overall[name] |= l.Env.Keys[name].State; j.Duty(l).unseen && l.Env.Keys[name].State.Has(seen.Inherited|seen.InheritedIfLacking) {
+				overall[name] |= seen.Unknown
+			}
+		}
+	}
+	for _, l := range forms {
+		for _, name := range j.Duty(l).Keys {
+			key := j.Table.Lookup(name)
+			switch {
+			case overall[name].Has(seen.Unknown) || l.Env.Keys[name].State == seen.Lost:
+				s.Doubts = lists.Union(s.Doubts, name)
+			case extended && (key.Role == keys.Own || l.Pane != nil && l.Pane.Client.Keys[name].State.Has(seen.Set)):
+				// An unknown addition may be what gives the key its value.
+			case j.scrubsItself(l, name):
+			case j.undecided(l, key, overall[name]) && !j.leftByParent(l, key):
+				key.Lesser = key.Lesser || j.lacksEvidence(l, key) || refusesNesting(l, key)
+				s.Gaps = append(s.Gaps, Gap{l, key})
+			}
+		}
+	}
+}
+
+// undecided reports whether a launch leaves a key to inheritance, given what all forms of the command do with it.
+func (j *Judge) undecided(l *seen.Launch, key keys.Key, overall seen.State) bool {
+	state := l.Env.Keys[key.Name].State
+	switch {
+	case key.Role != keys.Own:
+		return state.Has(seen.Inherited | seen.InheritedIfLacking)
+	case l.Env.Extended:
+		return false
+	case l.Pane != nil && key.Origin == keys.Declared && !j.startsCoordinator(l) && !j.forOtherWorkers(l, key) && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
+		// A worker needs its own name. Only the coordinator can do with an empty one.
+		return true
+	case l.Pane != nil:
+		return state.Has(seen.Inherited) || state.Has(seen.InheritedIfLacking) && !overall.Has(seen.Set|seen.Forwarded)
+	}
+	// A value that only stands in for a missing one lets the launcher's own through.
+	return state.Has(seen.Inherited) || state.Has(seen.Forwarded) && state.Has(seen.Set)
+}
+
+// refusesNesting reports whether a launch is made only where its CLI's main key tested absent. The CLI sets its other
+// keys along with that one.
+func refusesNesting(l *seen.Launch, key keys.Key) bool {
+	return key.Role == keys.Session && l.Pane == nil && !l.Env.Passed && l.Env.Keys[key.Pack.Session[0].Name].State == seen.Absent
+}
+
+// leftByParent reports whether a key is reported at the launch of the script that this launch stands in.
+func (j *Judge) leftByParent(l *seen.Launch, key keys.Key) bool {
+	for ; l.Parent != nil && l.Pane == nil; l = l.Parent {
+		if slices.Contains(j.Duty(l.Parent).Keys, key.Name) && j.undecided(l.Parent, key, l.Parent.Env.Keys[key.Name].State) {
+			return true
+		}
+	}
+	return false
+}
+
+// MeantForPane reports whether a pane should get a value for a key, rather than be kept from the server's.
+func (j *Judge) MeantForPane(g Gap) bool {
+	if g.Key.Role.Identifies() && g.Launch.Pane.Client.Keys[g.Key.Name].State.Has(seen.Set) {
+		return true
+	}
+	return g.Key.Role == keys.Own && !j.startsCoordinator(g.Launch) && !j.forOtherWorkers(g.Launch, g.Key)
+}
+
+func (j *Judge) startsCoordinator(l *seen.Launch) bool {
+	return slices.ContainsFunc(j.Keys, func(key keys.Key) bool {
+		return key.Role == keys.Parent && l.Env.Keys[key.Name].State.Has(seen.Set|seen.Forwarded)
+	})
+}
+
+// CompareSpans orders places by file and position.
+func CompareSpans(a, b ir.Span) int {
+	return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+}

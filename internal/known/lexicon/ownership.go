@@ -1,0 +1,66 @@
+package lexicon
+
+import "slices"
+
+// NamesOwnership reports whether a function or value is named for who owns something: isOwner, holder, canRelease.
+func NamesOwnership(name string) bool {
+	if Any(name, "owner", "owns", "owned", "ownership", "holder", "holds", "mine", "claimed", "claimant") {
+		return true
+	}
+	asks := Any(name, "may", "can", "should", "is")
+	return asks && (NamesOwnersAct(name) || Any(name, "own"))
+}
+
+// NamesOwnersAct reports whether a call does what only a task's owner may.
+func NamesOwnersAct(name string) bool {
+	return Any(name, "release", "finalize", "finalise", "complete", "heartbeat", "unlock")
+}
+
+// NamesStoredOwner reports whether a value is named for the recorded owner of something: lockedBy, assignee.
+func NamesStoredOwner(name string) bool {
+	return Any(name, "lock", "lease", "claim", "assignee", "assigned", "by") || NamesOwnership(name)
+}
+
+// OnlyReports reports whether a call does nothing but log or print.
+func OnlyReports(call string) bool {
+	return Any(call, "log", "logger", "logging", "slog", "console", "print", "printf", "println", "fprintf", "fprintln", "echo",
+		"debug", "info", "warn", "warning", "trace")
+}
+
+// builders are the last words of calls that make a string, a list or a map of their arguments.
+var builders = []string{
+	"sprintf", "sprint", "errorf", "format", "join", "append", "push", "extend", "update", "set", "add", "setdefault", "get", "getenv",
+	"len", "str", "string", "int", "bool", "boolean", "number", "trim", "strip", "lower", "upper", "split", "replace", "quote", "cat",
+	"basename", "dirname", "date", "error", "with", "attribute",
+}
+
+// OnlyLabels reports whether a call logs, or builds a string, a list or a map.
+func OnlyLabels(call string) bool {
+	return OnlyReports(call) || Last(call, builders...) ||
+		Any(call, "label", "labels", "tag", "tags", "prefix", "strings", "strconv", "filepath", "path", "environ", "errors")
+}
+
+// MeansCoordinator reports whether a value is named for the coordinator.
+func MeansCoordinator(name string) bool {
+	return Any(name, "core", "coordinator", "parent", "leader", "lead", "supervisor", "manager", "master", "orchestrator")
+}
+
+// MeansSelf reports whether a name means "who am I": sender, writerID, whoami.
+func MeansSelf(name string) bool {
+	words := trimEnd(Split(name), []string{"id", "name", "label", "tag", "str", "string"})
+	if len(words) == 0 || Any(name, "fallback", "default", "legacy", "target", "to", "other") {
+		return false
+	}
+	return slices.Contains([]string{
+		"sender", "writer", "author", "actor", "poster", "speaker", "reporter", "caller", "signer", "from", "by",
+		"me", "my", "i", "self", "own", "who", "whoami", "identity", "worker", "agent", "instance",
+	}, words[len(words)-1])
+}
+
+// trimEnd drops the last words while they are among some, but never the first.
+func trimEnd(words, some []string) []string {
+	for len(words) > 1 && slices.Contains(some, words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	return words
+}

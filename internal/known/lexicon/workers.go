@@ -1,0 +1,70 @@
+package lexicon
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// SuggestsWorker reports whether a program's name suggests that it is a worker, or starts one.
+func SuggestsWorker(program string) bool {
+	return Any(program, "worker", "agent", "subagent", "daemon", "runner", "launch", "launcher", "spawn", "bot")
+}
+
+// NamesWorker reports whether a program or a variable is called a worker or an agent outright.
+func NamesWorker(name string) bool { return Any(name, "worker", "agent") }
+
+// SaysWorker reports whether a name has the word worker itself.
+func SaysWorker(name string) bool { return Any(name, "worker") }
+
+// LabelsWorker reports whether a variable's name is that of a worker's id, name or role.
+func LabelsWorker(variable string) bool {
+	return Any(variable, "worker", "agent", "role", "task", "session") && Any(variable, "id", "name", "role")
+}
+
+var commandWord = regexp.MustCompile(`^(.+/|[a-z])[a-z][\w.-]+$`)
+
+// ReadsAsCommand reports whether the first word typed into a pane is likelier a program than an answer or a message to one.
+func ReadsAsCommand(word string) bool {
+	return commandWord.MatchString(word) && !slices.Contains([]string{"yes", "quit", "continue", "please", "check", "read", "run", "you", "your", "the"}, word)
+}
+
+// programWords are the words of a variable's name that say that it holds a program.
+var programWords = []string{
+	"bin", "binary", "path", "cmd", "command", "exe", "exec", "executable", "cli", "program", "code",
+	"get", "find", "resolve", "resolved", "detect", "detected", "locate", "real", "default", "to", "full", "argv", "args",
+}
+
+// HoldsProgram reports whether a variable is named after the program with this one-word name. What follows that word
+// decides: claudeBin holds the CLI, and claudeHookScript does not.
+func HoldsProgram(variable, program string) bool {
+	words := Split(strings.NewReplacer("OpenCode", "Opencode", "openCode", "opencode").Replace(variable))
+	at := slices.Index(words, program)
+	return at >= 0 && len(trimEnd(words[at:], programWords)) == 1
+}
+
+// ProgramBefore returns the word before a last word such as bin or path, as bee in beeBin, or "".
+func ProgramBefore(variable string) string {
+	if words := Split(variable); len(words) > 1 && slices.Contains(programWords, words[len(words)-1]) {
+		return words[len(words)-2]
+	}
+	return ""
+}
+
+// ProgramIn returns the word by which a variable may name a program, as git in gitExePath, or "".
+func ProgramIn(variable string) string {
+	if words := trimEnd(Split(variable), programWords); len(words) > 0 {
+		return words[len(words)-1]
+	}
+	return ""
+}
+
+// IsPersonsTool reports whether a word stands by convention for a tool of the user's choosing.
+func IsPersonsTool(word string) bool {
+	return slices.Contains([]string{"editor", "visual", "pager", "browser", "opener", "compiler"}, word)
+}
+
+// IsEverydayWord reports whether the name of a plain tool is also a word that variables use for other things.
+func IsEverydayWord(word string) bool {
+	return slices.Contains([]string{"file", "code", "id", "host", "service", "open", "find", "test", "install", "head", "split", "which", "make", "watch"}, word)
+}
