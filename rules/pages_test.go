@@ -77,6 +77,9 @@ func TestPageLayout(t *testing.T) {
 // Each block under Bad or Good is a project of its own, together with the blocks under Why.
 func TestPageExamples(t *testing.T) {
 	eachPage(t, func(t *testing.T, rule, page string) {
+		if rule == rules.ScrubRemoved {
+			return // Its examples are diffs, which the gate's tests run.
+		}
 		_, blocks := sections(page)
 		for title, want := range map[string][]string{"Bad": {rule}, "Good": nil} {
 			for _, example := range blocks[title] {

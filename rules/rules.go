@@ -19,7 +19,7 @@ type Rule struct {
 // definitions has the rules in the order of the manual.
 var definitions = []*definition{
 	envLeak, envCopy, envOwnership, identityFallback, tmuxForward, tmuxClear, tmuxServer, envDropped,
-	poolEnv, poolReuse, attribution, emptyAsSet, overScrub, globalSetenv, badIgnore,
+	poolEnv, poolReuse, attribution, emptyAsSet, overScrub, globalSetenv, scrubRemoved, badIgnore,
 }
 
 func definitionOf(name string) *definition {

@@ -3,6 +3,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/eval"
@@ -53,7 +54,9 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 		return suggestive && table.Free(word)
 	})
 	candidates := findCandidates(x, table)
-	c := newClimber(eval.New(x, settings, table, append(candidates, options.Watch...)), options.Progress)
+	// Two versions of a project share evaluations only if they follow the same names in the same order.
+	followed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(candidates, options.Watch))))
+	c := newClimber(eval.New(x, settings, table, followed), options.Progress)
 	c.keysDeclared, c.Memory = table.Declares(), options.Memory
 	if err := c.climbFor(ctx, table, options.Focus); err != nil {
 		return nil, err

@@ -86,7 +86,8 @@ func (d *directive) fault(levels Levels, incomplete bool) (message, help string)
 		if err := config.CheckRule(rule); err != nil {
 			return "this ignore comment names an " + err.Error(), "`envlint rules` lists the names"
 		}
-		if !d.used[rule] && !levels.off(rule) {
+		// What a comment for scrub-removed silences shows only in the change that added it.
+		if !d.used[rule] && !levels.off(rule) && rule != rules.ScrubRemoved {
 			stale = append(stale, rule)
 		}
 	}
