@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/ir"
 )
 
@@ -18,7 +19,7 @@ type Memory struct {
 type remembered struct {
 	outcome *Outcome
 	tracked []string
-	answers []func(*Evaluator) bool
+	answers []func(*interp.Project) bool
 }
 
 // recall returns the outcome that an evaluation would have, or nil.
@@ -27,24 +28,24 @@ func (y *Memory) recall(e *Evaluator, root *ir.Func) *Outcome {
 	runs := y.runs[root]
 	y.mutex.Unlock()
 	for _, run := range runs {
-		if slices.Equal(run.tracked, e.tracked) && !slices.ContainsFunc(run.answers, func(alike func(*Evaluator) bool) bool { return !alike(e) }) {
-			return run.outcome.clone()
+		if slices.Equal(run.tracked, e.Tracked()) && !slices.ContainsFunc(run.answers, func(alike func(*interp.Project) bool) bool { return !alike(e.Project) }) {
+			return clone(run.outcome)
 		}
 	}
 	return nil
 }
 
-func (y *Memory) keep(m *machine) {
-	run := remembered{m.outcome.clone(), m.tracked, m.ask.answers}
+func (y *Memory) keep(m *interp.Machine) {
+	run := remembered{clone(m.Outcome), m.Tracked(), m.Ask.Answers()}
 	y.mutex.Lock()
 	defer y.mutex.Unlock()
 	if y.runs == nil {
 		y.runs = map[*ir.Func][]remembered{}
 	}
-	y.runs[m.root] = append(y.runs[m.root], run)
+	y.runs[m.Root] = append(y.runs[m.Root], run)
 }
 
-func (o *Outcome) clone() *Outcome {
+func clone(o *Outcome) *Outcome {
 	c := *o
 	c.Log = o.Clone()
 	return &c

@@ -1,0 +1,299 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Builtin is a function that the evaluator made, such as a bound method of a string.
+type Builtin struct {
+	Run func(*Call) value.Value
+	// Launches marks one that wraps a function which starts a process.
+	Launches bool
+}
+
+// Function is a function of the project as a value.
+type Function struct {
+	Code     *ir.Func
+	scope    *Scope
+	language ir.Language
+	self     value.Value
+	class    *Class
+	// Local marks a closure, which may change the variables around it. ran means that it has been called.
+	Local, ran bool
+}
+
+// Call is the arguments of a call.
+type Call struct {
+	At ir.Span
+	// Name is the bare name by which the function is called.
+	Name  string
+	Args  *value.List
+	Named *value.Record
+	// Used means that the result is not thrown away.
+	Used bool
+	// counted means that the call is among the machine's repeats.
+	counted bool
+}
+
+// Func returns the code.
+func (f *Function) Func() *ir.Func { return f.Code }
+
+func (m *Machine) closure(fn *ir.Func) *Function {
+	f := &Function{Code: fn, scope: m.Frame.Scope, language: m.Language()}
+	if f.Local = f.scope.module == nil && m.Frame.Func.Body != nil; f.Local {
+		m.Frame.closures = append(m.Frame.closures, f)
+	}
+	return f
+}
+
+// CallWith returns a call, at the current place, whose result is used.
+func (m *Machine) CallWith(values ...value.Value) *Call {
+	return &Call{At: m.Frame.At, Args: m.NewList(values...), Used: true}
+}
+
+// Arg returns a positional argument, or nil.
+func (m *Machine) Arg(c *Call, position int) value.Value { return m.Nth(c.Args, position) }
+
+// Argument returns an argument that may be given by name or, unless position is negative, by position; or nil.
+func (m *Machine) Argument(c *Call, position int, name string) value.Value {
+	if c.Named != nil && c.Named.Find(name) != nil {
+		return m.Field(c.Named, name)
+	}
+	if position >= 0 {
+		if v := m.Arg(c, position); v != nil {
+			return v
+		}
+	}
+	if c.Named != nil {
+		return m.Field(c.Named, name)
+	}
+	return nil
+}
+
+// Rest returns the positional arguments from a position on.
+func (m *Machine) Rest(c *Call, position int) *value.List {
+	return m.ListOf(slices.Clone(m.Drop(c.Args.Items, position)))
+}
+
+// calleeName returns the dotted name by which an expression names a function.
+func calleeName(fun ir.Expr) string {
+	switch n := fun.(type) {
+	case *ir.Var:
+		return PlainName(n.Name)
+	case *ir.Import:
+		return n.Name
+	case *ir.Lib:
+		return n.Name
+	case *ir.Member:
+		return calleeName(n.X) + "." + n.Name
+	}
+	return ""
+}
+
+// LastName returns what follows the last dot.
+func LastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
+
+func (m *Machine) evalCall(n *ir.Call, used bool) value.Value {
+	dotted := calleeName(n.Fun)
+	c := &Call{At: n.Span, Name: LastName(dotted), Used: used}
+	member, isMethod := n.Fun.(*ir.Member)
+	var callee value.Value
+	if isMethod {
+		callee = m.eval(member.X)
+	} else if name, ok := n.Fun.(*ir.Lib); ok {
+		callee = value.Lib(name.Name)
+	} else {
+		callee = m.eval(n.Fun)
+	}
+	c.Args = m.ListOf(m.evalItems(n.Args, func() *value.Record {
+		if c.Named == nil {
+			c.Named = m.NewRecord()
+		}
+		return c.Named
+	}))
+	if m.Path == cond.False {
+		return value.Null{}
+	}
+	return m.EvalAt(n, func() (result value.Value) {
+		if m.Observer.IsVerifier(dotted) {
+			return &value.Unknown{Taint: value.TaintEvidence}
+		}
+		if used {
+			m.Observer.NoteAct(seen.Query, dotted, cond.True)
+		} else {
+			m.Observer.NoteAct(seen.Call, dotted, cond.True)
+		}
+		dispatch := func() {
+			if isMethod {
+				result = m.CallMethod(callee, member.Type, c)
+			} else {
+				result = m.Apply(callee, c)
+			}
+		}
+		if n.Concurrent {
+			m.Concurrently(dispatch)
+		} else {
+			dispatch()
+		}
+		m.Observer.NoteNamedCall(dotted, c, m.Observer.DeclaredCallee(callee, member, dotted), result)
+		return result
+	})
+}
+
+// Concurrently runs code as if beside its caller.
+func (m *Machine) Concurrently(run func()) {
+	m.Aside(func() {
+		m.Concurrent = true
+		run()
+	})
+}
+
+// Apply calls a value.
+func (m *Machine) Apply(callee value.Value, c *Call) value.Value {
+	return m.Each(m.Resolve(callee, value.Cached), func(option value.Value) value.Value {
+		switch f := option.(type) {
+		case *Function:
+			return m.callFunction(f, c)
+		case *Class:
+			return m.instantiate(f, c)
+		case *Builtin:
+			return f.Run(c)
+		case value.Lib:
+			return m.Library.CallLib(string(f), c)
+		case *module:
+			return m.Apply(m.topLevel(f, "default"), c)
+		case *value.Unknown:
+			return m.dispatch(f, c, func(e value.Effort) value.Value {
+				if found := m.Resolve(f, e); found != value.Value(f) {
+					return m.Apply(found, c)
+				}
+				return nil
+			})
+		case value.Null:
+			return nil
+		}
+		return m.Library.CallOutside(c, option)
+	})
+}
+
+// dispatch makes a call whose target takes work to find: now if it may matter, and otherwise when its result does.
+func (m *Machine) dispatch(from *value.Unknown, c *Call, attempt func(value.Effort) value.Value) value.Value {
+	followed := !m.Muted && m.Ask.FollowedName(c.Name) && !m.IsSettled(c.At)
+	if followed && m.worthRepeating(c) || m.urgent(c) {
+		if result := attempt(value.Global); result != nil {
+			return result
+		}
+		return m.Library.CallOutside(c, from)
+	}
+	if !m.Muted {
+		m.Outcome.PutOffNames[c.Name] = true
+	}
+	result := m.Library.CallOutside(c, from)
+	return m.Lazy(result, func(e value.Effort) value.Value {
+		if e == value.Shallow {
+			e = value.Cached
+		}
+		return attempt(e)
+	})
+}
+
+// CallMethod calls the method that c names. static is the receiver's declared type, if known.
+func (m *Machine) CallMethod(receiver value.Value, static ir.Type, c *Call) value.Value {
+	if m.Library.ChangesReceiver(c.Name) && static.File == "" {
+		receiver = m.Changed(receiver)
+	}
+	receiver = m.Resolve(m.Deref(receiver), value.Cached)
+	if method := m.sharedMethod(receiver, c.Name, static); method != nil {
+		return m.callFunction(method, c)
+	}
+	return m.Each(receiver, func(option value.Value) value.Value {
+		if method := m.MethodOf(option, c.Name, static); method != nil && !method.Code.Getter {
+			return m.callFunction(method, c)
+		}
+		switch v := option.(type) {
+		case *value.Unknown:
+			return m.callUnknownMethod(v, static, c)
+		case *value.Record:
+			if m.Library.IsField(v, c.Name) && (v.Find(c.Name) != nil || v.Class == nil && v.Type.File != "") {
+				return m.Apply(m.Member(v, c.Name, static), c)
+			}
+		case *module, *Class, value.Lib:
+			return m.Apply(m.Member(v, c.Name, static), c)
+		case value.Null:
+			if !m.Semantics().StaticMethods {
+				return value.Null{}
+			}
+		}
+		if result := m.Library.CallBuiltinMethod(option, c); result != nil {
+			return result
+		}
+		return m.Library.CallOutside(c, option)
+	})
+}
+
+// sharedMethod returns the method that all the options of a receiver have, so that it is run once for all.
+func (m *Machine) sharedMethod(receiver value.Value, name string, static ir.Type) (shared *Function) {
+	c, ok := receiver.(*value.Choice)
+	if !ok {
+		return nil
+	}
+	for _, o := range c.Options {
+		method := m.MethodOf(o.Value, name, static)
+		if method == nil || method.Code.Getter || shared != nil && shared.Code != method.Code {
+			return nil
+		}
+		shared = method
+	}
+	shared.self = receiver
+	return shared
+}
+
+func (m *Machine) callUnknownMethod(u *value.Unknown, static ir.Type, c *Call) value.Value {
+	if static.File == "" {
+		if result := m.Library.CallMethodOnAny(u, c); result != nil {
+			return result
+		}
+		static = u.Type
+	}
+	if stored, ok := u.Members[c.Name]; ok && !value.Holds[*value.Unknown](stored) {
+		return m.Apply(stored, c)
+	}
+	if name := m.Library.InjectedAPI(u, c); name != "" && static.File == "" {
+		return m.Library.CallLib(name, c)
+	}
+	return m.dispatch(u, c, func(e value.Effort) value.Value {
+		if object := m.Resolve(u, min(e, value.Deep)); object != value.Value(u) {
+			return m.CallMethod(object, static, c)
+		}
+		if e < value.Global {
+			return nil
+		}
+		if methods := m.Implementations(static, c.Name, u); methods != nil {
+			return m.Apply(methods, c)
+		}
+		if object := m.Resolve(u, value.Global); object != value.Value(u) {
+			return m.CallMethod(object, static, c)
+		}
+		if field := m.Resolve(m.MemberOfUnknown(u, c.Name, static), value.Global); value.Holds[*Function](field) || value.Holds[value.Lib](field) || value.Holds[*Builtin](field) {
+			return m.Apply(field, c)
+		}
+		if static.File == "" && !m.Semantics().StaticMethods && m.Ask.FollowedName(c.Name) && lexicon.IsCompound(c.Name) {
+			return m.applyIfAny(m.methodsAmong(m.Ask.Methods(m.Language(), c.Name), u), c)
+		}
+		return nil
+	})
+}
+
+func (m *Machine) applyIfAny(callee value.Value, c *Call) value.Value {
+	if callee == nil {
+		return nil
+	}
+	return m.Apply(callee, c)
+}

@@ -1,0 +1,255 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/semantics"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Class is a class or a named Go type.
+type Class struct {
+	Decl     *ir.Class
+	scope    *Scope
+	language ir.Language
+	// lineage is the class and its ancestors in the project, once they were asked for.
+	lineage []*Class
+	statics map[string]value.Value
+}
+
+// classOfObject returns the class that a record is an instance of, or nil.
+func classOfObject(r *value.Record) *Class {
+	c, _ := r.Class.(*Class)
+	return c
+}
+
+func (m *Machine) classOf(t ir.Type) *Class {
+	if t.File == "" {
+		return nil
+	}
+	c, _ := m.importValue(t.File, t.Name).(*Class)
+	return c
+}
+
+// inClass evaluates an expression of a class's declaration.
+func (m *Machine) inClass(c *Class, expr ir.Expr) (v value.Value) {
+	m.Aside(func() {
+		m.Muted = true
+		if m.Push(&ir.Func{Span: c.Decl.Span}, c.language, c.scope); m.Depth < limit.CallDepth {
+			v = m.eval(expr)
+		}
+	})
+	return v
+}
+
+// Lineage returns a class and its ancestors in the project.
+func (m *Machine) Lineage(c *Class) []*Class {
+	if c.lineage == nil {
+		c.lineage = []*Class{c}
+		for _, base := range c.Decl.Bases {
+			if parent, ok := m.inClass(c, base).(*Class); ok {
+				c.lineage = append(c.lineage, m.Lineage(parent)...)
+			}
+		}
+	}
+	return c.lineage
+}
+
+func attribute(attributes []ir.Attribute, name string) *ir.Attribute {
+	if i := slices.IndexFunc(attributes, func(a ir.Attribute) bool { return a.Name == name }); i >= 0 {
+		return &attributes[i]
+	}
+	return nil
+}
+
+// FindMethod returns the first method with this name among the classes, bound to self.
+func (m *Machine) FindMethod(classes []*Class, name string, self value.Value) *Function {
+	for _, c := range classes {
+		method := attribute(c.Decl.Methods, name)
+		if method == nil {
+			continue
+		}
+		bound := Function{scope: c.scope, language: c.language}
+		switch definition := method.Value.(type) {
+		case *ir.FuncLit:
+			bound.Code = definition.Func
+		case *ir.Import:
+			if f, ok := m.importValue(definition.File, definition.Name).(*Function); ok {
+				bound = *f
+			}
+		}
+		if bound.Code == nil {
+			return nil
+		}
+		bound.self, bound.class = self, c
+		return &bound
+	}
+	return nil
+}
+
+// MethodOf returns the method of a project's class that v.name means, or nil.
+func (m *Machine) MethodOf(v value.Value, name string, static ir.Type) *Function {
+	var c *Class
+	switch v := v.(type) {
+	case *Class:
+		c = v
+	case *value.Record:
+		if c = classOfObject(v); c == nil {
+			c = m.classOf(v.Type)
+		}
+		if v.Class != nil && v.Find(name) != nil {
+			return nil
+		}
+	case *value.Unknown:
+		if c = m.classOf(v.Type); c == nil || c.Decl.Interface {
+			c = m.classOf(static)
+		}
+	}
+	if c == nil && m.Semantics().StaticMethods {
+		c = m.classOf(static)
+	}
+	if c == nil {
+		return nil
+	}
+	method := m.FindMethod(m.Lineage(c), name, v)
+	if _, vague := v.(*value.Unknown); vague && method != nil && !semantics.Of(c.language).StaticMethods && abstract(method.Code) {
+		return nil
+	}
+	return method
+}
+
+// abstract reports whether a method only stands in for those of subclasses.
+func abstract(fn *ir.Func) bool {
+	return !slices.ContainsFunc(fn.Body, func(stmt ir.Stmt) bool {
+		switch stmt.(type) {
+		case *ir.Throw, *ir.Str, *ir.Unknown, *ir.Nil:
+			return false
+		}
+		return true
+	})
+}
+
+// static returns the value that a class's declaration gives a field.
+func (m *Machine) static(c *Class, name string) value.Value {
+	for _, owner := range m.Lineage(c) {
+		if known, ok := owner.statics[name]; ok {
+			return known
+		}
+		if field := attribute(owner.Decl.Fields, name); field != nil && field.Value != nil {
+			if owner.statics == nil {
+				owner.statics = map[string]value.Value{}
+			}
+			owner.statics[name] = &value.Unknown{}
+			owner.statics[name] = value.OrNull(m.inClass(owner, field.Value))
+			return owner.statics[name]
+		}
+	}
+	return &value.Unknown{Names: []string{name}, Type: m.fieldType(c.Decl.Type, name)}
+}
+
+func (m *Machine) fieldType(owner ir.Type, name string) ir.Type {
+	if owner.File != "" {
+		if decl := m.Ask.Class(owner); decl != nil {
+			if field := attribute(decl.Fields, name); field != nil {
+				return field.Type
+			}
+		}
+	}
+	return ir.Type{}
+}
+
+// Constructor returns the first constructor among the classes, bound to self, or nil.
+func (m *Machine) Constructor(classes []*Class, self value.Value) *Function {
+	if f := m.FindMethod(classes, "__init__", self); f != nil {
+		return f
+	}
+	return m.FindMethod(classes, "constructor", self)
+}
+
+func (m *Machine) instantiate(c *Class, arguments *Call) value.Value {
+	build := func() value.Value {
+		object := m.NewRecord()
+		object.Class, object.Type = c, c.Decl.Type
+		m.fillFields(object, arguments)
+		if initialise := m.Constructor(m.Lineage(c), object); initialise != nil {
+			m.invoke(initialise, arguments)
+		} else if finish := m.FindMethod(m.Lineage(c), "__post_init__", object); finish != nil {
+			m.invoke(finish, &Call{At: arguments.At, Args: m.NewList()})
+		} else if !c.Decl.Positional && arguments.Named != nil {
+			m.Spread(object, arguments.Named)
+		}
+		return object
+	}
+	initialise := m.Constructor(m.Lineage(c), nil)
+	if initialise == nil || m.eager(initialise, arguments) {
+		return build()
+	}
+	m.NotePutOff(initialise)
+	object := m.Derive(arguments.Args)
+	object.Type = c.Decl.Type
+	return m.Lazy(object, func(e value.Effort) value.Value {
+		if e < value.Deep {
+			return nil
+		}
+		return build()
+	})
+}
+
+// fillFields gives a new object its declared fields, in a dataclass from the arguments.
+func (m *Machine) fillFields(object *value.Record, arguments *Call) {
+	position := 0
+	for _, c := range slices.Backward(m.Lineage(classOfObject(object))) {
+		for _, field := range c.Decl.Fields {
+			var v value.Value
+			if classOfObject(object).Decl.Positional {
+				v = m.Argument(arguments, position, field.Name)
+				position++
+			}
+			if v == nil && field.Value != nil {
+				v = m.inClass(c, field.Value)
+			}
+			if v != nil {
+				m.StoreField(object, m.NewText(field.Name), v)
+			}
+		}
+	}
+}
+
+// Super returns the ancestors of the running method's class, and the object that it runs on.
+func (m *Machine) Super() ([]*Class, value.Value) {
+	c, _ := m.Frame.Scope.find("#class")
+	self, _ := m.Frame.Scope.find("#self")
+	if c == nil || self == nil {
+		return nil, nil
+	}
+	return m.Lineage(c.Value.(*Class))[1:], self.Value
+}
+
+// Implementations returns a choice of the methods that a call on an interface may reach, or nil.
+func (m *Machine) Implementations(t ir.Type, name string, receiver *value.Unknown) value.Value {
+	if t.File == "" {
+		return nil
+	}
+	return m.methodsAmong(m.Ask.Implementations(t, name), receiver)
+}
+
+// methodsAmong returns a choice of the methods found, each on the receiver as an object of its class, or nil.
+func (m *Machine) methodsAmong(found []*ir.Func, receiver *value.Unknown) (methods value.Value) {
+	for _, fn := range found[:min(len(found), limit.Options/2)] {
+		// One object has one type, whichever of its methods is called.
+		key := "#" + fn.Owner.File + fn.Owner.Name
+		self := m.MemberOnce(receiver, key, func() value.Value { return &value.Unknown{Type: fn.Owner, Taint: receiver.Taint &^ value.TaintParam} })
+		if method := m.MethodOf(self, fn.Name, fn.Owner); method != nil {
+			methods = m.Choose(m.EqualConstant(receiver, &value.Text{String: key}), method, methods)
+		}
+	}
+	return methods
+}
+
+// receiverFor returns the unknown object that a method runs on when its caller is not known.
+func receiverFor(fn *ir.Func) *value.Unknown {
+	return &value.Unknown{Type: fn.Owner, Taint: value.TaintKept, Facts: &value.Facts{Exists: cond.True, Filled: cond.True}}
+}

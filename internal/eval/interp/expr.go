@@ -1,0 +1,213 @@
+package interp
+
+import (
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+func (m *Machine) eval(expr ir.Expr) value.Value {
+	m.Step(1)
+	switch n := expr.(type) {
+	case nil:
+		return value.Null{}
+	case *ir.Str:
+		return &value.Text{String: value.Literal(n.Value), At: n.Span, Born: m.Clock}
+	case *ir.Int:
+		return value.Number{Int: n.Value}
+	case *ir.Bool:
+		return cond.Of(n.Value)
+	case *ir.Nil:
+		return value.Null{Explicit: n.Null}
+	case *ir.Regexp:
+		if n.IgnoreCase {
+			return &value.Pattern{Source: "(?i)" + n.Pattern, Global: n.Global}
+		}
+		return &value.Pattern{Source: n.Pattern, Global: n.Global}
+	case *ir.Unknown:
+		parts := m.evalAll(n.Parts)
+		u := m.Derive(parts...)
+		if len(parts) == 1 {
+			u.Taint |= m.TaintOf(parts[0], 0) & value.TaintKept
+		}
+		return u
+	case *ir.Var:
+		return m.readVariable(n.Name)
+	case *ir.Import:
+		return m.importValue(n.File, n.Name)
+	case *ir.Lib:
+		return m.EvalAt(n, func() value.Value { return m.Library.LibValue(n.Name) })
+	case *ir.Member:
+		x := m.eval(n.X)
+		return m.EvalAt(n, func() value.Value { return m.Member(x, n.Name, n.Type) })
+	case *ir.Index:
+		x, key := m.eval(n.X), m.eval(n.Key)
+		return m.EvalAt(n, func() value.Value { return m.ItemOf(x, key) })
+	case *ir.Slice:
+		return m.evalSlice(n)
+	case *ir.Call:
+		return m.evalCall(n, true)
+	case *ir.Concat:
+		return m.Concat(m.evalAll(n.Parts)...)
+	case *ir.Binary:
+		return m.evalBinary(n)
+	case *ir.Not:
+		return m.Truth(m.eval(n.X)).Not()
+	case *ir.Cond:
+		return m.Either(m.Truth(m.eval(n.If)), func() value.Value { return m.eval(n.Then) }, func() value.Value { return m.eval(n.Else) })
+	case *ir.List:
+		l := m.ListOf(m.evalItems(n.Items, nil))
+		l.Set = n.Set
+		return l
+	case *ir.Record:
+		return m.evalRecord(n)
+	case *ir.FuncLit:
+		return m.closure(n.Func)
+	case *ir.Class:
+		return &Class{Decl: n, scope: m.Frame.Scope, language: m.Language()}
+	case *ir.Do:
+		if m.RunAll(n.Body); m.Semantics().Commands {
+			return m.Shell.Status()
+		}
+		return m.eval(n.Value)
+	case *ir.AddressOf:
+		return m.addressOf(n.X)
+	case *ir.Deref:
+		return m.Deref(m.eval(n.X))
+	case *ir.Delete:
+		m.delete(n.Target)
+		return cond.True
+	case *ir.Assign, *ir.If, *ir.Range, *ir.While, *ir.Block, *ir.Break, *ir.Return, *ir.Throw, *ir.Try, *ir.Defer:
+		return m.eval(&ir.Do{Body: []ir.Stmt{n}})
+	}
+	return m.Shell.EvalShell(expr)
+}
+
+// EvalAt evaluates with the frame standing at a node.
+func (m *Machine) EvalAt(node ir.Node, evaluate func() value.Value) value.Value {
+	f := m.Frame
+	before := f.At
+	f.At = node.At()
+	v := evaluate()
+	f.At = before
+	return value.OrNull(v)
+}
+
+func (m *Machine) evalAll(exprs []ir.Expr) []value.Value {
+	values := make([]value.Value, len(exprs))
+	for i, expr := range exprs {
+		values[i] = m.eval(expr)
+	}
+	return values
+}
+
+// Either evaluates then where c holds, and otherwise elsewhere.
+func (m *Machine) Either(c cond.Cond, then, otherwise func() value.Value) value.Value {
+	var a, b value.Value
+	m.Branch(c, func() { a = m.Narrow(then()) }, func() { b = m.Narrow(otherwise()) })
+	return value.OrNull(m.Choose(c, a, b))
+}
+
+// evalItems evaluates arguments or list items. Named ones go into the record that named returns.
+func (m *Machine) evalItems(args []ir.Arg, named func() *value.Record) []value.Item {
+	items := make([]value.Item, 0, len(args))
+	for _, arg := range args {
+		v := m.eval(arg.Value)
+		switch {
+		case arg.Name != "" && named != nil:
+			value.Label(v, arg.Name)
+			m.StoreField(named(), m.NewText(arg.Name), v)
+		case arg.Keywords && named != nil:
+			m.Spread(named(), v)
+		case arg.Spread:
+			items = m.AppendItems(items, cond.True, v, value.Cached)
+		default:
+			items = append(items, value.Item{When: cond.True, Value: v})
+		}
+	}
+	return items
+}
+
+func (m *Machine) evalRecord(n *ir.Record) value.Value {
+	r := m.NewRecord()
+	r.Type = n.Type
+	for _, f := range n.Fields {
+		if f.Key == nil {
+			source := m.eval(f.Value)
+			m.EvalAt(f.Value, func() value.Value {
+				m.Spread(r, source)
+				return nil
+			})
+		} else {
+			m.StoreField(r, m.eval(f.Key), m.eval(f.Value))
+		}
+	}
+	if n.Type.Name != "" {
+		m.EvalAt(n, func() value.Value {
+			m.Library.InitStruct(r)
+			m.Observer.NoteStruct(r)
+			return nil
+		})
+	}
+	return r
+}
+
+func (m *Machine) evalBinary(n *ir.Binary) value.Value {
+	x := m.eval(n.X)
+	first, second := func() value.Value { return x }, func() value.Value { return m.eval(n.Y) }
+	if m.Semantics().Commands {
+		m.Shell.SetStatus(m.Truth(x))
+	}
+	switch n.Op {
+	case ir.And:
+		return m.logical(m.Truth(x), x, second, false)
+	case ir.Or:
+		return m.logical(m.Truth(x).Not(), x, second, true)
+	case ir.Coalesce:
+		if fallback, ok := n.Y.(*ir.Str); ok && fallback.Value == "" {
+			return m.WithDefault(x, second())
+		}
+		return m.Either(m.Exists(x), first, second)
+	}
+	y := second()
+	switch n.Op {
+	case ir.Equal:
+		return m.Equal(x, y)
+	case ir.Less:
+		return m.Less(x, y)
+	case ir.In:
+		return m.EvalAt(n, func() value.Value { return m.Contains(y, x) })
+	case ir.Add:
+		return m.Add(x, y)
+	case ir.Divide:
+		return m.JoinPath(x, y)
+	case ir.Modulo:
+		return m.Percent(x, y)
+	}
+	return m.EvalAt(n, func() value.Value { return m.Combine(n.Op, x, y) })
+}
+
+// logical is && or ||: x, unless goOn holds. Where x is only a boolean so far, the result stays one.
+func (m *Machine) logical(goOn cond.Cond, x value.Value, second func() value.Value, shortcut bool) value.Value {
+	if _, boolean := x.(cond.Cond); boolean || m.Semantics().BooleanLogic {
+		x = cond.Of(shortcut)
+	}
+	return m.Either(goOn, func() value.Value {
+		if m.Semantics().BooleanLogic {
+			return m.Truth(second())
+		}
+		return second()
+	}, func() value.Value { return x })
+}
+
+func (m *Machine) evalSlice(n *ir.Slice) value.Value {
+	x := m.eval(n.X)
+	var low, high value.Value
+	if n.Low != nil {
+		low = m.eval(n.Low)
+	}
+	if n.High != nil {
+		high = m.eval(n.High)
+	}
+	return m.Slice(x, low, high)
+}

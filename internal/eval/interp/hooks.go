@@ -1,0 +1,50 @@
+package interp
+
+import (
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Library stands in for all code outside the project, and for the methods of built-in values.
+type Library interface {
+	CallBuiltinMethod(receiver value.Value, c *Call) value.Value
+	CallLib(name string, c *Call) value.Value
+	CallMethodOnAny(u *value.Unknown, c *Call) value.Value
+	CallOutside(c *Call, from value.Value) *value.Unknown
+	ChangesReceiver(method string) bool
+	InitStruct(r *value.Record)
+	InjectedAPI(object *value.Unknown, c *Call) string
+	IsField(r *value.Record, name string) bool
+	LibValue(name string) value.Value
+	MayLaunch(fn *ir.Func) bool
+	NoteCommandUse(r *value.Record)
+	Property(x value.Value, name string) value.Value
+	SplitLib(name string) (object, key value.Value)
+	StoreLib(name string, v value.Value)
+}
+
+// Observer logs what functions do with keys, and the calls that the configuration names.
+type Observer interface {
+	CloseScene(f *Frame)
+	DeclaredCallee(callee value.Value, member *ir.Member, dotted string) *ir.Func
+	IsPoolEnv(name string) bool
+	IsVerifier(dotted string) bool
+	NoteAct(kind seen.ActKind, name string, outcome cond.Cond)
+	NoteAttempt(name, why string)
+	NoteNamedCall(dotted string, c *Call, callee *ir.Func, result value.Value)
+	NotePoolReturn(v value.Value)
+	NoteReturn(v value.Value, failure bool)
+	NoteStruct(r *value.Record)
+	NoteUse(name string, place any, v value.Value, final func() value.Value)
+}
+
+// Shell runs the nodes that only shell code has, and keeps the status of its commands.
+type Shell interface {
+	EvalShell(node ir.Node) value.Value
+	OverwriteShellVariable(name string, to value.Value)
+	SetStatus(success cond.Cond)
+	Status() cond.Cond
+	Succeed()
+}

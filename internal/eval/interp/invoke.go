@@ -1,0 +1,201 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/semantics"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
+)
+
+func (m *Machine) invoke(f *Function, c *Call) value.Value { return m.invokeAs(f, c, false) }
+
+func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
+	if m.Depth >= limit.CallDepth || m.Running(f.Code) {
+		return m.Derive(c.Args)
+	}
+	f.ran = true
+	callee := m.Push(f.Code, f.language, f.scope)
+	callee.deferred = deferred
+	m.bind(f, c)
+	return m.runBody()
+}
+
+// runBody runs the function whose frame was just pushed, and pops it.
+func (m *Machine) runBody() value.Value {
+	f, before, jumps := m.Frame, m.Save(), m.Jumps
+	m.Concurrent = m.Concurrent || f.Func.Concurrent && !lexicon.RunsAtStartup(f.Func.Name)
+	m.RunAll(f.Func.Body)
+	if m.Path != cond.False {
+		f.Result = m.Choose(m.Since(f.Entry), value.Null{}, f.Result)
+	}
+	if m.Path = before.Path; f.Final {
+		m.Alive = before.Alive
+	}
+	m.runIdleClosures(f)
+	m.Pop()
+	m.Jumps, m.Concurrent = jumps, before.Concurrent
+	if m.thrown != before.thrown {
+		m.Jumps++
+		m.Path = m.And(m.Path, m.thrown.Not())
+	}
+	if results, ok := f.Result.(*value.List); ok && f.failed {
+		results = m.ListOf(slices.Clone(results.Items))
+		results.Items[len(results.Items)-1].Value = &value.Unknown{}
+		return results
+	}
+	if f.Result == nil {
+		if !f.failed && !f.Final && !m.Possible(m.Path, m.Alive) {
+			m.Path = cond.False
+		}
+		return &value.Unknown{}
+	}
+	return m.Narrow(f.Result)
+}
+
+// runIdleClosures runs the closures that nothing was seen to call, since something will.
+func (m *Machine) runIdleClosures(f *Frame) {
+	if m.Muted && m.survey == nil {
+		return
+	}
+	if isHelper := !f.Final && !m.Ask.Followed(f.Func); isHelper && f.Scope.parent.module != nil {
+		return
+	}
+	for i := 0; i < len(f.closures); i++ {
+		if idle := f.closures[i]; !idle.ran && !m.ranElsewhere(f, idle) {
+			f.At = idle.Code.Span
+			m.CallBack(idle, nil)
+		}
+	}
+}
+
+func (m *Machine) ranElsewhere(f *Frame, closure *Function) bool {
+	return slices.ContainsFunc(f.closures, func(other *Function) bool { return other.Code == closure.Code && other.ran })
+}
+
+// CallBack calls a function as outside code would: perhaps, and with unknown arguments made from the given values.
+func (m *Machine) CallBack(f *Function, from []value.Value) (result value.Value) {
+	m.Aside(func() {
+		m.Under(m.Maybe(), func() {
+			args := []value.Item{{When: cond.True, Value: &value.Unknown{}, Spread: true}}
+			for _, source := range from {
+				args[0].Value.(*value.Unknown).Taint |= m.TaintOf(source, 1) &^ (value.TaintKey | value.TaintSelf)
+			}
+			m.Approximate = true
+			result = m.invoke(f, &Call{At: m.Frame.At, Args: m.ListOf(args)})
+		})
+	})
+	return result
+}
+
+func (m *Machine) bind(f *Function, c *Call) {
+	s := m.Frame.Scope
+	define := func(name string, v value.Value) {
+		value.Label(v, name)
+		s.define(name, &cell{Value: v, Made: m.Path, At: f.Code.Span})
+	}
+	position := 0
+	if self := f.self; f.Code.Receiver != "" {
+		if _, unbound := self.(*Class); m.Semantics().StaticMethods && (self == nil || unbound) {
+			self, position = m.Arg(c, 0), 1
+		}
+		if self == nil {
+			self = receiverFor(f.Code)
+		}
+		s.define(f.Code.Receiver, &cell{Value: self, Made: m.Path})
+		if f.class != nil {
+			s.define("#class", &cell{Value: f.class})
+			s.define("#self", &cell{Value: self})
+		}
+	}
+	for _, p := range f.Code.Params {
+		switch {
+		case p.Rest:
+			define(p.Name, m.Rest(c, position))
+			position = -1
+		case p.Keywords:
+			define(p.Name, m.otherKeywords(f.Code, c))
+		default:
+			define(p.Name, m.parameter(p, m.Argument(c, position, p.Name)))
+			if position >= 0 {
+				position++
+			}
+		}
+	}
+}
+
+func (m *Machine) parameter(p ir.Param, given value.Value) value.Value {
+	if u, ok := given.(*value.Unknown); ok && u.Type.Name == "" {
+		u.Type = p.Type
+	}
+	switch {
+	case given == nil:
+		return m.eval(p.Default)
+	case p.Default != nil && m.Semantics().Undefined && value.Holds[value.Null](given):
+		return m.Choose(m.Where(given, func(v value.Value) cond.Cond { return cond.Of(v == value.Value(value.Null{})) }), m.eval(p.Default), given)
+	}
+	return given
+}
+
+func (m *Machine) otherKeywords(fn *ir.Func, c *Call) *value.Record {
+	if c.Named == nil {
+		return m.NewRecord()
+	}
+	others := m.CloneRecord(c.Named)
+	others.Entries = slices.DeleteFunc(others.Entries, func(e *value.Entry) bool {
+		return slices.ContainsFunc(fn.Params, func(p ir.Param) bool { return p.Name == e.Key.String && !p.Keywords })
+	})
+	return others
+}
+
+// RunAlone runs a top function with unknown arguments that have the given taint.
+func (m *Machine) RunAlone(fn *ir.Func, t value.Taint) {
+	home := m.load(fn.File)
+	if home == nil {
+		return
+	}
+	f := &Function{Code: fn, scope: home.scope, language: home.file.Language}
+	if fn.Receiver != "" {
+		f.self = receiverFor(fn)
+	}
+	if !semantics.Of(f.language).StaticMethods {
+		m.Push(home.file.Main, f.language, home.scope)
+		f.class = m.classOf(fn.Owner)
+		m.Frame = nil
+	}
+	m.Push(fn, f.language, f.scope).Final = true
+	bare := *fn
+	bare.Params = nil
+	m.bind(&Function{Code: &bare, self: f.self, class: f.class, language: f.language}, nil)
+	for _, p := range fn.Params {
+		m.Frame.Scope.define(p.Name, &cell{Value: m.unknownParameter(p, t), Made: m.Path, At: fn.Span})
+	}
+	m.runBody()
+}
+
+// unknownParameter returns what a parameter holds when no caller is known. A default that is a way to launch or an
+// environment is there for tests to replace, and any other default is one of its values.
+func (m *Machine) unknownParameter(p ir.Param, t value.Taint) value.Value {
+	u := &value.Unknown{Names: []string{p.Name}, Type: p.Type, Taint: t}
+	if t == value.TaintParam && m.Observer.IsPoolEnv(p.Name) {
+		u.Taint |= value.TaintPoolEnv
+	}
+	switch fallback := m.eval(p.Default).(type) {
+	case *Function, value.Lib, *Builtin:
+		m.UsedDefault = true
+		return fallback
+	case *value.Record:
+		if m.Inherits(fallback) {
+			m.UsedDefault = true
+			return fallback
+		}
+	case *value.Text:
+		if fallback.String != "" {
+			return m.Choose(m.Maybe(), u, fallback)
+		}
+	}
+	return u
+}

@@ -1,0 +1,69 @@
+package interp
+
+import (
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+)
+
+// valueShares are the steps that working out one value may take.
+var valueShares = [...]int{value.Shallow: limit.ShallowShare, value.Deep: limit.DeepShare, value.Global: limit.GlobalShare}
+
+// rationed works out the value of an unknown within a share of the work, or returns nil.
+func (m *Machine) rationed(u *value.Unknown, e value.Effort, full int, compute func() value.Value) (result value.Value) {
+	share := m.Share(full)
+	if !m.Bounded(share, func() {
+		m.Deadline = m.Limit - share/8
+		result = compute()
+	}) && e > value.Shallow {
+		u.Taint |= value.TaintAbandoned
+	}
+	return result
+}
+
+// Bounded runs code aside, and reports whether it ended within so many steps.
+func (m *Machine) Bounded(steps int, run func()) (finished bool) {
+	saved, jumps := m.Save(), m.Jumps
+	defer func() {
+		if !finished {
+			if failure := recover(); failure != (value.Overrun{}) {
+				panic(failure)
+			}
+		}
+		m.Resume(saved)
+		m.Jumps = jumps
+	}()
+	m.catching, m.Limit = false, m.Spent()+steps
+	run()
+	return true
+}
+
+// Lazy returns an unknown that compute works out when it is needed, in the state of now.
+func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value) *value.Unknown {
+	then, at, epoch := m.Save(), m.Frame.At, m.Process.Epoch
+	u.Compute = func(e value.Effort) (result value.Value) {
+		if m.Depth >= limit.CallDepth || m.Overdue() {
+			u.Taint |= value.TaintAbandoned
+			return nil
+		}
+		env, now, asker := then.Process.Env, then.Frame.At, m.Save()
+		defer func() { then.Process.Env, then.Frame.At = env, now }()
+		m.Aside(func() {
+			m.Resume(then)
+			m.Depth, m.Limit, m.Deadline = asker.Depth+1, asker.Limit, asker.Deadline
+			m.Muted, m.Importing, m.catching, m.survey = true, false, false, nil
+			// The result does not depend on how the call was reached, and conditions stay small without that.
+			m.Frame.At, m.Path, m.Alive = at, cond.True, cond.True
+			if epoch.Env != nil {
+				then.Process.Env = epoch.Env
+			}
+			if m.Deadline != 0 {
+				result = compute(e)
+			} else {
+				result = m.rationed(u, e, 2*valueShares[max(e, value.Shallow)], func() value.Value { return compute(e) })
+			}
+		})
+		return result
+	}
+	return u
+}

@@ -1,0 +1,202 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// exit collects the paths that leave a block or a loop, or skip to a loop's next round.
+type exit struct {
+	label       string
+	loop        bool
+	left, again cond.Cond
+	jumps       int
+}
+
+type loopRound struct {
+	when   cond.Cond
+	key, v value.Value
+	// many means that the round stands for any number of unknown ones.
+	many bool
+}
+
+// inBlock runs a block or a loop, and rejoins the paths that left it early.
+func (m *Machine) inBlock(e *exit, run func(*exit)) {
+	f, before, jumps := m.Frame, m.Path, m.Jumps
+	f.Exits = append(f.Exits, e)
+	run(e)
+	f.Exits = f.Exits[:len(f.Exits)-1]
+	end := m.Or(m.Path, e.left)
+	m.Jumps -= e.jumps
+	m.Path = before
+	m.Join(jumps, end)
+}
+
+// Leave is break or continue, out of the levels-th block that fits.
+func (m *Machine) Leave(label string, again bool, levels int) {
+	for _, e := range slices.Backward(m.Frame.Exits) {
+		if label != "" && e.label != label || again && !e.loop {
+			continue
+		}
+		if levels--; levels > 0 {
+			continue
+		}
+		if again {
+			e.again = m.Or(e.again, m.Path)
+		} else {
+			e.left = m.Or(e.left, m.Path)
+		}
+		e.jumps++
+		m.Jumps++
+		m.Path = cond.False
+		return
+	}
+}
+
+// round runs a loop's body once where c holds.
+func (m *Machine) round(e *exit, c cond.Cond, body func()) {
+	m.Branch(c, func() {
+		body()
+		m.Path, e.again = m.Or(m.Path, e.again), cond.False
+	}, func() {})
+}
+
+func (m *Machine) runRange(n *ir.Range) {
+	over := m.eval(n.Over)
+	over = m.Resolve(over, m.EffortFor(over))
+	m.Frame.At = n.Over.At()
+	rounds := m.rounds(over, n.Items)
+	irrelevant := (len(rounds) > 2 || len(rounds) > 1 && m.LowOnBudget()) && !m.relevantRounds(rounds)
+	m.inBlock(&exit{label: n.Label, loop: true}, func(e *exit) {
+		for i, r := range rounds {
+			if m.Path == cond.False {
+				return
+			}
+			enough := i >= limit.IrrelevantRounds && len(n.Body) > 2 || i > 0 && m.LowOnBudget()
+			rest := irrelevant && (enough || m.Spent() > limit.Halving)
+			if rest {
+				r = loopRound{when: m.Maybe(), key: &value.Unknown{}, v: &value.Unknown{}, many: true}
+			}
+			body := func() {
+				m.bindLoopVariable(n.Key, r.key)
+				m.bindLoopVariable(n.Value, r.v)
+				m.RunAll(n.Body)
+			}
+			if !r.many {
+				m.round(e, r.when, body)
+			} else if m.Approximately(func() { m.round(e, r.when, body) }); rest {
+				return
+			}
+		}
+	})
+}
+
+func (m *Machine) relevantRounds(rounds []loopRound) bool {
+	return slices.ContainsFunc(rounds, func(r loopRound) bool { return m.Relevant(r.key) || m.Relevant(r.v) })
+}
+
+// bindLoopVariable starts each round with a new variable, so that the values of earlier rounds do not pile up.
+func (m *Machine) bindLoopVariable(target ir.Expr, v value.Value) {
+	switch target := target.(type) {
+	case nil:
+		return
+	case *ir.Var:
+		if m.Semantics().Commands {
+			m.Shell.OverwriteShellVariable(target.Name, v)
+			return
+		}
+		if c := m.Frame.Scope.Cells[target.Name]; c != nil {
+			c.Made = m.Path
+		}
+	case *ir.List:
+		for _, part := range target.Items {
+			m.bindLoopVariable(part.Value, value.Null{})
+		}
+	}
+	m.assign(target, m.Narrow(v), true)
+}
+
+func (m *Machine) rounds(over value.Value, items bool) (rounds []loopRound) {
+	for _, o := range m.Options(over) {
+		source, paired := o.Value, false
+		switch v := o.Value.(type) {
+		case *value.Record:
+			if paired = !items || v.Type == value.MapType; paired {
+				source = m.EntryList(v, func(key, v value.Value) value.Value { return m.NewList(key, v) })
+			}
+		case *value.Text:
+			source = m.Characters(v)
+		}
+		l := m.ListOf(m.Items(source, m.EffortFor(source)))
+		for i, it := range l.Items {
+			r := loopRound{when: m.And(o.When, it.When), key: value.Number{Int: i, Of: l}, v: it.Value, many: it.Spread}
+			if it.Spread {
+				r.when, r.key, r.v = m.And(r.when, m.NonEmpty(it.Value)), m.SomeElement(it.Value), m.SomeElement(it.Value)
+			} else if paired && !items {
+				r.key, r.v = m.ItemOf(it.Value, value.Number{Int: 0}), m.ItemOf(it.Value, value.Number{Int: 1})
+			}
+			rounds = append(rounds, r)
+		}
+	}
+	return rounds
+}
+
+func (m *Machine) runWhile(n *ir.While) {
+	// A loop is unrolled while its condition is known, as long as it goes through a collection or is short.
+	rounds := limit.WhileRounds
+	if n.Cond != nil && (m.Semantics().Commands || measures(n.Cond)) {
+		rounds = limit.CountedRounds
+	}
+	m.inBlock(&exit{label: n.Label, loop: true}, func(e *exit) {
+		for i := 0; m.Path != cond.False; i++ {
+			c, before := cond.True, m.Steps
+			if n.Cond != nil {
+				c = m.Relative(m.Truth(m.eval(n.Cond)))
+			}
+			last := c != cond.True || i == rounds || endless(n) || m.LowOnBudget()
+			body := func() {
+				m.round(e, c, func() { m.RunAll(n.Body) })
+				m.Under(c, func() { m.RunAll(n.Post) })
+			}
+			if last {
+				m.Approximately(body)
+				return
+			}
+			body()
+			if m.Steps-before > limit.CostlyRound {
+				rounds = i + 1
+			}
+		}
+	})
+}
+
+// endless reports whether a loop's condition is written as always true.
+func endless(n *ir.While) bool {
+	switch c := n.Cond.(type) {
+	case nil, *ir.Bool:
+		return true
+	case *ir.Do:
+		return len(c.Body) == 1 && endless(&ir.While{Cond: c.Body[0]})
+	case *ir.Command:
+		return len(c.Words) == 1
+	}
+	return false
+}
+
+// measures reports whether an expression takes the length of something.
+func measures(expr ir.Expr) (found bool) {
+	ir.Inspect(expr, func(node ir.Node) bool {
+		switch n := node.(type) {
+		case *ir.Lib:
+			found = found || n.Name == "len"
+		case *ir.Member:
+			found = found || n.Name == "length"
+		}
+		return !found
+	})
+	return found
+}

@@ -1,0 +1,28 @@
+package interp
+
+import (
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Outcome is what the evaluation of one function saw.
+type Outcome struct {
+	seen.Log
+	// Carriers are the fields and variables in which a function that launches was stored.
+	Carriers []index.Target
+	// Entered holds the shell functions that ran, and Sourced the files that the script sourced.
+	Entered map[*ir.Func]bool
+	Sourced []string
+	// Unset holds the keys that the script's top level always unsets, and where it names them.
+	Unset map[string]ir.Span
+	// Reached holds every function that was run, or whose call was put off.
+	Reached map[*ir.Func]bool
+	// PutOff holds the functions whose calls were not made, and PutOffNames the names of calls whose target was not sought.
+	PutOff      map[*ir.Func]bool
+	PutOffNames map[string]bool
+	// ReturnsKey means that the function is an accessor: its result is made from a key.
+	ReturnsKey bool
+	// Costly means that the evaluation was much work.
+	Costly bool
+}

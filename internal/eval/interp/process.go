@@ -1,0 +1,83 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Process is a running program.
+type Process struct {
+	Env *value.Record
+	// Given is the environment that it was started with.
+	Given *value.Record
+	// Epoch lets the calls that were put off see the environment as it was.
+	Epoch *Epoch
+	// Unmirrored holds changes made with putenv and unsetenv, which Python's os.environ does not show.
+	Unmirrored []func(*value.Record)
+	modules    map[string]*module
+	// Shell is the state of the shell that it runs, if any. Its type belongs to that package.
+	Shell any
+
+	// LaunchedAt is the stack of the launch that started it, unless evaluation began in it.
+	LaunchedAt seen.Stack
+	// An inline process is shell text, or a script that the launching code wrote.
+	Launched, Inline bool
+	// Launch is the launch of the script that it is, or stands inside.
+	Launch *seen.Launch
+}
+
+// Epoch is the time between two changes to a process's environment. Once over, it has a copy of that.
+type Epoch struct{ Env *value.Record }
+
+// NewProcess returns a process that starts with this environment.
+func NewProcess(env *value.Record) *Process {
+	return &Process{Env: env, Given: env, Epoch: &Epoch{}, modules: map[string]*module{}}
+}
+
+// SourceSpan returns where evaluation stands in the project's source.
+func (m *Machine) SourceSpan() ir.Span {
+	if m.Process.Inline {
+		return m.Process.LaunchedAt.Last().At
+	}
+	return m.Frame.At
+}
+
+// ProjectPath reports whether a value is a path that is known to be one of the project's scripts.
+func (m *Machine) ProjectPath(v value.Value) bool {
+	t, ok := m.Resolve(v, value.Cached).(*value.Text)
+	return ok && (strings.HasPrefix(t.String, index.Root) || !hole.Known(t.String)) && m.Ask.Script(t.String, m.Frame.Func.File) != ""
+}
+
+// Stack returns the calls that lead here. Shell text has no place of its own, and stands at the call that runs it.
+func (m *Machine) Stack() seen.Stack {
+	var stack seen.Stack
+	for f := m.Frame; f != nil && !m.Process.Inline; f = f.Caller {
+		stack = append(stack, seen.Frame{At: f.At, Func: f.Func, Language: f.Language, Touched: f.Touched})
+	}
+	slices.Reverse(stack)
+	if m.Process.Launched {
+		return slices.Concat(m.Process.LaunchedAt, stack)
+	}
+	return stack
+}
+
+// FramesSince counts the running frames that were entered after the clock showed this time.
+func (m *Machine) FramesSince(clock int32) int {
+	count := 0
+	for f := m.Frame; f != nil && f.Caller != nil && f.Clock > clock && !m.Process.Inline; f = f.Caller {
+		count++
+	}
+	return count
+}
+
+// ProcessEnv returns the environment of the running process.
+func (m *Machine) ProcessEnv() *value.Record { return m.Process.Env }
+
+// OwnPath returns the path of the file that the running code stands in.
+func (m *Machine) OwnPath() *value.Text { return m.NewText(index.Root + "/" + m.Frame.Func.File) }

@@ -1,0 +1,185 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/semantics"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Scope holds the variables of a function or a file.
+type Scope struct {
+	Cells  map[string]*cell
+	Order  []string
+	parent *Scope
+	// module is set for a file's scope.
+	module *module
+}
+
+type cell struct {
+	Value value.Value
+	Made  cond.Cond
+	At    ir.Span
+	// initial is the expression of a file's variable that has not been needed yet.
+	initial ir.Expr
+	// shared marks a variable of an imported file, which other code may have changed before this evaluation.
+	shared bool
+}
+
+func (s *Scope) define(name string, c *cell) {
+	if s.Cells == nil {
+		s.Cells = map[string]*cell{}
+	}
+	s.Cells[name] = c
+	s.Order = append(s.Order, name)
+}
+
+// own returns one of the scope's own variables, or nil.
+func (s *Scope) own(name string) *cell {
+	c := s.Cells[name]
+	if c == nil && s.module != nil {
+		if assign := s.module.definitions[name]; assign != nil {
+			c = &cell{initial: assign.Value, Made: cond.True, At: assign.Span, shared: s.module.Imported}
+			s.define(name, c)
+		}
+	}
+	return c
+}
+
+func (s *Scope) find(name string) (*cell, *Scope) {
+	for ; s != nil; s = s.parent {
+		if c := s.own(name); c != nil {
+			return c, s
+		}
+	}
+	return nil, nil
+}
+
+// Home returns the module that a scope lies in.
+func (s *Scope) Home() *module {
+	for s.parent != nil {
+		s = s.parent
+	}
+	return s.module
+}
+
+// PlainName strips the suffix that a front end adds to a variable that shadows another.
+func PlainName(name string) string {
+	if i := strings.IndexByte(name, '#'); i > 0 {
+		return name[:i]
+	}
+	return name
+}
+
+func (m *Machine) readVariable(name string) value.Value {
+	if c, owner := m.Frame.Scope.find(name); c != nil {
+		return m.readCell(c, name, owner)
+	}
+	return m.topLevel(m.Frame.Scope.Home(), name)
+}
+
+func (m *Machine) readCell(c *cell, name string, owner *Scope) value.Value {
+	if c.initial != nil {
+		initial := c.initial
+		c.initial, c.Value = nil, &value.Unknown{}
+		m.Aside(func() {
+			m.Path, m.Alive, m.Frame, m.Muted, m.Importing = cond.True, cond.True, owner.module.frame, true, true
+			m.Approximate, m.survey, m.Deadline, m.Limit = false, nil, 0, limit.Steps
+			m.Depth++
+			if m.Frame.At = initial.At(); m.Depth < limit.CallDepth {
+				c.Value = m.eval(initial)
+			}
+			value.Label(c.Value, name)
+		})
+	}
+	if c.shared && !m.Importing {
+		c.shared = false
+		c.Value = m.sharedValue(c.Value, index.Target{File: owner.module.file.Path, Name: name})
+	}
+	v := m.Narrow(c.Value)
+	switch known := v.(type) {
+	case *value.Text:
+		if owner.module != nil {
+			// A constant counts as written where it is used.
+			return &value.Text{String: known.String, At: known.At, Born: m.Clock, Listed: known.Listed}
+		}
+	case *value.Record:
+		if known.Command != nil {
+			m.Library.NoteCommandUse(known)
+		}
+	}
+	return v
+}
+
+// sharedValue returns what a file's variable may hold once the program has been running for a while.
+func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Value {
+	placeholder := false
+	switch v := initial.(type) {
+	case *Function, *Class, *module, value.Lib, *Builtin, *value.Pattern:
+		return initial
+	case value.Null:
+		placeholder = true
+	case *value.Text:
+		placeholder = v.String == "" && semantics.Of(m.Ask.Language(target.File)).NullIsZero
+	case *value.List:
+		placeholder = len(v.Items) == 0
+	case *value.Record:
+		placeholder = len(v.Entries) == 0 && v.Class == nil && target.Name != "exports"
+	case *value.Unknown:
+		v.Taint |= value.TaintKept
+		return initial
+	}
+	if !placeholder && (value.IsContainer(initial) || !slices.ContainsFunc(m.Ask.Tops(target.File)[1:], func(fn *ir.Func) bool {
+		return m.Ask.Summary(fn).Reassigns(target.Name)
+	})) {
+		return initial
+	}
+	u := &value.Unknown{Names: []string{target.Name}, Taint: value.TaintKept}
+	if r, ok := initial.(*value.Record); ok {
+		u.Type = r.Type
+	}
+	return m.Lazy(u, func(e value.Effort) value.Value {
+		if e < value.Global {
+			return nil
+		}
+		if placeholder {
+			return m.stored(target)
+		}
+		return m.Choose(m.Maybe(), initial, m.stored(target))
+	})
+}
+
+func (m *Machine) writeVariable(name string, v value.Value, define bool) {
+	s := m.Frame.Scope
+	c, owner := s.own(name), s
+	if c == nil && !define {
+		c, owner = s.find(name)
+	}
+	if c == nil {
+		c, owner = &cell{Made: m.Path}, s
+		s.define(name, c)
+	}
+	m.writeCell(c, name, owner, v)
+}
+
+func (m *Machine) writeCell(c *cell, name string, owner *Scope, v value.Value) {
+	value.Label(v, PlainName(name))
+	if owner.module != nil {
+		m.noteStore(index.Target{File: owner.module.file.Path, Name: name}, owner, v)
+	}
+	if when := m.Since(c.Made); when == cond.True || c.Value == nil && c.initial == nil {
+		c.Value, c.initial, c.shared = v, nil, owner.module != nil && owner.module.Imported && m.Importing
+	} else {
+		if c.initial != nil || c.shared {
+			m.readCell(c, name, owner)
+		}
+		c.Value = m.Choose(when, v, c.Value)
+	}
+	c.At = m.Frame.At
+	m.Observer.NoteUse(PlainName(name), c, v, func() value.Value { return c.Value })
+}

@@ -1,0 +1,170 @@
+package interp
+
+import (
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// RunAll runs statements until no path is left.
+func (m *Machine) RunAll(stmts []ir.Stmt) {
+	for _, stmt := range stmts {
+		if m.Path == cond.False {
+			return
+		}
+		if m.Overdue() {
+			m.giveUp()
+			return
+		}
+		m.Run(stmt)
+	}
+}
+
+// giveUp leaves the running function with an unknown result.
+func (m *Machine) giveUp() {
+	m.Frame.Result = m.Choose(m.Since(m.Frame.Entry), &value.Unknown{Taint: value.TaintAbandoned, Type: m.Frame.Func.Result}, m.Frame.Result)
+	m.Finish()
+}
+
+// Run runs one statement.
+func (m *Machine) Run(stmt ir.Stmt) {
+	m.Step(1)
+	m.Frame.At = stmt.At()
+	switch n := stmt.(type) {
+	case *ir.Assign:
+		v := m.eval(n.Value)
+		if u, ok := v.(*value.Unknown); ok && u.Type.Name == "" {
+			u.Type = n.Type
+		}
+		m.Frame.At = n.Span
+		m.assign(n.Target, v, n.Define)
+	case *ir.If:
+		m.Branch(m.Truth(m.eval(n.Cond)), func() { m.Shell.Succeed(); m.RunAll(n.Then) }, func() { m.Shell.Succeed(); m.RunAll(n.Else) })
+	case *ir.Range:
+		m.runRange(n)
+	case *ir.While:
+		m.runWhile(n)
+	case *ir.Block:
+		m.inBlock(&exit{label: n.Label}, func(*exit) { m.RunAll(n.Body) })
+	case *ir.Break:
+		m.Leave(n.Label, n.Continue, 1)
+	case *ir.Return:
+		m.runReturn(n)
+	case *ir.Throw:
+		m.eval(n.Value)
+		m.throw()
+	case *ir.Try:
+		m.runTry(n)
+	case *ir.Defer:
+		m.runDefer(n)
+	case *ir.Call:
+		m.evalCall(n, false)
+	default:
+		result := m.eval(stmt)
+		if m.Semantics().Commands {
+			m.Shell.SetStatus(m.Truth(result))
+		}
+	}
+}
+
+func (m *Machine) runReturn(n *ir.Return) {
+	v := m.eval(n.Value)
+	if m.Path == cond.False {
+		return
+	}
+	f := m.Frame
+	f.At = n.Span
+	failure := m.failure(v)
+	m.Observer.NoteReturn(v, failure)
+	m.Observer.NotePoolReturn(v)
+	// A caller that put the call off has tested the error already, so what comes with one is never used.
+	if results, several := v.(*value.List); f.deferred && several && (failure || m.Semantics().CommaOK && m.refuses(results)) {
+		f.failed = true
+	} else {
+		f.Result = m.Choose(m.Since(f.Entry), v, f.Result)
+	}
+	m.Finish()
+}
+
+// Finish ends the current function on the current path.
+func (m *Machine) Finish() {
+	if m.Frame.Final {
+		m.End()
+		return
+	}
+	m.Jumps++
+	m.Path = cond.False
+}
+
+// failure reports whether a Go function's results end in an error that is not nil.
+func (m *Machine) failure(v value.Value) bool {
+	if !m.Frame.Func.Fallible {
+		return false
+	}
+	if results, ok := v.(*value.List); ok {
+		v = m.Nth(results, -1)
+	}
+	u, ok := v.(*value.Unknown)
+	return ok && u.Facts != nil && m.Implies(m.Path, u.Facts.Exists)
+}
+
+// refuses reports whether results have the form `zero, false`.
+func (m *Machine) refuses(results *value.List) bool {
+	return len(results.Items) == 2 && results.Items[1].Value == value.Value(cond.False) && value.IsNull(results.Items[0].Value)
+}
+
+func (m *Machine) throw() {
+	m.Observer.NoteAct(seen.Fail, "", cond.True)
+	if !m.catching {
+		m.End()
+		return
+	}
+	m.thrown = m.Or(m.thrown, m.Path)
+	m.Jumps++
+	m.Path = cond.False
+}
+
+// runTry runs the whole body, and then each handler as if the body had failed at its very end. A scrub in the body
+// thus counts on the handlers' paths too, as in `try: del env[k]` with `except KeyError`.
+func (m *Machine) runTry(n *ir.Try) {
+	before := m.Save()
+	jumps := m.Jumps
+	if len(n.Handlers) > 0 {
+		m.catching, m.thrown = true, cond.False
+	}
+	m.RunAll(n.Body)
+	if len(n.Handlers) > 0 {
+		failed := m.Or(m.And(before.Path, m.Maybe()), m.thrown)
+		ends := []cond.Cond{m.And(m.Path, failed.Not())}
+		m.Alive = m.Or(m.Alive, m.And(before.Alive, failed))
+		m.Path, m.catching, m.thrown = before.Path, before.catching, before.thrown
+		for i, handler := range n.Handlers {
+			handled := failed
+			if i < len(n.Handlers)-1 {
+				handled = m.And(failed, m.Maybe())
+			}
+			ends = append(ends, m.Under(handled, func() { m.RunAll(handler) }))
+			failed = m.And(failed, handled.Not())
+		}
+		m.Join(jumps, ends...)
+	}
+	if m.Path != cond.False {
+		m.RunAll(n.Finally)
+		return
+	}
+	m.Aside(func() {
+		m.Path, m.Alive = before.Path, before.Alive
+		m.RunAll(n.Finally)
+	})
+}
+
+func (m *Machine) runDefer(n *ir.Defer) {
+	then := m.Save()
+	m.Frame.AtEnd = append(m.Frame.AtEnd, func() {
+		m.Aside(func() {
+			m.Resume(then)
+			m.Run(n.Call)
+		})
+	})
+}

@@ -1,0 +1,133 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// survey is a run of a function made to see what it stores in fields and top-level variables.
+type survey struct {
+	// wanted holds the functions on the way to the stores, which are run whenever they are called.
+	wanted map[*ir.Func]bool
+	stores map[index.Target][]value.Option
+	// objects has a condition for each object, so that fields stored together are chosen together.
+	objects map[any]cond.Cond
+}
+
+// noteStore sees a value put in a field or a top-level variable of the given object.
+func (m *Machine) noteStore(target index.Target, object any, v value.Value) {
+	if s := m.survey; s != nil {
+		if _, ok := s.objects[object]; !ok {
+			s.objects[object] = m.Maybe()
+		}
+		s.stores[target] = append(s.stores[target], value.Option{When: m.And(s.objects[object], m.Path), Value: m.Narrow(v)})
+	}
+	if !m.Muted && slices.ContainsFunc(value.OptionsOf(v), func(o value.Option) bool { return m.Launches(o.Value) }) {
+		if target.File == "" {
+			target.File = m.Frame.Func.File
+		}
+		if f, ok := v.(*Function); (!ok || f.Code.Name != target.Name) && !slices.Contains(m.Outcome.Carriers, target) {
+			m.Outcome.Carriers = append(m.Outcome.Carriers, target)
+		}
+	}
+}
+
+// storedField returns the values that the project gives a field of a class or of its ancestors, or nil.
+func (m *Machine) storedField(owner ir.Type, name string) value.Value {
+	c := m.classOf(owner)
+	if c == nil {
+		return nil
+	}
+	var found value.Value
+	for _, ancestor := range m.Lineage(c) {
+		t := ancestor.Decl.Type
+		found = m.Choose(m.Maybe(), m.stored(index.Target{File: t.File, Name: name, Owner: t}), found)
+		if field := attribute(ancestor.Decl.Fields, name); field != nil && field.Value != nil {
+			if initial := m.static(ancestor, name); !m.IsBlank(initial) {
+				found = m.Choose(m.Maybe(), initial, found)
+			}
+		}
+	}
+	return found
+}
+
+// stored returns the values that the project's code puts in a field or a top-level variable, or nil.
+func (m *Machine) stored(target index.Target) value.Value {
+	if known, ok := m.storedIn[target]; ok {
+		return known
+	}
+	m.storedIn[target] = nil
+	writers := m.Ask.Writers(target)
+	if decl := m.Ask.Class(target.Owner); decl != nil && decl.Positional {
+		writers = slices.Concat(writers, m.Ask.Users(index.Target{File: target.File, Name: target.Owner.Name}))
+	}
+	var found value.Value
+	for _, o := range m.storesOf(target, writers, nil) {
+		if !m.IsBlank(o.Value) {
+			found = m.Choose(o.When, m.Each(o.Value, asSurveyed), found)
+		}
+	}
+	// A string may come from a configuration file too.
+	if value.Holds[*value.Text](found) && !value.Holds[*value.Unknown](found) {
+		found = m.Choose(m.Maybe(), &value.Unknown{}, found)
+	}
+	m.storedIn[target] = found
+	return found
+}
+
+func asSurveyed(v value.Value) value.Value {
+	if t, ok := v.(*value.Text); ok {
+		return &value.Text{String: t.String, At: t.At, Born: t.Born, Surveyed: true}
+	}
+	return v
+}
+
+func (m *Machine) storesOf(target index.Target, writers, way []*ir.Func) (stores []value.Option) {
+	for _, writer := range writers[:min(len(writers), limit.Writers)] {
+		if slices.Contains(way, writer) || m.Steps > limit.Steps/2 {
+			continue
+		}
+		own := m.surveyOf(writer, way).stores[target]
+		open := slices.ContainsFunc(own, func(o value.Option) bool { return m.TaintOf(o.Value, 2)&value.TaintOuterParam != 0 })
+		if open && len(way) < limit.WriterDepth {
+			given := m.storesOf(target, m.Ask.Users(index.TargetOf(writer)), append(slices.Clip(way), writer))
+			if len(given) > 0 && !slices.ContainsFunc(own, func(o value.Option) bool { return m.Relevant(o.Value) }) {
+				own = nil
+			}
+			own = slices.Concat(own, given)
+		}
+		stores = append(stores, own...)
+	}
+	return stores
+}
+
+func (m *Machine) surveyOf(fn *ir.Func, way []*ir.Func) *survey {
+	s := m.surveys[fn]
+	if s != nil && !slices.ContainsFunc(way, func(f *ir.Func) bool { return !s.wanted[f] }) {
+		return s
+	}
+	s = &survey{wanted: map[*ir.Func]bool{}, stores: map[index.Target][]value.Option{}, objects: map[any]cond.Cond{}}
+	for _, f := range way {
+		s.wanted[f] = true
+	}
+	m.surveys[fn] = s
+	usedDefault := m.UsedDefault
+	m.Aside(func() {
+		m.Path, m.Alive, m.Frame = cond.True, cond.True, nil
+		m.Muted, m.Importing, m.Approximate, m.survey = true, false, false, s
+		// The function runs in a process of its own, so that it changes nothing in this one.
+		m.Process = NewProcess(m.Process.Env)
+		if m.Ask.IsMain(fn) {
+			m.RunMain(fn.File)
+		} else {
+			m.RunAlone(fn, value.TaintOuterParam)
+		}
+	})
+	m.UsedDefault = usedDefault
+	return s
+}

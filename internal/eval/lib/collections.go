@@ -1,0 +1,79 @@
+package lib
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// transform gives each item of a collection to a function of the program.
+func (m *Model) transform(collection, f value.Value, keep func(item, result value.Value) (value.Value, cond.Cond)) value.Value {
+	return m.MapItems(collection, func(v value.Value, position value.Number) (value.Value, cond.Cond) {
+		c := m.CallWith(v)
+		if m.Language() == ir.JavaScript {
+			c.Args.Add(cond.True, position)
+		}
+		return keep(v, m.Apply(f, c))
+	})
+}
+
+func (m *Model) filter(collection, f value.Value, wanted bool) value.Value {
+	return m.transform(collection, f, func(v, result value.Value) (value.Value, cond.Cond) {
+		return v, m.If(m.Truth(result), cond.Of(wanted), cond.Of(!wanted))
+	})
+}
+
+func (m *Model) mapWith(collection, f value.Value) value.Value {
+	return m.transform(collection, f, func(_, result value.Value) (value.Value, cond.Cond) { return result, cond.True })
+}
+
+// some returns the condition that a list has an item whose truth is the wanted one.
+func (m *Model) some(collection value.Value, wanted bool) cond.Cond {
+	found := cond.False
+	for _, it := range m.Items(collection, value.Deep) {
+		holds := m.Truth(it.Value)
+		if !wanted {
+			holds = holds.Not()
+		}
+		found = m.Or(found, m.And(it.When, holds))
+	}
+	return found
+}
+
+// find returns the first item that f accepts, or null.
+func (m *Model) find(collection, f value.Value) value.Value {
+	var first value.Value = value.Null{}
+	for _, it := range slices.Backward(m.Items(m.filter(collection, f, true), value.Cached)) {
+		if it.Spread {
+			source := it.Value
+			it.Value = &value.Unknown{Taint: m.TaintOf(source, 1)&^value.TaintKey | m.Marks(it.When)&value.TaintPoolEnv}
+			it.When = m.And(it.When, m.Maybe())
+		}
+		first = m.Choose(it.When, it.Value, first)
+	}
+	return first
+}
+
+func (m *Model) newSet(source value.Value) *value.List {
+	set := m.ListOf(m.Items(value.OrNull(source), value.Cached))
+	set.Set = true
+	return set
+}
+
+// flatten joins the lists among the items into one list.
+func (m *Model) flatten(lists value.Value) *value.List {
+	var flat []value.Item
+	for _, it := range m.Items(lists, value.Deep) {
+		if v := m.Resolve(it.Value, value.Cached); value.Holds[*value.Text](v) {
+			flat = append(flat, it)
+		} else {
+			flat = m.AppendItems(flat, it.When, v, value.Cached)
+		}
+	}
+	return m.ListOf(flat)
+}
+
+// somePosition returns a position in a list that is known only not to be negative.
+func (m *Model) somePosition() *value.Unknown { return &value.Unknown{LengthOf: &value.Unknown{}} }

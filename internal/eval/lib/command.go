@@ -1,0 +1,125 @@
+package lib
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/process"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+var commandType = ir.Type{Name: "os/exec.Cmd"}
+
+// command is the life of an exec.Cmd. Its launch stands where it is made, and happens where it is started.
+type command struct {
+	object *value.Record
+	stack  seen.Stack
+	frame  *interp.Frame
+	// lastUse is the state in which code last took it from a variable.
+	lastUse  interp.Control
+	launches []*seen.Launch
+	// consulted means that its Environ method was called, which may be all that it was made for.
+	started, consulted bool
+}
+
+func (m *Model) newCommand(argv *value.List) *value.Record {
+	r := m.NewRecord()
+	r.Type = commandType
+	if len(argv.Items) > 0 {
+		m.Put(r, m.NewText("Args"), cond.True, argv)
+	}
+	m.makeCommand(r)
+	return r
+}
+
+func (m *Model) makeCommand(r *value.Record) {
+	c := &command{object: r, stack: m.Stack(), frame: m.Frame, lastUse: m.Save()}
+	if r.Command = c; !m.Muted {
+		m.commands = append(m.commands, c)
+	}
+}
+
+func commandOf(r *value.Record) *command { return r.Command.(*command) }
+
+// NoteCommandUse notes that code takes a command from a variable.
+func (m *Model) NoteCommandUse(r *value.Record) { commandOf(r).lastUse = m.Save() }
+
+func (m *Model) startCommand(v value.Value, background bool) {
+	m.ForEach(m.Resolve(v, value.Deep), func(option value.Value) {
+		if r, ok := option.(*value.Record); ok && r.Command != nil && !m.Muted {
+			m.launchCommand(commandOf(r), background, false)
+		}
+	})
+}
+
+func (m *Model) launchCommand(c *command, background, pending bool) {
+	if c.started = true; len(c.stack) == 0 || m.IsSettled(c.stack.Last().At) {
+		return
+	}
+	argv := m.Items(m.Field(c.object, "Args"), value.Cached)
+	if program := m.Field(c.object, "Path"); program != nil {
+		argv = slices.Concat([]value.Item{{When: cond.True, Value: program}}, m.Drop(argv, 1))
+	}
+	l := m.NewLaunching(m.Field(c.object, "Env"), process.EnvRules{})
+	l.Stack, l.Frame, l.Background, l.AsksCallers = c.stack, c.frame, background, pending
+	m.Start(l, m.ListOf(argv))
+	c.launches = append(c.launches, *l.Started...)
+}
+
+// LaunchPendingCommands launches the commands that were made but not seen to start: they were handed on.
+func (m *Model) LaunchPendingCommands() {
+	for i := 0; i < len(m.commands); i++ {
+		if c := m.commands[i]; !c.started && (!c.consulted || c.object.Find("Env") != nil) {
+			m.Aside(func() {
+				m.Resume(c.lastUse)
+				m.Muted = false
+				m.launchCommand(c, false, len(c.stack) <= limit.EffectDepth)
+			})
+		}
+	}
+}
+
+// callCommand calls a method of an exec.Cmd.
+func (m *Model) callCommand(r *value.Record, c *interp.Call) value.Value {
+	switch c.Name {
+	case "Run", "Output", "CombinedOutput", "Start":
+		m.startCommand(r, c.Name == "Start")
+		if argv, ok := m.Field(r, "Args").(*value.List); ok && strings.HasSuffix(c.Name, "Output") && m.soughtProgram(argv) != nil {
+			return m.NewList(m.soughtProgram(argv), &value.Unknown{})
+		}
+	case "Wait":
+		m.waitFor(commandOf(r).launches, c)
+	case "Environ":
+		commandOf(r).consulted = true
+		env := m.Field(r, "Env")
+		return m.Each(value.OrNull(env), func(option value.Value) value.Value {
+			if value.IsNull(option) {
+				return m.EnvironList(m.Process.Env)
+			}
+			return option
+		})
+	}
+	return &value.Unknown{}
+}
+
+// waitFor notes that the code waits for these launches to end, so they do not run in the background.
+// A goroutine that waits and ignores the outcome only reaps the process.
+func (m *Model) waitFor(launches []*seen.Launch, c *interp.Call) {
+	if !m.Concurrent || m.Language() != ir.Go || c.Used {
+		for _, launch := range launches {
+			launch.Background = false
+		}
+	}
+}
+
+// InitStruct completes a literal of a library's type.
+func (m *Model) InitStruct(r *value.Record) {
+	if r.Type == commandType {
+		m.makeCommand(r)
+	}
+}

@@ -1,0 +1,62 @@
+package lib
+
+import (
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+var fileType = ir.Type{Name: "file"}
+
+// openFile returns a handle whose writes are noted.
+func (m *Model) openFile(name value.Value) *value.Record {
+	file := m.NewRecord()
+	file.Type = fileType
+	m.Put(file, m.NewText("name"), cond.True, name)
+	return file
+}
+
+func isBuilder(r *value.Record) bool {
+	return r.Type.Name == "strings.Builder" || r.Type.Name == "bytes.Buffer"
+}
+
+// write adds text to a builder or a file.
+func (m *Model) write(target, s value.Value) value.Value {
+	m.ForEach(m.Deref(target), func(option value.Value) {
+		r, ok := option.(*value.Record)
+		switch {
+		case !ok:
+		case r.Type == fileType:
+			m.WriteFile(m.Field(r, "name"), s, true)
+		case isBuilder(r):
+			before := m.contents(r)
+			m.Put(r, m.NewText("#text"), cond.True, m.Choose(m.Since(r.Made), m.Concat(before, s), before))
+		}
+	})
+	return &value.Unknown{}
+}
+
+func (m *Model) contents(builder *value.Record) value.Value {
+	if e := builder.Find("#text"); e != nil {
+		return e.Value
+	}
+	return m.NewText("")
+}
+
+func (m *Model) callWriter(r *value.Record, c *interp.Call) value.Value {
+	switch c.Name {
+	case "write", "Write", "WriteString", "WriteByte", "WriteRune":
+		return m.write(r, value.OrNull(m.Arg(c, 0)))
+	case "writelines":
+		return m.write(r, m.JoinItems(value.OrNull(m.Arg(c, 0)), m.NewText("")))
+	case "Name":
+		return m.Field(r, "name")
+	case "String", "Bytes":
+		// A buffer that nothing here wrote to was filled by someone else.
+		if r.Find("#text") != nil {
+			return m.contents(r)
+		}
+	}
+	return &value.Unknown{}
+}

@@ -1,0 +1,53 @@
+package lib
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/util/table"
+)
+
+// goCollections are the functions on slices and maps.
+var goCollections = table.ByName(map[string]function{
+	"slices.Contains": func(m *Model, c call) value.Value { return m.Contains(c.arg(0), c.arg(1)) },
+	"slices.ContainsFunc slices.ContainsBy slices.SomeBy": func(m *Model, c call) value.Value {
+		return m.some(m.mapWith(c.arg(0), c.arg(1)), true)
+	},
+	"slices.Index": func(m *Model, c call) value.Value {
+		return m.Choose(m.Contains(c.arg(0), c.arg(1)), m.somePosition(), value.Number{Int: -1})
+	},
+	"slices.IndexFunc": func(m *Model, c call) value.Value {
+		return m.Choose(m.some(m.mapWith(c.arg(0), c.arg(1)), true), m.somePosition(), value.Number{Int: -1})
+	},
+	"slices.DeleteFunc slices.Reject": func(m *Model, c call) value.Value {
+		if value.IsNull(c.arg(0)) {
+			return c.arg(0)
+		}
+		return m.filter(c.arg(0), c.arg(1), false)
+	},
+	"slices.Filter": func(m *Model, c call) value.Value { return m.filter(c.arg(0), c.arg(1), true) },
+	"slices.Clone slices.Clip slices.Grow slices.Sorted slices.Collect slices.Values slices.Compact": func(m *Model, c call) value.Value {
+		return m.CopyOf(c.arg(0))
+	},
+	"slices.Concat slices.AppendSeq":             func(m *Model, c call) value.Value { return m.flatten(c.Args) },
+	"slices.Sort slices.SortFunc slices.Reverse": nothing,
+	"maps.Keys":                        func(m *Model, c call) value.Value { return m.View(c.arg(0), "keys") },
+	"maps.Values":                      func(m *Model, c call) value.Value { return m.View(c.arg(0), "values") },
+	"maps.Clone maps.All maps.Collect": func(m *Model, c call) value.Value { return m.CopyOf(c.arg(0)) },
+	"maps.Copy maps.Insert": func(m *Model, c call) value.Value {
+		m.ForEach(m.Changed(c.arg(0)), func(target value.Value) {
+			if r, ok := target.(*value.Record); ok {
+				m.Spread(r, c.arg(1))
+			}
+		})
+		return value.Null{}
+	},
+	"maps.DeleteFunc": func(m *Model, c call) value.Value {
+		if r, ok := m.Changed(c.arg(0)).(*value.Record); ok {
+			for _, e := range slices.Clone(r.Entries) {
+				m.Under(m.Truth(m.Apply(c.arg(1), m.CallWith(m.Like(e.Key, e.Key.String), e.Value))), func() { m.Remove(r, e.Key) })
+			}
+		}
+		return value.Null{}
+	},
+})

@@ -1,0 +1,125 @@
+package lib
+
+import (
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/table"
+)
+
+var withoutPromises = strings.NewReplacer(".promises.", ".", "/promises.", ".")
+
+func javaScriptFunction(name string) function {
+	if name == "super" || strings.HasPrefix(name, "super.") {
+		return callSuper
+	}
+	return find(withoutPromises.Replace(name), javaScriptFunctions, javaScriptCollections)
+}
+
+func callSuper(m *Model, c call) value.Value {
+	method, named := strings.CutPrefix(c.qualified, "super.")
+	if !named {
+		method = "constructor"
+	}
+	return m.Apply(m.Member(m.superObject(), method, ir.Type{}), c.Call)
+}
+
+// javaScriptFunctions are the functions on the process, paths, files and strings.
+var javaScriptFunctions = table.ByName(map[string]function{
+	"os.platform":  platform,
+	"process.exit": func(m *Model, c call) value.Value { return m.ExitProcess(m.Arg(c.Call, 0)) },
+	"util.promisify String Number parseInt Object.freeze Promise.resolve url.fileURLToPath fs.realpathSync " +
+		"path.normalize": firstArgument,
+	"which which.sync Bun.which":             func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
+	"Boolean":                                func(m *Model, c call) value.Value { return m.Truth(c.arg(0)) },
+	"typeof":                                 func(m *Model, c call) value.Value { return m.Each(m.Resolve(c.arg(0), value.Shallow), m.typeOf) },
+	"path.join path.resolve path.posix.join": func(m *Model, c call) value.Value { return m.JoinPath(value.ValuesOf(c.Args.Items)...) },
+	"path.dirname":                           func(m *Model, c call) value.Value { return m.FolderOf(c.arg(0)) },
+	"path.basename":                          func(m *Model, c call) value.Value { return m.BaseOf(c.arg(0)) },
+	"URL url.URL": func(m *Model, c call) value.Value {
+		if m.Arg(c.Call, 1) != nil {
+			return m.JoinPath(m.FolderOf(c.arg(1)), c.arg(0))
+		}
+		return nil
+	},
+	"JSON.stringify": func(m *Model, c call) value.Value {
+		if value.Holds[*value.Text](c.arg(0)) || value.Holds[*value.Unknown](c.arg(0)) {
+			return m.ShellQuote(c.arg(0))
+		}
+		return nil
+	},
+	"shell-quote.quote shell-escape":                         func(m *Model, c call) value.Value { return m.shellJoin(c.arg(0)) },
+	"execa.parseCommandString shell-quote.parse string-argv": func(m *Model, c call) value.Value { return m.shellSplit(c.arg(0)) },
+	"RegExp": func(m *Model, c call) value.Value { return m.PatternOf(c.arg(0)) },
+	"fs.writeFileSync fs.writeFile Bun.write": func(m *Model, c call) value.Value {
+		m.WriteFile(c.arg(0), c.arg(1), false)
+		return &value.Unknown{}
+	},
+	"fs.appendFileSync fs.appendFile": func(m *Model, c call) value.Value {
+		m.WriteFile(c.arg(0), c.arg(1), true)
+		return &value.Unknown{}
+	},
+	"fs.existsSync": func(m *Model, c call) value.Value {
+		if m.ProjectPath(c.arg(0)) {
+			return cond.True
+		}
+		return nil
+	},
+	"async_hooks.AsyncLocalStorage": evidence,
+})
+
+// javaScriptCollections are the functions on objects, arrays, sets and maps.
+var javaScriptCollections = table.ByName(map[string]function{
+	"Object.keys Object.getOwnPropertyNames Object.values Object.entries": func(m *Model, c call) value.Value {
+		return m.View(c.arg(0), strings.Replace(interp.LastName(c.qualified), "getOwnPropertyNames", "keys", 1))
+	},
+	"Object.fromEntries": func(m *Model, c call) value.Value { return m.Merged(c.arg(0)) },
+	"Object.create":      func(m *Model, c call) value.Value { return m.Merged(c.arg(0)) },
+	"Object.assign": func(m *Model, c call) value.Value {
+		return m.Each(m.Changed(c.arg(0)), func(target value.Value) value.Value {
+			r, ok := target.(*value.Record)
+			if !ok {
+				return m.Merged(value.ValuesOf(c.Args.Items)...)
+			}
+			for _, it := range m.Rest(c.Call, 1).Items {
+				m.Under(it.When, func() { m.Spread(r, it.Value) })
+			}
+			return r
+		})
+	},
+	"Object.hasOwn Reflect.has Object.prototype.hasOwnProperty.call": func(m *Model, c call) value.Value { return m.Contains(c.arg(0), c.arg(1)) },
+	"Reflect.deleteProperty": func(m *Model, c call) value.Value {
+		if r, ok := m.Changed(c.arg(0)).(*value.Record); ok {
+			m.Remove(r, c.arg(1))
+		}
+		return cond.True
+	},
+	"structuredClone": func(m *Model, c call) value.Value { return m.CopyOf(c.arg(0)) },
+	"lodash.omit lodash/omit lodash-es.omit": func(m *Model, c call) value.Value {
+		kept := m.Merged(c.arg(0))
+		m.removeAll(kept, m.flatten(m.Rest(c.Call, 1)))
+		return kept
+	},
+	"Set": func(m *Model, c call) value.Value { return m.newSet(c.arg(0)) },
+	"Map": func(m *Model, c call) value.Value {
+		r := m.Merged(c.arg(0))
+		r.Type = value.MapType
+		return r
+	},
+	"Array.from": func(m *Model, c call) value.Value {
+		if m.Arg(c.Call, 1) != nil {
+			return m.mapWith(c.arg(0), c.arg(1))
+		}
+		return m.ListOf(m.Items(c.arg(0), value.Cached))
+	},
+	"Array.isArray": func(m *Model, c call) value.Value { return m.isInstance(c.arg(0), value.Lib("list")) },
+})
+
+func (m *Model) removeAll(r *value.Record, names value.Value) {
+	for _, it := range m.Items(names, value.Global) {
+		m.Under(it.When, func() { m.Remove(r, it.Value) })
+	}
+}

@@ -1,0 +1,105 @@
+package lib
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
+)
+
+// retrievers are the methods that give back something that their receiver holds.
+var retrievers = []string{
+	"get", "Get", "pop", "Pop", "popleft", "popitem", "shift", "splice", "slice", "find", "findLast", "at", "values", "items", "entries",
+	"filter", "next", "get_nowait", "Load", "LoadAndDelete", "Front", "Back", "Remove", "setdefault",
+}
+
+// concurrentCalls run the function that they are given alongside their caller.
+var concurrentCalls = []string{
+	"Go", "AfterFunc", "HandleFunc", "HandlerFunc", "Thread", "Timer", "submit", "to_thread", "run_in_executor", "run_sync", "start_new_thread", "start_soon",
+}
+
+// CallOutside calls code that is not known, of which from is the function or the object. The code may call back,
+// fill in what it is pointed at, or take keys out of an environment.
+func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
+	result := m.Derive(c.Args, from)
+	given := c.Given()
+	if c.Named != nil {
+		result.Taint |= m.TaintOf(c.Named, 2) & value.Contagious
+	}
+	result.Names, result.Taint = []string{c.Name}, result.Taint|value.TaintComputed
+	if slices.Contains(retrievers, c.Name) {
+		result.Taint |= m.TaintOf(from, 1) & value.TaintKept
+	}
+	if readsContext := c.Name == "Value" && len(given) == 1 && m.Language() == ir.Go; readsContext || lexicon.TestsLock(c.Name) {
+		result.Taint |= value.TaintEvidence
+		m.takeLock(result, c)
+	}
+	m.callTmuxBehind(c)
+	for _, arg := range given {
+		switch v := m.Narrow(arg).(type) {
+		case *interp.Function:
+			result.Taint |= m.handOver(v, c, from) & (value.TaintPoolEnv | value.MarkPoolMatch)
+		case *value.Pointer:
+			if fallback := m.flagDefault(c); fallback != nil {
+				v.Set(fallback)
+			}
+			v.Set(m.Choose(m.Maybe(), m.Derive(c.Args), v.Get()))
+		case *value.Record:
+			m.exposeRecord(v, c)
+		}
+	}
+	return result
+}
+
+// takeLock makes evidence of a lock whose failure is an error or an exception, rather than false.
+func (m *Model) takeLock(result *value.Unknown, c *interp.Call) {
+	if !lexicon.TakesLock(c.Name) {
+		return
+	}
+	held := m.Marked(value.TaintEvidence)
+	if c.Used {
+		result.Facts = &value.Facts{Exists: held.Not(), Filled: cond.True}
+	} else {
+		m.Alive = m.And(m.Alive, m.Or(m.Path.Not(), held))
+	}
+}
+
+// flagDefault returns the default of a call that defines one of Go's string flags, or nil.
+func (m *Model) flagDefault(c *interp.Call) value.Value {
+	if m.Language() != ir.Go || !slices.Contains([]string{"String", "StringP", "StringVar", "StringVarP"}, c.Name) || len(c.Args.Items) < 3 {
+		return nil
+	}
+	return m.Arg(c, -2)
+}
+
+// handOver gives a function to outside code, and returns the taint of what it gives that code.
+func (m *Model) handOver(f *interp.Function, c *interp.Call, from value.Value) (t value.Taint) {
+	concurrent := slices.Contains(concurrentCalls, c.Name) || c.Name == "map" && m.Language() == ir.Python
+	if m.NotePutOff(f); m.Muted || !f.Local && (!concurrent || !m.Ask.Followed(f.Code)) {
+		return 0
+	}
+	before := m.Concurrent
+	m.Concurrent = before || concurrent
+	t = m.TaintOf(m.CallBack(f, []value.Value{from}), 2)
+	m.Concurrent = before
+	return t
+}
+
+func (m *Model) exposeRecord(r *value.Record, c *interp.Call) {
+	switch {
+	case lexicon.IsLogCall(c.Name) || r.Command != nil:
+	case m.Inherits(r):
+		if !c.Used && r != m.Process.Env && lexicon.MayScrub(c.Name) {
+			m.Remove(r, &value.Unknown{})
+		}
+	case m.Language() == ir.Go && lexicon.Decodes(c.Name):
+		filled := &value.Unknown{Type: r.Type}
+		for _, e := range r.Entries {
+			e.Value = m.Choose(m.Maybe(), m.MemberOfUnknown(filled, e.Key.String, r.Type), e.Value)
+		}
+		m.Put(r, m.KeyOf(filled), m.Path, filled).Spread = true
+	}
+}

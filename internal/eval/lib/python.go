@@ -1,0 +1,119 @@
+package lib
+
+import (
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/table"
+)
+
+func pythonFunction(name string) function {
+	if model := find(name, pythonFunctions, pythonCollections); model != nil {
+		return model
+	}
+	if strings.HasSuffix(name, "Options") {
+		return namespace
+	}
+	return nil
+}
+
+// pythonFunctions are the functions on the process, paths, strings and other functions.
+var pythonFunctions = table.ByName(map[string]function{
+	"platform.system": platform,
+	"os.getenv": func(m *Model, c call) value.Value {
+		return m.WithDefault(m.Getenv(m.Argument(c.Call, 0, "key")), m.Argument(c.Call, 1, "default"))
+	},
+	"os.putenv os.unsetenv": func(m *Model, c call) value.Value {
+		m.changeUnmirrored(c.arg(0), m.Arg(c.Call, 1))
+		return value.Null{}
+	},
+	"os.getpid os.getppid contextvars.ContextVar threading.local threading.get_ident": evidence,
+	"sys.exit exit quit os._exit": func(m *Model, c call) value.Value { return m.ExitProcess(m.Arg(c.Call, 0)) },
+	"shutil.which":                func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
+	"str os.fspath os.fsdecode os.fsencode int os.path.abspath os.path.realpath os.path.normpath " +
+		"os.path.expanduser os.path.expandvars re.escape iter staticmethod types.MappingProxyType": firstArgument,
+	"typing.cast":                      func(_ *Model, c call) value.Value { return c.arg(1) },
+	"textwrap.dedent inspect.cleandoc": func(m *Model, c call) value.Value { return m.MapText(c.arg(0), dedent) },
+	"pathlib.Path pathlib.PurePath pathlib.PosixPath os.path.join": func(m *Model, c call) value.Value {
+		return m.JoinPath(value.ValuesOf(c.Args.Items)...)
+	},
+	"os.path.dirname":                    func(m *Model, c call) value.Value { return m.FolderOf(c.arg(0)) },
+	"os.path.basename":                   func(m *Model, c call) value.Value { return m.BaseOf(c.arg(0)) },
+	"shlex.quote pipes.quote repr":       func(m *Model, c call) value.Value { return m.ShellQuote(c.arg(0)) },
+	"shlex.join subprocess.list2cmdline": func(m *Model, c call) value.Value { return m.shellJoin(c.arg(0)) },
+	"shlex.split":                        func(m *Model, c call) value.Value { return m.shellSplit(c.arg(0)) },
+	"re.compile": func(m *Model, c call) value.Value {
+		if m.Arg(c.Call, 1) != nil || c.Named != nil {
+			return m.PatternOf(m.Concat(m.NewText("(?i)"), c.arg(0)))
+		}
+		return m.PatternOf(c.arg(0))
+	},
+	"re.match re.search re.fullmatch": func(m *Model, c call) value.Value {
+		return m.callPattern(c.arg(0), interp.LastName(c.qualified), m.forward(c.Call))
+	},
+	"fnmatch.fnmatch fnmatch.fnmatchcase": func(m *Model, c call) value.Value { return m.MatchGlob(c.arg(0), c.arg(1)) },
+	"open io.open":                        func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
+	"tempfile.NamedTemporaryFile":         func(m *Model, _ call) value.Value { return m.openFile(&value.Unknown{}) },
+	"functools.partial":                   func(m *Model, c call) value.Value { return m.bound(c.arg(0), m.forward(c.Call)) },
+	"asyncio.to_thread anyio.to_thread.run_sync": func(m *Model, c call) value.Value {
+		var result value.Value
+		m.Concurrently(func() { result = m.Apply(c.arg(0), m.forward(c.Call)) })
+		return result
+	},
+	"asyncio.run asyncio.wait_for asyncio.create_task asyncio.shield": firstArgument,
+	"super":                 func(m *Model, _ call) value.Value { return m.superObject() },
+	"getattr":               func(m *Model, c call) value.Value { return m.getattr(c.arg(0), c.arg(1), m.Arg(c.Call, 2)) },
+	"types.SimpleNamespace": namespace,
+})
+
+// namespace makes an object whose attributes are its keywords, as an SDK's options are.
+func namespace(m *Model, c call) value.Value {
+	options := m.dictionary(c.Call)
+	options.Type = ir.Type{Name: c.qualified}
+	return options
+}
+
+func (m *Model) getattr(object, name, fallback value.Value) value.Value {
+	attribute, ok := m.Constant(name)
+	if !ok {
+		return m.Derive(object, name)
+	}
+	return m.Choose(m.Maybe(), m.Member(object, attribute, ir.Type{}), fallback)
+}
+
+// superObject returns what `super` means in the running method.
+func (m *Model) superObject() value.Value {
+	ancestors, self := m.Super()
+	methods := m.NewRecord()
+	methods.Type = ir.Type{Name: "super"}
+	for _, ancestor := range ancestors {
+		for _, method := range ancestor.Decl.Methods {
+			if f := m.FindMethod(ancestors, method.Name, self); f != nil {
+				m.Put(methods, m.NewText(method.Name), cond.True, f)
+			}
+		}
+	}
+	return methods
+}
+
+// changeUnmirrored is putenv, or with no value unsetenv.
+func (m *Model) changeUnmirrored(name, v value.Value) {
+	if m.Muted {
+		return
+	}
+	when := m.Path
+	m.NoteAttempt(m.StringOf(name), "os.putenv and os.unsetenv do not change os.environ, from which the child's environment is made")
+	m.Touch(m.StringOf(name))
+	m.Process.Unmirrored = append(m.Process.Unmirrored, func(env *value.Record) {
+		m.Under(when, func() {
+			if v == nil {
+				m.Remove(env, name)
+			} else {
+				m.Store(env, name, v)
+			}
+		})
+	})
+}

@@ -1,0 +1,109 @@
+// Package limit holds every budget and cap of the evaluator, with what each trades.
+//
+// Work is counted in steps, not time, so that every machine gives the same answer. Raising a limit costs time on the
+// largest functions; lowering it turns results into unknowns.
+package limit
+
+// The budget of one evaluation, in steps.
+const (
+	// Steps ends the evaluation of a starting point.
+	Steps = 3_000_000
+	// Economy is the work past which only what a launch needs is worked out. Tests of other values stay undecided.
+	Economy = 20_000
+	// Halving is the work after which each share is halved, up to Halvings times, so that late launches still get one.
+	Halving, Halvings = 100_000, 3
+	// CostlyLaunch is the work past which a launch is not evaluated again for each caller, which might know more.
+	CostlyLaunch = 40_000
+	// CostlyRound is the work of one round past which a while loop is no longer unrolled.
+	CostlyRound = 2_000
+)
+
+// The shares of the budget. What exceeds its share stays unknown, and the evaluation goes on.
+const (
+	// LaunchShare is for one command line in all its forms.
+	LaunchShare = 320_000
+	// ShallowShare, DeepShare and GlobalShare are for one value, at each effort.
+	ShallowShare, DeepShare, GlobalShare = 1_000, 10_000, 30_000
+	// ObjectShare is for a constructor. The fields of an object that stays unknown are found from their writers.
+	ObjectShare = 6_000
+)
+
+// What other work costs, beside a step of evaluation.
+const (
+	// ConditionsPerStep operations on path conditions take as long as a step, and so do CopiesPerStep copied items.
+	ConditionsPerStep, CopiesPerStep = 8, 64
+	// StepsPerParse is the fixed cost of parsing shell text, and StepsPerLaunch that of logging a launch.
+	StepsPerParse, StepsPerLaunch = 20, 8
+)
+
+// Depths. They end recursion that the checked code does not; what lies deeper is unknown.
+const (
+	// CallDepth is the longest chain of calls.
+	CallDepth = 40
+	// Processes is the longest chain of processes, and Wrappers that of env, sh -c and the like in one command line.
+	Processes, Wrappers = 6, 16
+	// Nesting bounds the walk through values, which may hold themselves, and SpreadDepth that through spread lists.
+	Nesting, SpreadDepth = 2000, 24
+	// TextDepth bounds the pieces within pieces of shell text.
+	TextDepth = 200
+	// Reexports is how many modules a name is followed through.
+	Reexports = 4
+	// SourceDepth is how far into a string the reads that it is made from are sought.
+	SourceDepth = 6
+	// WriterDepth is how many callers up the value of a writer's parameter is sought.
+	WriterDepth = 2
+	// EffectDepth is how many calls away a change to a tmux server, or a command not yet started, is still shown to callers.
+	EffectDepth = 3
+)
+
+// Sizes of values. A larger value loses detail, so that one which doubles in a loop stays small.
+const (
+	// Options is the most alternatives of a value; the irrelevant ones beyond it become one unknown.
+	Options = 24
+	// Worlds is the most forms of one command line. They are taken breadth first, so each single choice gets its turn.
+	Worlds = 16
+	// Text is the longest string, in bytes, and Items the longest list.
+	Text, Items = 1 << 16, 8192
+	// LongList is the length past which a list's conditions are passed on without being simplified.
+	LongList = 256
+	// Position is the furthest position that is worked out in a list whose items are not all certain.
+	Position = 8
+	// DifferingItems is the most items in which two joined lists may differ, and DifferingIrrelevantItems the same
+	// where no launch waits for them.
+	DifferingItems, DifferingIrrelevantItems = 400, 32
+	// TaintSample is how many items of a collection are looked at to learn what it was made from.
+	TaintSample = 32
+	// Names is how many variables' names an unknown remembers, for guesses at its program.
+	Names = 6
+	// IteratedText is the longest string whose characters are looped over, and TrimmedText the longest that a shell
+	// pattern trims.
+	IteratedText, TrimmedText = 48, 256
+	// Acts is the most acts of one function that the rules on readers get to see.
+	Acts = 400
+)
+
+// Repetition. Fewer rounds and calls are faster, and leave more values unknown.
+const (
+	// IrrelevantRounds is how often a loop over values that bear on no launch is run before one round stands for the rest.
+	IrrelevantRounds = 6
+	// WhileRounds is how often a while loop is unrolled, and CountedRounds the same if it goes through a collection.
+	WhileRounds, CountedRounds = 2, 256
+	// Repeats is how often one call is followed with irrelevant arguments. The ways to a launch grow exponentially.
+	Repeats = 3
+	// Writers is how many functions that store a field are run to find its values.
+	Writers = 10
+	// ShellCalls is how often any shell function is run, and MostShellCalls how often a relevant one is.
+	ShellCalls, MostShellCalls = 2, 400
+)
+
+// Sizes of functions, in IR nodes, below which a call is cheap enough to make on suspicion.
+const (
+	// Scrub is for a function that may change an environment, however little budget is left.
+	Scrub = 300
+	// Predicate is for one whose result decides a test, at most PredicateDepth calls deep.
+	Predicate, PredicateDepth = 120, 8
+	// Setup is for one that a module calls while it is imported.
+	Setup = 80
+	// ShellPrinter is for a shell function whose output is wanted again.
+	ShellPrinter = 60
+)

@@ -1,0 +1,187 @@
+package process
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// keyContext holds the conditions under which a launch happens, its environment has what was inherited, and it has
+// unknown entries.
+type keyContext struct {
+	here, others, unknowns cond.Cond
+	additions              []*value.Unknown
+}
+
+// describeEnv says what becomes of each tracked key on the current path.
+func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
+	d := seen.Env{Keys: make(map[string]seen.Key, len(m.Tracked())), Passed: l.passed, FirstWins: l.rules.FirstWins, CopiedAt: env.CopiedAt}
+	here, others, unknowns := m.Here(), cond.False, cond.False
+	intact, abandoned := !env.Scrubbed, false
+	var additions []*value.Unknown
+	for _, e := range env.Entries {
+		switch {
+		case !m.Possible(here, e.When):
+		case e.Key.String == m.OtherName.Hole:
+			if others = e.When; e.Key.At.File != "" {
+				d.CopiedAt = append(slices.Clip(d.CopiedAt), e.Key.At)
+			}
+		case e.Spread || !hole.Known(e.Key.String) && m.mayBeTracked(e.Key.String):
+			unknowns, d.Extended = m.Or(unknowns, e.When), true
+			additions = append(additions, m.SourceOf(e.Key, 2))
+			abandoned = abandoned || m.TaintOf(e.Key, 2)&value.TaintAbandoned != 0
+			if (m.TaintOf(e.Key, 2))&value.TaintParam != 0 {
+				l.needs |= seen.InputKeys
+			}
+		case value.IsNull(e.Value) || value.Same(e.Value, &value.Text{}):
+			intact = false
+		case !e.Key.Listed && !e.Assigned && hole.Known(e.Key.String):
+			d.Added = append(d.Added, e.Key.String)
+		}
+	}
+	for _, name := range m.Tracked() {
+		key := m.describeKey(name, env.Find(name), l, keyContext{here, others, unknowns, additions})
+		if abandoned && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
+			key.State = seen.Lost
+		}
+		intact = intact && !key.State.Has(seen.Removed|seen.Emptied|seen.Unknown|seen.Lost)
+		d.Keys[name] = key
+	}
+	d.Whole = intact && len(d.CopiedAt) > 0 && m.Implies(here, others)
+	return d
+}
+
+func (m *Model) mayBeTracked(name string) bool {
+	return slices.ContainsFunc(m.Tracked(), func(key string) bool { return value.MayEqual(name, key) })
+}
+
+func (m *Model) describeKey(name string, e *value.Entry, l *Launching, c keyContext) (key seen.Key) {
+	present := cond.False
+	if e != nil {
+		present = m.unlessOverridden(name, e.When, c.additions)
+		if marks := m.Marks(present); marks&value.TaintListed != 0 && m.doubtful(present) {
+			if marks&value.TaintParam != 0 {
+				l.needs |= seen.InputKeys
+			}
+			return seen.Key{State: seen.Unknown}
+		}
+		m.describeValue(&key, name, e, l, m.And(c.here, present))
+	}
+	if missing := m.And(c.here, present.Not()); missing != cond.False {
+		key.State |= m.missingState(name, missing, c)
+		if key.State.Has(seen.RemovedByPattern) {
+			key.At = m.patternHit[name]
+		} else if key.At.File == "" && key.State.Has(seen.Removed) {
+			key.At = m.namedHit[name]
+		}
+	}
+	mixed := key.State.Has(seen.Inherited) && key.State != seen.Inherited && !m.alwaysInherited(e)
+	if mixed && (m.Marks(c.here)|m.Marks(present)|m.guardMarks(e.Value))&cond.Blurred != 0 {
+		// Which of the fates belongs to this launch's paths can no longer be told.
+		return seen.Key{State: seen.Lost}
+	}
+	if key.State.Has(seen.Inherited) {
+		key.Futile = m.attempts[name]
+		if key.State.Has(seen.Removed|seen.Emptied|seen.Set) && e != nil {
+			l.AsksCallers = l.AsksCallers || (m.Marks(present)|m.guardMarks(e.Value))&value.TaintParam != 0
+		}
+	}
+	key.Chosen = m.chosen(name, e, l, key.State)
+	return key
+}
+
+// alwaysInherited reports whether an entry is the inherited one wherever there is one to inherit.
+func (m *Model) alwaysInherited(e *value.Entry) bool {
+	return !value.Holds[*value.Text](e.Value) && value.IsInherited(e.Value) && m.GivenMarked(e.When, value.TaintKey, true) == cond.True
+}
+
+// doubtful reports whether a condition hangs on a test of a key's name that could not be decided.
+func (m *Model) doubtful(c cond.Cond) bool {
+	return m.GivenMarked(c, value.TaintListed, true) != m.GivenMarked(c, value.TaintListed, false) || m.GivenMarked(c, value.TaintListed, true) != c
+}
+
+func (m *Model) guardMarks(v value.Value) (marks value.Taint) {
+	for _, o := range value.OptionsOf(v) {
+		marks |= m.Marks(o.When)
+	}
+	return marks
+}
+
+func (m *Model) missingState(name string, missing cond.Cond, c keyContext) (state seen.State) {
+	if m.Possible(missing, c.others) {
+		state |= seen.Removed
+		_, named := m.namedHit[name]
+		if _, hit := m.patternHit[name]; hit && !named && !m.onlyAllowed(c) {
+			state |= seen.RemovedByPattern
+		}
+	}
+	fresh := m.And(missing, c.others.Not())
+	unfiltered := m.Marks(c.others)&value.TaintOther == 0
+	if unfiltered && m.Possible(fresh, c.unknowns) {
+		state |= seen.Unknown
+	} else if fresh != cond.False {
+		state |= seen.Absent
+	}
+	return state
+}
+
+// onlyAllowed reports whether a variable gets through only by matching something, as under a list of allowed names.
+func (m *Model) onlyAllowed(c keyContext) bool {
+	return !m.Possible(c.here, m.GivenMarked(c.others, value.TaintOther, false)) && m.Possible(c.here, m.GivenMarked(c.others, value.TaintOther, true))
+}
+
+func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Launching, when cond.Cond) {
+	for _, o := range value.OptionsOf(m.Resolve(e.Value, value.Cached)) {
+		path := m.And(when, o.When)
+		if path == cond.False {
+			continue
+		}
+		u, _ := o.Value.(*value.Unknown)
+		switch {
+		case u != nil && u.Variable != nil && u.Variable.Name == name:
+			key.State |= m.inheritedState(u, l, path)
+			continue
+		case o.Value == value.Value(value.Null{}):
+			key.State |= seen.Removed
+		case value.Same(o.Value, &value.Text{}):
+			key.State |= seen.Emptied
+		case e.Assigned:
+			key.State |= seen.Assigned
+		default:
+			key.State |= seen.Set
+			key.Value = m.StringOf(o.Value)
+		}
+		key.At = e.Key.At
+	}
+}
+
+func (m *Model) inheritedState(u *value.Unknown, l *Launching, path cond.Cond) seen.State {
+	switch {
+	case u.Facts != nil && !m.Possible(path, m.Filled(u)):
+		return seen.Absent
+	case u.Variable.Server:
+		if l.pane != nil && !m.Possible(path, l.pane.launcherHas(u.Variable.Name)) {
+			return seen.InheritedIfLacking
+		}
+	case u.Read != nil:
+		return seen.Forwarded
+	}
+	return seen.Inherited
+}
+
+// chosen reports whether the launching process changed a key from what it was given itself.
+func (m *Model) chosen(name string, e *value.Entry, l *Launching, state seen.State) bool {
+	given := l.given.Find(name)
+	switch {
+	case given == nil:
+		return state.Has(seen.Set | seen.Emptied)
+	case e != nil && e.Value == given.Value && m.Relative(e.When) == m.Relative(given.When):
+		return false
+	case m.Relative(given.When) == cond.False:
+		return state.Has(seen.Set | seen.Emptied)
+	}
+	return state.Has(seen.Set | seen.Emptied | seen.Removed | seen.Forwarded)
+}

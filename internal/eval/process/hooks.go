@@ -1,0 +1,16 @@
+package process
+
+import (
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// Scripts runs a shell in a child process, and tells what a shell holds.
+type Scripts interface {
+	EvalText(script value.Value)
+	ExportedEnv() *value.Record
+	RunScriptFile(path string, args *value.List)
+	StartShell(fn *ir.Func, args *value.List)
+	VariableOf(p *interp.Process, name string) value.Value
+}

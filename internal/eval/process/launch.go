@@ -1,0 +1,233 @@
+package process
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Launching is a process about to start. Each wrapper passes on a changed copy.
+type Launching struct {
+	Stack seen.Stack
+	Frame *interp.Frame
+	// env makes the environment, which most launches never need. given is what the launching process started with.
+	env    func() (*value.Record, bool)
+	given  *value.Record
+	passed bool
+	rules  EnvRules
+	Stdin  value.Value
+	pane   *paneLaunch
+
+	// origins has the strings that the words came from, and rest the unknowns behind hole.Words.
+	origins map[string]*value.Text
+	rest    []value.Value
+	// born is the clock when the earliest word that names the program or a key was made.
+	born int32
+	// spelled is the same for tmux's subcommand.
+	spelled int32
+
+	needs       seen.Input
+	AsksCallers bool
+	Background  bool
+	// Open means that an unknown program here is a command string from outside.
+	Open bool
+	// uncertain means that the program is one of several.
+	uncertain bool
+	// named means that one of them is known, so that flags need not tell what the others are.
+	named bool
+	// wrappers and processes count how deep the launch is.
+	wrappers, processes int
+	Started             *[]*seen.Launch
+}
+
+// NewLaunching returns a launch at the current call, which passes this value as the environment.
+func (m *Model) NewLaunching(env value.Value, rules EnvRules) Launching {
+	l := Launching{
+		Stack: m.Stack(), Frame: m.Frame, given: m.Process.Given, rules: rules, born: m.Clock, spelled: m.Clock,
+		origins: map[string]*value.Text{}, Started: new([]*seen.Launch),
+	}
+	if via := m.via[m.Process]; via != nil {
+		if l.processes = via.processes + 1; m.Process.Inline {
+			l = *via
+			l.processes, l.Stdin, l.rest = via.processes+1, nil, nil
+		}
+	}
+	var made *value.Record
+	var passed bool
+	path := m.Path
+	l.env = func() (*value.Record, bool) {
+		if made == nil {
+			m.Aside(func() {
+				m.Path = path
+				made, passed = m.childEnv(env, rules)
+			})
+		}
+		return made, passed
+	}
+	return l
+}
+
+// OwnEnv gives the launch an environment that a wrapper may change.
+func (m *Model) OwnEnv(l *Launching) *value.Record {
+	shared, passed := l.env()
+	own := m.CloneRecord(shared)
+	l.env = func() (*value.Record, bool) { return own, passed }
+	return own
+}
+
+// decides notes that a word names the program or a key.
+func (l *Launching) decides(words ...string) {
+	for _, word := range words {
+		for _, form := range []string{word, "-e" + word} {
+			if origin := l.origins[form]; origin != nil {
+				l.born = min(l.born, origin.Born)
+			}
+		}
+	}
+}
+
+// depthAt returns the index in the stack of the innermost call that was running when the clock showed this time.
+func (l *Launching) depthAt(clock int32) int {
+	depth := len(l.Stack) - 1
+	for f := l.Frame; f.Caller != nil && f.Clock > clock && !f.Dispatched && depth > 0; f = f.Caller {
+		depth--
+	}
+	return depth
+}
+
+// Start launches a command line in each of its forms.
+func (m *Model) Start(l Launching, argv *value.List) {
+	if l.wrappers++; m.Muted || l.wrappers > limit.Wrappers || len(argv.Items) == 0 {
+		return
+	}
+	if name, ok := m.Nth(argv, 0).(*value.Text); ok && m.Catalog.Plain([]string{name.String}) {
+		m.Emit(l, &seen.Launch{Kind: seen.Tool, Name: name.String})
+		return
+	}
+	m.tryLaunch(l, func() {
+		worlds := m.commandWorlds(&l, argv)
+		l.uncertain = l.uncertain || slices.ContainsFunc(worlds, func(w World) bool { return w.program() != worlds[0].program() })
+		l.named = slices.ContainsFunc(worlds, func(w World) bool { return catalog.BaseName(w.program()) != "" })
+		for _, w := range withoutStrays(&l, worlds) {
+			m.inWorld(w.When, func() { m.execute(l, w.Words) })
+		}
+	})
+}
+
+// withoutStrays drops the programs that a field holds in other objects, where the launching code has a default
+// for it: that tells which program the field is for here.
+func withoutStrays(l *Launching, worlds []World) []World {
+	isDefault := func(w World) bool {
+		origin := l.origins[w.program()]
+		return origin != nil && catalog.BaseName(origin.String) != "" && slices.ContainsFunc(l.Stack, func(f seen.Frame) bool {
+			return f.Func.Contains(origin.At) && f.Func.Name != ""
+		})
+	}
+	if !slices.ContainsFunc(worlds, isDefault) {
+		return worlds
+	}
+	return slices.DeleteFunc(worlds, func(w World) bool {
+		origin := l.origins[w.program()]
+		return origin != nil && origin.Surveyed && !isDefault(w)
+	})
+}
+
+// tryLaunch works a launch out. If that is too much work, it logs one about which nothing is known.
+func (m *Model) tryLaunch(l Launching, run func()) {
+	if l.wrappers > 1 || m.Process.Inline {
+		run()
+		return
+	}
+	started, logged, spent := len(*l.Started), len(m.Outcome.Launches), m.Spent()
+	share := m.Share(limit.LaunchShare)
+	if logged == 0 {
+		// However long the way to it, a function's first launch gets a full share.
+		share = min(limit.LaunchShare, (m.Limit-spent)/2)
+	}
+	if !m.Bounded(share, run) && len(*l.Started) == started {
+		l.env = func() (*value.Record, bool) {
+			return m.Merged(m.Process.Env, &value.Unknown{Taint: value.TaintAbandoned}), true
+		}
+		m.Emit(l, &seen.Launch{Name: hole.Any, Abandoned: true})
+	}
+	for _, launch := range m.Outcome.Launches[logged:] {
+		launch.Costly = m.Spent()-spent > limit.CostlyLaunch
+	}
+}
+
+// inWorld runs code where c holds. Whatever ends there ends in another process.
+func (m *Model) inWorld(c cond.Cond, run func()) {
+	m.Aside(func() { m.Under(c, run) })
+}
+
+func (m *Model) execute(l Launching, argv []string) {
+	if len(argv) == 0 || argv[0] == "" {
+		return
+	}
+	// To the shell's parser, an assignment to an unknown name looks like a program.
+	if name, _, assigns := value.CutAssignment(argv[0]); assigns && m.Process.Inline && !strings.Contains(name, "/") {
+		argv = slices.Concat([]string{"env"}, argv)
+	}
+	variables := m.variablesOf(&l, argv[0])
+	if slices.ContainsFunc(variables, lexicon.IsTmuxProgram) && argv[0] != hole.Words {
+		argv = slices.Concat([]string{"tmux"}, argv[1:])
+	}
+	if commands, ok := launcher.ParseTmux(argv); ok {
+		m.runTmux(l, argv, commands)
+		return
+	}
+	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && len(argv) > 2 && strings.HasPrefix(argv[1], "-") {
+		argv = slices.Concat([]string{"sh"}, argv[1:])
+	}
+	if step, ok := launcher.Unwrap(argv); ok && !m.Catalog.Worker(argv[0]) {
+		m.runWrapper(l, argv, step)
+		return
+	}
+	m.runProgram(l, argv, false)
+}
+
+// Emit completes a launch and logs it.
+func (m *Model) Emit(l Launching, launch *seen.Launch) {
+	if m.Here() == cond.False {
+		return
+	}
+	if m.Step(limit.StepsPerLaunch); launch.Kind != seen.Tool {
+		m.Step(len(m.Tracked()) * 2)
+		env, passed := l.env()
+		l.passed = l.passed || passed
+		launch.Env = m.describeEnv(env, &l)
+		if !l.passed && l.pane == nil && m.mayBeWorker(launch) {
+			launch.Unused = m.unusedEnvs(&l)
+		}
+	}
+	launch.Stack, launch.Place, launch.Site, launch.Parent = l.Stack, l.depthAt(l.born), l.depthAt(l.spelled), m.Process.Launch
+	if l.Frame.Language != ir.Shell && launch.Parent == nil {
+		launch.Needs = l.needs
+	}
+	launch.AsksCallers = l.AsksCallers || launch.Needs != 0 || l.Stack[0].Language == ir.Shell
+	launch.Background = l.Background
+	if l.pane != nil && launch.Pane == nil {
+		launch.Pane = l.pane.Pane
+		m.occupyPane(l.pane, launch)
+	}
+	if launch.Parent != nil {
+		launch.Parent.Script.Launches = append(launch.Parent.Script.Launches, launch)
+	}
+	*l.Started = append(*l.Started, launch)
+	m.Outcome.Launches = append(m.Outcome.Launches, launch)
+}
+
+// mayBeWorker reports whether a launch could be a worker's although it is passed no environment.
+func (m *Model) mayBeWorker(launch *seen.Launch) bool {
+	return launch.Kind != seen.Program || len(m.Settings.Launchers) > 0
+}

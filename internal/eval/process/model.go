@@ -1,0 +1,41 @@
+// Package process models environments and the processes that get them: launches, wrappers, scripts and tmux. It also
+// logs what the code does with the keys that it reads.
+package process
+
+import (
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Model follows environments and launches through one evaluation, and logs them.
+type Model struct {
+	*interp.Machine
+	Scripts Scripts
+	// Touches counts the reads and writes of tracked keys.
+	Touches int
+
+	scenes map[*interp.Frame]*scene
+	// via has the launch that started each process.
+	via      map[*interp.Process]*Launching
+	attempts map[string]seen.Attempt
+	// patternHit and namedHit say where a key was last matched by a pattern, and by its name.
+	patternHit, namedHit map[string]ir.Span
+	memberships          map[string][]membership
+	written              []writtenFile
+	tmux                 tmuxServer
+	scripts              map[string]*seen.Script
+}
+
+// New attaches a model to a machine, and starts that in a process about whose environment nothing is known.
+// Scripts must be set before the machine runs.
+func New(machine *interp.Machine) *Model {
+	m := &Model{
+		Machine: machine, scenes: map[*interp.Frame]*scene{}, via: map[*interp.Process]*Launching{},
+		attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
+		memberships: map[string][]membership{}, scripts: map[string]*seen.Script{},
+	}
+	m.Keys, m.Observer = m, m
+	m.Process = interp.NewProcess(m.inheritedEnv(false))
+	return m
+}

@@ -1,0 +1,109 @@
+package process
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// variablesOf returns the names that an unknown program has gone by, the latest first.
+func (m *Model) variablesOf(l *Launching, program string) (names []string) {
+	if catalog.BaseName(program) != "" {
+		return nil
+	}
+	collect := func(v value.Value) {
+		if u, ok := v.(*value.Unknown); ok {
+			names = slices.Clone(u.Names)
+		}
+	}
+	if program == hole.Words && len(l.rest) > 0 {
+		collect(l.rest[0])
+	} else if hole.Tail(program) == "" {
+		m.EachHole(program, collect)
+	}
+	slices.Reverse(names)
+	return names
+}
+
+// runProgram launches something that is no wrapper. With interpreted, it is a file given to an interpreter.
+func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
+	name, args := argv[0], argv[1:]
+	l.decides(name)
+	launch := &seen.Launch{Name: name, Args: args}
+	if origin := l.origins[name]; origin != nil {
+		launch.NamedAt, l.uncertain = origin.At, l.uncertain || origin.Surveyed
+	}
+	program := m.TaintOf(m.wordValue(&l, name), 2)
+	switch launch.Pack = m.Catalog.Agent(name); {
+	case launch.Pack != nil:
+		launch.Kind = seen.Agent
+	case m.Catalog.Plain(argv), len(args) == 1 && slices.Contains([]string{"--version", "--help", "version", "-V"}, args[0]):
+		launch.Kind = seen.Tool
+	case program&value.TaintSelf != 0:
+		launch.Kind = seen.Self
+	case m.runWritten(l, argv):
+		return
+	default:
+		if m.Catalog.Worker(name) {
+			launch.Kind = seen.Worker
+		}
+		if script := m.scriptOf(&l, name, interpreted); script != "" {
+			m.runScript(l, launch, script)
+			return
+		}
+		if catalog.BaseName(name) == "" {
+			m.guessProgram(&l, launch)
+			launch.Computed = program&value.TaintComputed != 0
+			if program&value.TaintParam != 0 {
+				l.needs |= seen.InputProgram
+			}
+		}
+	}
+	if launch.Kind == seen.Agent {
+		if !launch.Pack.StartsSession(args) || (l.uncertain || launch.Guessed) && launch.Pack.Lacks(args) {
+			launch.Kind = seen.Tool
+		}
+		l.AsksCallers = l.AsksCallers || len(args) > 0 && !hole.Known(args[0]) && m.TaintOf(m.wordValue(&l, args[0]), 2)&value.TaintParam != 0
+	}
+	m.Emit(l, launch)
+}
+
+// guessProgram goes by the names of the variables that hold an unknown program, and by its flags.
+func (m *Model) guessProgram(l *Launching, launch *seen.Launch) {
+	variables := m.variablesOf(l, launch.Name)
+	if len(variables) > 0 {
+		launch.Variable = variables[0]
+	}
+	if l.Open && l.pane == nil {
+		launch.Kind = seen.Open
+	}
+	// An unknown prefix before a known program may be anything, a scrub too.
+	if tail := hole.Tail(launch.Name); m.Catalog.Agent(tail) != nil || slices.ContainsFunc(launch.Args[:min(3, len(launch.Args))], func(arg string) bool {
+		return m.Catalog.Agent(arg) != nil && !strings.HasPrefix(launch.Args[0], "-") && (l.Open || l.Frame.Language == ir.Shell)
+	}) {
+		m.Remove(m.OwnEnv(l), &value.Unknown{})
+		return
+	}
+	for _, variable := range variables {
+		kind := seen.Agent
+		switch launch.Pack = m.Catalog.AgentByName(variable); {
+		case launch.Pack != nil:
+		case m.Catalog.WorkerByName(variable):
+			kind = seen.Worker
+		case m.Catalog.ToolByName(variable):
+			kind = seen.Tool
+		default:
+			continue
+		}
+		launch.Kind, launch.Guessed, launch.Variable = kind, true, variable
+		return
+	}
+	if pack := m.Catalog.AgentByFlags(launch.Args); pack != nil && !l.named {
+		launch.Kind, launch.Pack, launch.Guessed = seen.Agent, pack, true
+	}
+}

@@ -1,0 +1,210 @@
+package process
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// scene is a seen.Scene in the making.
+type scene struct {
+	*seen.Scene
+	// stores are the variables and fields that were given a key's value. What counts is what they hold in the end.
+	stores   []*storeOfKey
+	returned []seen.Source
+}
+
+type storeOfKey struct {
+	name  string
+	place any
+	when  cond.Cond
+	final func() value.Value
+}
+
+func (m *Model) sceneOf(f *interp.Frame) *scene {
+	if m.scenes[f] == nil {
+		m.scenes[f] = &scene{Scene: &seen.Scene{Space: m.Space, Atoms: map[string]seen.Atoms{}, Removed: map[string]bool{}}}
+	}
+	return m.scenes[f]
+}
+
+// Watching reports whether what the running code does with keys is of interest.
+func (m *Model) Watching() bool { return !m.Muted && len(m.Outcome.Reads) > 0 }
+
+func (m *Model) noteAtoms(u *value.Unknown) *scene {
+	s := m.sceneOf(m.Frame)
+	s.Atoms[u.Read.Key] = seen.Atoms{Exists: u.Facts.Exists, Filled: u.Facts.Filled}
+	return s
+}
+
+func (m *Model) addTest(u *value.Unknown, test seen.Test) {
+	if u.Read != nil && m.Watching() {
+		s := m.noteAtoms(u)
+		test.Read, test.When, test.After = u.Read, m.Here(), len(s.Acts)
+		s.Tests = append(s.Tests, test)
+	}
+}
+
+// NoteTest notes that code asks whether a key is there.
+func (m *Model) NoteTest(u *value.Unknown, kind seen.TestKind) { m.addTest(u, seen.Test{Kind: kind}) }
+
+// NoteValueTest notes that code compares a key with a constant.
+func (m *Model) NoteValueTest(u *value.Unknown) { m.addTest(u, seen.Test{Kind: seen.Equals}) }
+
+// Compare returns the condition that two values which are not constants are equal.
+func (m *Model) Compare(u *value.Unknown, other value.Value) cond.Cond {
+	against := m.TaintOf(other, 2)
+	if u.Read == nil || against&(value.TaintKey|value.TaintEvidence) != 0 {
+		return m.Relate("==", u, other)
+	}
+	if m.Language() == ir.Shell && against&value.TaintParam != 0 {
+		// A script's arguments are not inherited.
+		return m.Marked(value.TaintEvidence)
+	}
+	c := m.Relate("==", u, other)
+	if stored, ok := other.(*value.Unknown); !ok || stored.Variable == nil || m.Language() == ir.Shell {
+		name := ""
+		if ok {
+			name = stored.Name()
+		}
+		m.addTest(u, seen.Test{Kind: seen.Matches, Atom: c, Other: name, Searches: m.Approximate})
+	}
+	return c
+}
+
+// NoteAct notes something that the running function does where outcome holds, if a key bears on that.
+func (m *Model) NoteAct(kind seen.ActKind, name string, outcome cond.Cond) {
+	s := m.scenes[m.Frame]
+	if s == nil || len(s.Tests) == 0 || m.Muted {
+		return
+	}
+	if when := m.And(m.Here(), outcome); len(s.Acts) < limit.Acts && m.Marks(when)&value.TaintKey != 0 {
+		s.Acts = append(s.Acts, seen.Act{Kind: kind, Name: name, At: m.Frame.At, When: when})
+	}
+}
+
+// NoteReturn notes a return, as an answer, a failure or a result.
+func (m *Model) NoteReturn(v value.Value, failure bool) {
+	if !m.Watching() {
+		return
+	}
+	results := []value.Value{v}
+	if l, ok := v.(*value.List); ok && value.Certain(l.Items) && len(l.Items) > 0 && m.Language() == ir.Go {
+		results = value.ValuesOf(l.Items)
+	}
+	answered := false
+	for _, result := range results {
+		if value.Holds[cond.Cond](result) && !failure {
+			m.NoteAct(seen.Answer, "", m.Truth(result))
+			answered = true
+		}
+	}
+	if failure {
+		m.NoteAct(seen.Fail, "", cond.True)
+	} else if !answered {
+		m.NoteAct(seen.Return, "", cond.True)
+	}
+	m.NoteResult(results[0])
+}
+
+// NoteResult notes a value that the running function gives its caller.
+func (m *Model) NoteResult(v value.Value) {
+	if sources := m.sources(v, m.Here(), 0); len(sources) > 0 {
+		s := m.sceneOf(m.Frame)
+		s.returned = append(s.returned, sources...)
+		m.Outcome.ReturnsKey = m.Outcome.ReturnsKey || m.Frame.Func == m.Root
+	}
+}
+
+// NoteUse notes that a value is stored under a name, at a place that may be assigned again.
+func (m *Model) NoteUse(name string, place any, v value.Value, final func() value.Value) {
+	if !m.Watching() || name == "" || name[0] == '#' || m.TaintOf(v, 3)&value.TaintKey == 0 {
+		return
+	}
+	s := m.sceneOf(m.Frame)
+	i := slices.IndexFunc(s.stores, func(store *storeOfKey) bool { return store.place == place })
+	if i < 0 {
+		i, s.stores = len(s.stores), append(s.stores, &storeOfKey{name: name, place: place, final: final})
+	}
+	s.stores[i].when = m.Or(s.stores[i].when, m.Here())
+}
+
+// sources returns the reads that a string is made from.
+func (m *Model) sources(v value.Value, when cond.Cond, depth int) (found []seen.Source) {
+	if when == cond.False || depth > limit.SourceDepth {
+		return nil
+	}
+	m.Step(1)
+	switch v := v.(type) {
+	case *value.Unknown:
+		if v.Value != nil {
+			return m.sources(v.Value, when, depth+1)
+		}
+		if v.Read != nil {
+			m.noteAtoms(v)
+			return []seen.Source{{Read: v.Read, When: when}}
+		}
+	case *value.Choice:
+		for _, o := range v.Options {
+			found = append(found, m.sources(o.Value, m.And(when, o.When), depth+1)...)
+		}
+	case *value.Text:
+		// A sentence or a path that mentions a key is no identity.
+		if !strings.ContainsAny(v.String, " \n=") {
+			m.EachHole(v.String, func(inner value.Value) { found = append(found, m.sources(inner, when, depth+1)...) })
+		}
+	}
+	return found
+}
+
+// CloseScene logs what a function that ends did with keys.
+func (m *Model) CloseScene(f *interp.Frame) {
+	s := m.scenes[f]
+	if s == nil || m.Muted {
+		return
+	}
+	for _, store := range s.stores {
+		if sources := m.sources(store.final(), store.when, 0); len(sources) > 0 {
+			s.Uses = append(s.Uses, seen.Use{Name: store.name, Sources: sources})
+		}
+	}
+	if len(s.returned) > 0 {
+		s.Uses = append(s.Uses, seen.Use{Name: f.Func.Name, Sources: s.returned})
+	}
+	if len(s.Tests)+len(s.Uses) > 0 {
+		s.Stack = m.Stack()
+		m.Outcome.Scenes = append(m.Outcome.Scenes, s.Scene)
+	}
+}
+
+// ExitProcess ends the current path. Any status but 0 or nil is a failure.
+func (m *Model) ExitProcess(status value.Value) value.Value {
+	if n, ok := status.(value.Number); status != nil && (!ok || n.Int != 0) {
+		m.NoteAct(seen.Fail, "", cond.True)
+	}
+	m.End()
+	return value.Null{}
+}
+
+// NoteShellReturn tells an error, which comes with a message, from a predicate's answer.
+func (m *Model) NoteShellReturn(success cond.Cond, explicit bool) {
+	s := m.scenes[m.Frame]
+	if s == nil {
+		return
+	}
+	explained := len(s.Acts) > 0 && s.Acts[len(s.Acts)-1].When == m.Here()
+	switch {
+	case success == cond.False && explained:
+		m.NoteAct(seen.Fail, "", cond.True)
+	case explicit && !explained && success == cond.False:
+		m.NoteAct(seen.Answer, "", cond.True)
+	default:
+		m.NoteAct(seen.Return, "", cond.True)
+	}
+}

@@ -1,0 +1,121 @@
+package process
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// occupyPane notes that a pane's shell has started a program, to which whatever is typed next goes.
+func (m *Model) occupyPane(p *paneLaunch, launch *seen.Launch) {
+	endsSoon := launch.Kind == seen.Tool || launch.Kind == seen.Program && hole.Known(launch.Name)
+	freesPrompt := endsSoon || launch.Kind == seen.Shell || launch.Background
+	if p.pane != nil && !freesPrompt {
+		p.pane.busy = m.Or(p.pane.busy, m.Path)
+	}
+}
+
+// openPane leaves a pane at its shell's prompt.
+func (m *Model) openPane(l Launching) {
+	p := l.pane.pane
+	if p == nil {
+		return
+	}
+	p.busy, p.launch, p.process = m.And(p.busy, m.Path.Not()), l, nil
+	l.AsksCallers = l.AsksCallers || len(l.Stack) <= limit.EffectDepth
+	m.Emit(l, &seen.Launch{Kind: seen.Shell, Name: "tmux"})
+}
+
+func (m *Model) sendKeys(l Launching, command launcher.TmuxCommand) {
+	l.decides(command.Args...)
+	typed := command.Typed()
+	if command.Unknown {
+		typed = m.StringOf(m.restOf(&l))
+	}
+	typed = strings.ReplaceAll(typed, hole.Words, m.StringOf(m.restOf(&l)))
+	panes := m.panesFor(command.Target)
+	if len(panes) == 0 {
+		unseen := &pane{when: cond.True, session: command.Target, launch: l}
+		// The pane was running before any setting that the code in sight made.
+		settings := m.tmux.settings
+		m.tmux.settings = nil
+		m.enterPane(&unseen.launch, command)
+		m.tmux.settings = settings
+		unseen.launch.pane.pane, unseen.launch.Stack = unseen, nil
+		m.tmux.panes = append(m.tmux.panes, unseen)
+		panes = []value.Option{{When: cond.True, Value: unseen}}
+	}
+	before := len(*l.Started)
+	for _, o := range panes {
+		p := o.Value.(*pane)
+		l.AsksCallers = l.AsksCallers || p.launch.Stack == nil && m.fromParameter(&l, command.Target) && m.Relevant(m.ValueOf(typed))
+		line, entered := strings.CutSuffix(p.typed+typed, "\n")
+		if p.typed = ""; !entered {
+			p.typed = line
+		} else if strings.TrimSpace(line) != "" {
+			m.inWorld(m.And(o.When, p.busy.Not()), func() { m.typeInto(p, l, line) })
+		}
+	}
+	if len(*l.Started) == before {
+		if m.fromParameter(&l, command.Args...) {
+			l.needs |= seen.InputProgram
+		}
+		l.AsksCallers = l.AsksCallers || len(l.Stack) <= limit.EffectDepth && (m.Relevant(m.ValueOf(typed)) || typed == "\n")
+		m.Emit(l, &seen.Launch{Kind: seen.Tool, Name: "tmux", Args: []string{command.Name}})
+	}
+}
+
+// panesFor returns the panes that a target may mean, each with the condition under which it does.
+func (m *Model) panesFor(target string) (found []value.Option) {
+	named := func(p *pane) bool {
+		_, window, _ := strings.Cut(target, ":")
+		window, _, _ = strings.Cut(window, ".")
+		byWindow := p.window != "" && (p.window == window || p.window == target)
+		bySession := window == "" && p.session != "" && sessionOf(p.session) == sessionOf(target)
+		return byWindow || bySession
+	}
+	exact := slices.ContainsFunc(m.tmux.panes, named)
+	open := m.Here()
+	for _, p := range slices.Backward(m.tmux.panes) {
+		meant := named(p)
+		if !exact {
+			neverAtPrompt := p.busy == cond.True && p.process == nil
+			meant = mayBeSame(p.session, target) && (!neverAtPrompt || len(m.tmux.panes) == 1)
+		}
+		if !meant {
+			continue
+		}
+		if when := m.And(open, p.when); when != cond.False {
+			found = append(found, value.Option{When: when, Value: p})
+			open = m.And(open, p.when.Not())
+		}
+	}
+	return found
+}
+
+// typeInto runs a line in a pane's shell, which remembers what was typed before.
+func (m *Model) typeInto(p *pane, sender Launching, line string) {
+	l := p.launch
+	side := *l.pane.Pane
+	side.Command, side.Created = "send-keys", p.launch.Stack
+	l.pane = &paneLaunch{Pane: &side, launcherHas: l.pane.launcherHas, pane: p}
+	l.Stack, l.Frame, l.origins, l.born, l.Started = sender.Stack, sender.Frame, sender.origins, sender.born, sender.Started
+	l.spelled = sender.spelled
+	l.needs, l.AsksCallers = l.needs|sender.needs, sender.AsksCallers
+	m.inChild(&l, true, func() {
+		m.Scripts.StartShell(&ir.Func{Span: l.Stack.Last().At}, m.NewList())
+		if p.process != nil {
+			m.Process.Shell = p.process.Shell
+		}
+		p.process = m.Process
+		m.Scripts.EvalText(m.wordValue(&l, line))
+		m.Pop()
+	})
+}

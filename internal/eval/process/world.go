@@ -1,0 +1,219 @@
+package process
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+)
+
+// A command line or shell text with choices in it has to be made definite before it can be parsed. A world is one
+// definite form. Only the choices that bear on the launch make new worlds; the others are settled any possible way.
+
+// World is one definite form of a command, with the condition under which it is that.
+type World struct {
+	When  cond.Cond
+	Words []string
+}
+
+func (w World) program() string {
+	if len(w.Words) == 0 {
+		return ""
+	}
+	return w.Words[0]
+}
+
+// picker settles choices for one world.
+type picker struct {
+	when cond.Cond
+	// others collects the conditions of the worlds still to be made. Without it, choices are settled, not split.
+	others *[]cond.Cond
+	// repeats means that this world is not among the first, which have met the same choices.
+	repeats bool
+}
+
+// pick returns one of the options. While worlds are being split, it returns nil for a choice that does not matter.
+func (m *Model) pick(p *picker, options []value.Option, matters func() bool) value.Value {
+	possible := slices.DeleteFunc(slices.Clone(options), func(o value.Option) bool { return !m.Possible(o.When, p.when) })
+	switch {
+	case len(possible) == 0:
+		return nil
+	case len(possible) == 1:
+		return possible[0].Value
+	case p.others != nil && !matters():
+		return nil
+	}
+	// The fullest form comes first.
+	first := max(0, slices.IndexFunc(possible, func(o value.Option) bool { return o.Value != nil && !m.IsBlank(o.Value) }))
+	for i, o := range possible {
+		if i != first && p.others != nil && m.hasRoom(p, o.Value) {
+			*p.others = append(*p.others, m.And(p.when, o.When))
+		}
+	}
+	p.when = m.And(p.when, possible[first].When)
+	return possible[first].Value
+}
+
+// hasRoom reports whether an option may have a world. An agent CLI gets its turn however many other choices come before it.
+func (m *Model) hasRoom(p *picker, option value.Value) bool {
+	if len(*p.others) < limit.Worlds {
+		return true
+	}
+	return len(*p.others) < 2*limit.Worlds && !p.repeats && m.namesAgent(option, 2)
+}
+
+func (m *Model) namesAgent(v value.Value, depth int) (found bool) {
+	for _, o := range value.OptionsOf(m.Resolve(v, value.Cached)) {
+		if t, ok := o.Value.(*value.Text); ok {
+			first, _, _ := strings.Cut(t.String, " ")
+			if found = found || m.Catalog.Agent(first) != nil; depth > 0 {
+				m.EachHole(first, func(inner value.Value) { found = found || m.namesAgent(inner, depth-1) })
+			}
+		}
+	}
+	return found
+}
+
+// worlds returns the forms that render gives on the current path.
+func (m *Model) worlds(render func(*picker) []string) (worlds []World) {
+	queue := []cond.Cond{m.Here()}
+	for i := 0; i < len(queue); i++ {
+		splitter := &picker{when: queue[i], others: &queue, repeats: i > 0 && i < limit.Worlds}
+		render(splitter)
+		words := render(&picker{when: splitter.when})
+		if same := slices.IndexFunc(worlds, func(w World) bool { return slices.Equal(w.Words, words) }); same >= 0 {
+			worlds[same].When = m.Or(worlds[same].When, splitter.when)
+		} else {
+			worlds = append(worlds, World{splitter.when, words})
+		}
+	}
+	return worlds
+}
+
+// commandWorlds returns the forms of a command line.
+func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
+	var items []value.Item
+	for i, it := range m.Items(argv, value.Deep) {
+		switch {
+		case !it.Spread:
+			items = append(items, it)
+		case i == 0:
+			items = m.AppendItems(items, it.When, it.Value, value.Global)
+		default:
+			items = m.AppendItems(items, it.When, it.Value, m.EffortFor(it.Value))
+		}
+	}
+	const leading = 2
+	for i := range items {
+		if items[i].Value = m.Resolve(items[i].Value, value.Cached); !items[i].Spread {
+			items[i].Value = m.programValue(items[i].Value)
+			if items[i].When == cond.True {
+				break
+			}
+		}
+	}
+	return m.worlds(func(p *picker) (words []string) {
+		m.Step(len(items))
+		for i, it := range items {
+			matters := func() bool { return len(words) < leading || it.Spread || m.Relevant(it.Value) }
+			// In a very long command line, the options that do not matter are all taken to be there.
+			if it.When != cond.True && (len(items) <= limit.LongList || matters()) && m.pick(p, []value.Option{{When: it.When, Value: it.Value}, {When: it.When.Not(), Value: nil}}, matters) == nil {
+				continue
+			}
+			v := m.Resolve(it.Value, value.Cached)
+			if c, ok := v.(*value.Choice); ok && (len(words) < leading || m.Relevant(c)) {
+				v = m.pick(p, c.Options, func() bool { return true })
+			} else if ok && onlyFlags(c) {
+				// As a hole it would be taken for the command that follows the flags.
+				v = cmp.Or(m.pick(p, c.Options, func() bool { return false }), v)
+			}
+			words = append(words, m.word(l, v, it.Spread || it.Loose && standsForMany(words, i == len(items)-1)))
+		}
+		return words
+	})
+}
+
+func onlyFlags(c *value.Choice) bool {
+	return !slices.ContainsFunc(c.Options, func(o value.Option) bool {
+		t, ok := o.Value.(*value.Text)
+		return !ok || !strings.HasPrefix(t.String, "-")
+	})
+}
+
+// standsForMany reports whether an unquoted unknown after these words is likelier a list of options than one value.
+func standsForMany(before []string, last bool) bool {
+	return !last && len(before) > 0 && !slices.Contains([]string{"-s", "-t", "-c", "-n", "-L", "-S", "-f", "-x", "-y", "-l", "-p", "-e", "-u", "timeout"}, before[len(before)-1])
+}
+
+func (m *Model) word(l *Launching, v value.Value, many bool) string {
+	if many {
+		l.rest = append(l.rest, v)
+		return hole.Words
+	}
+	if t, ok := v.(*value.Text); ok {
+		if known := l.origins[t.String]; known == nil || known.Surveyed && !t.Surveyed || t.Born < known.Born && !t.Surveyed {
+			l.origins[t.String] = t
+		}
+	}
+	return m.StringOf(v)
+}
+
+// wordList turns words back into a list, for the program that a wrapper runs.
+func (m *Model) wordList(l *Launching, words []string) *value.List {
+	argv := m.NewList()
+	for _, word := range words {
+		if word == hole.Words {
+			argv.Items = append(argv.Items, value.Item{When: cond.True, Value: m.restOf(l), Spread: true})
+		} else {
+			argv.Add(cond.True, m.wordValue(l, word))
+		}
+	}
+	return argv
+}
+
+func (m *Model) wordValue(l *Launching, word string) value.Value {
+	if word == hole.Words {
+		return m.restOf(l)
+	}
+	if origin := l.origins[word]; origin != nil {
+		return origin
+	}
+	return m.Like(&value.Text{At: l.Stack.Last().At, Born: m.Clock}, word)
+}
+
+// restOf returns the unknown that the command line's unknown words stand for.
+func (m *Model) restOf(l *Launching) value.Value {
+	if len(l.rest) == 1 {
+		return l.rest[0]
+	}
+	if len(l.rest) > 1 && !slices.ContainsFunc(l.rest, func(v value.Value) bool { return v != l.rest[0] }) {
+		return l.rest[0]
+	}
+	return m.Derive(l.rest...)
+}
+
+// programValue works out a word that names a program. An unknown that was compared with an agent's name may be it.
+func (m *Model) programValue(v value.Value) value.Value {
+	return m.Each(m.Resolve(v, value.Global), func(option value.Value) value.Value {
+		switch program := option.(type) {
+		case *value.Text:
+			if catalog.BaseName(program.String) == "" {
+				return m.Expand(program, value.Deep)
+			}
+		case *value.Unknown:
+			if program.Facts != nil {
+				for _, o := range program.Facts.Equals {
+					if m.Catalog.Agent(m.StringOf(o.Value)) != nil {
+						option = m.Choose(o.When, o.Value, option)
+					}
+				}
+			}
+		}
+		return option
+	})
+}

@@ -1,0 +1,186 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// flags splits the leading options off a builtin's arguments.
+func (m *Model) flags(argv *value.List) (flags string, operands *value.List) {
+	items := m.Drop(m.Items(argv, value.Cached), 1)
+	for len(items) > 0 {
+		t, ok := items[0].Value.(*value.Text)
+		if !ok || len(t.String) < 2 || t.String[0] != '-' || strings.Contains(t.String, " ") {
+			break
+		}
+		if items = items[1:]; t.String == "--" {
+			break
+		}
+		flags += t.String[1:]
+	}
+	return flags, m.ListOf(items)
+}
+
+// runBuiltin runs a builtin, or a tool whose output is easily known. It reports whether the name is one.
+func (m *Model) runBuiltin(name string, argv *value.List, n *ir.Command) (cond.Cond, bool) {
+	switch name {
+	case ":", "true", "trap", "wait", "disown", "shopt", "umask", "ulimit", "alias", "unalias", "popd", "complete", "setopt", "emulate", "autoload":
+		return cond.True, true
+	case "false":
+		return cond.False, true
+	case "[", "test":
+		return m.runTestCommand(argv), true
+	case "source", ".":
+		return m.source(argv), true
+	case "eval":
+		m.EvalText(m.JoinItems(m.ListOf(m.Drop(argv.Items, 1)), m.NewText(" ")))
+		return m.Maybe(), true
+	case "exit", "return", "break", "continue":
+		m.runJump(name, m.Nth(argv, 1))
+		return cond.True, true
+	case "exec", "command", "builtin", "type", "which", "hash":
+		return m.runIndirect(name, argv, n), true
+	case "unset", "set", "shift", "read", "mapfile", "readarray", "getopts", "let", "cd", "pushd":
+		return m.runStateBuiltin(name, argv), true
+	case "echo", "printf", "cat", "pwd", "dirname", "basename", "realpath", "readlink", "printenv", "compgen", "tee":
+		m.noteCommand(name)
+		return m.runOutputBuiltin(name, argv), true
+	}
+	return cond.False, false
+}
+
+func (m *Model) runJump(name string, operand value.Value) {
+	code, err := strconv.Atoi(m.StringOf(operand))
+	switch name {
+	case "exit":
+		if operand == nil || err == nil && code == 0 {
+			m.ExitProcess(nil)
+		} else {
+			m.ExitProcess(operand)
+		}
+	case "return":
+		success := m.Status()
+		if err == nil {
+			success = cond.Of(code == 0)
+		} else if operand != nil {
+			success = m.Maybe()
+		}
+		m.NoteShellReturn(success, operand != nil)
+		m.Frame.Result = m.Choose(m.Since(m.Frame.Entry), success, m.Frame.Result)
+		m.Finish()
+	default:
+		m.Leave("", name == "continue", max(1, code))
+	}
+}
+
+// runIndirect runs the builtins that find or run another command.
+func (m *Model) runIndirect(name string, argv *value.List, n *ir.Command) cond.Cond {
+	flags, operands := m.flags(argv)
+	if len(operands.Items) == 0 {
+		return cond.True
+	}
+	program := value.OrNull(m.Nth(operands, 0))
+	switch {
+	case name == "exec":
+		if strings.Contains(flags, "a") {
+			operands = m.ListOf(m.Drop(operands.Items, 1))
+		}
+		if strings.Contains(flags, "c") {
+			operands.Items = slices.Concat(m.NewList(m.NewText("env"), m.NewText("-i")).Items, operands.Items)
+		}
+		m.runExternal(operands, n)
+		m.End()
+		return cond.False
+	case name == "builtin" || name == "command" && !strings.ContainsAny(flags, "vV"):
+		if success, ok := m.runBuiltin(m.StringOf(program), operands, n); ok {
+			return success
+		}
+		return m.runExternal(operands, n)
+	case m.shell().functions[m.StringOf(program)] != nil:
+		m.print(&value.Unknown{})
+		return cond.True
+	}
+	installed := m.Relate("installed", program, nil)
+	m.Under(installed, func() { m.print(m.Concat(program, m.NewText("\n"))) })
+	return installed
+}
+
+func (m *Model) runStateBuiltin(name string, argv *value.List) cond.Cond {
+	s := m.shell()
+	flags, operands := m.flags(argv)
+	switch name {
+	case "unset":
+		for _, it := range operands.Items {
+			if strings.Contains(flags, "f") {
+				m.NoteAttempt(m.StringOf(it.Value), "unset -f removes a function, not a variable")
+			} else {
+				m.Under(it.When, func() { m.unset(it.Value) })
+			}
+		}
+	case "set":
+		m.runSet(argv)
+	case "shift":
+		count, err := strconv.Atoi(m.StringOf(m.Nth(operands, 0)))
+		if err != nil {
+			count = 1
+		}
+		shifted := slices.Clone(m.Drop(s.args.Items, count))
+		for i, it := range shifted {
+			if it.Spread {
+				shifted[i].Value = m.Derive(it.Value)
+			}
+		}
+		s.args = m.JoinLists(m.Since(m.Frame.Entry), m.ListOf(shifted), s.args)
+	case "cd", "pushd":
+		s.folder = m.Choose(m.Path, m.MapText(value.OrNull(m.Nth(operands, 0)), value.CleanPath), s.folder)
+	default:
+		for _, it := range operands.Items {
+			if variable := m.StringOf(it.Value); isIdentifier(variable) {
+				m.setShellVariable(variable, m.readValue(name, flags))
+			}
+		}
+		return m.Maybe()
+	}
+	return cond.True
+}
+
+func (m *Model) readValue(builtin, flags string) value.Value {
+	input := m.shell().input
+	if builtin == "read" && strings.Contains(flags, "a") && input != nil {
+		return m.splitFields(input)
+	}
+	return &value.Unknown{}
+}
+
+func isIdentifier(s string) bool {
+	const characters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	return s != "" && strings.Trim(s, characters) == ""
+}
+
+func (m *Model) runSet(argv *value.List) {
+	s := m.shell()
+	items := m.Drop(argv.Items, 1)
+	for i := 0; i < len(items); i++ {
+		word := m.StringOf(items[i].Value)
+		if word == "--" || !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+") {
+			if word == "--" {
+				i++
+			}
+			s.args = m.JoinLists(m.Since(m.Frame.Entry), m.ListOf(items[i:]), s.args)
+			return
+		}
+		exportsAll := strings.Contains(word, "a")
+		if strings.HasSuffix(word, "o") && i+1 < len(items) {
+			i++
+			exportsAll = exportsAll || m.StringOf(items[i].Value) == "allexport"
+		}
+		if exportsAll {
+			s.exportsAll = word[0] == '-'
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package shell
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/process"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+func (m *Model) runCommand(n *ir.Command) cond.Cond {
+	if len(n.Words) == 0 {
+		m.SetStatus(cond.True)
+		for i := range n.Assigns {
+			m.assignShell(&n.Assigns[i], declaration{})
+		}
+		return m.Status()
+	}
+	argv := m.ListOf(m.fieldsOfAll(n.Words))
+	m.Frame.At = n.Span
+	return m.Truth(m.Each(value.OrNull(m.Nth(argv, 0)), func(name value.Value) value.Value {
+		if value.IsNull(name) {
+			return cond.True
+		}
+		return m.dispatchCommand(m.StringOf(name), argv, n)
+	}))
+}
+
+func (m *Model) dispatchCommand(name string, argv *value.List, n *ir.Command) cond.Cond {
+	s := m.shell()
+	if m.IsVerifier(name) {
+		return m.Marked(value.TaintEvidence)
+	}
+	if fn := s.functions[name]; fn != nil {
+		m.noteCommand(name)
+		return m.callShellFunction(fn, m.ListOf(m.Drop(argv.Items, 1)), n.Assigns)
+	}
+	if success, ok := m.runBuiltin(name, argv, n); ok {
+		return success
+	}
+	if !hole.Known(name) && hole.Head(name) != "" && m.callComputed(name, argv, n) {
+		return m.Maybe()
+	}
+	return m.runExternal(argv, n)
+}
+
+func (m *Model) noteCommand(name string) {
+	if m.shell().output != nil {
+		m.NoteAct(seen.Query, name, cond.True)
+	} else {
+		m.NoteAct(seen.Call, name, cond.True)
+	}
+}
+
+// callComputed calls each function that a partly known name may mean, and reports whether there is one.
+func (m *Model) callComputed(name string, argv *value.List, n *ir.Command) bool {
+	var names []string
+	for candidate := range m.shell().functions {
+		if value.MayEqual(name, candidate) {
+			names = append(names, candidate)
+		}
+	}
+	slices.Sort(names)
+	open := cond.True
+	for _, candidate := range names {
+		chosen := m.And(open, m.Maybe())
+		m.Branch(chosen, func() { m.dispatchCommand(candidate, argv, n) }, func() {})
+		open = m.And(open, chosen.Not())
+	}
+	return len(names) > 0
+}
+
+func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
+	s := m.shell()
+	name := m.StringOf(m.Nth(argv, 0))
+	m.noteCommand(name)
+	// A name with underscores and no path is a function from a file that was not seen.
+	function := hole.Known(name) && lexicon.IsShellFunction(name) && !m.Catalog.Worker(name)
+	if !m.Muted && !function {
+		m.withAssignments(n.Assigns, func() {
+			m.Frame.At = n.Span
+			l := m.NewLaunching(nil, process.EnvRules{})
+			l.Background, l.Stdin = l.Background || s.background, s.input
+			l.Open = m.Process.Inline && len(n.Words[0].Parts) > 0 && n.Words[0].Parts[0].Param == nil && hole.Tail(name) == ""
+			m.Start(l, argv)
+		})
+	}
+	if s.output != nil {
+		m.print(m.Concat(&value.Unknown{}, m.NewText("\n")))
+	}
+	if name == "flock" {
+		return m.Marked(value.TaintEvidence)
+	}
+	return m.NewAtom(m.TaintOf(argv, 2) & (value.TaintListed | value.TaintOther))
+}

@@ -1,0 +1,132 @@
+package shell
+
+import (
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+)
+
+// declaration is what export, local or declare asks for.
+type declaration struct {
+	local, export, unexport, associative, array, reference bool
+}
+
+func (m *Model) runDeclare(n *ir.Declare) cond.Cond {
+	s := m.shell()
+	d := declaration{export: n.Verb == "export", local: s.locals != nil && n.Verb != "export" && n.Verb != "readonly"}
+	for i := range n.Args {
+		arg := &n.Args[i]
+		if arg.Name != "" {
+			m.assignShell(arg, d)
+			continue
+		}
+		for _, it := range m.fields(arg.Value, false) {
+			word := m.StringOf(it.Value)
+			if !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+") {
+				m.Under(it.When, func() { m.declareWord(it.Value, d) })
+				continue
+			}
+			if strings.ContainsAny(word, "fFp") {
+				return m.Or(cond.Of(s.functions[m.StringOf(m.joined(n.Args[len(n.Args)-1].Value))] != nil), m.Maybe())
+			}
+			d.read(word, n.Verb)
+		}
+	}
+	return cond.True
+}
+
+func (d *declaration) read(flags, verb string) {
+	has := func(letter string) bool { return strings.Contains(flags, letter) }
+	if has("x") || has("n") && verb == "export" {
+		d.export = flags[0] == '-' && has("x")
+		d.unexport = !d.export
+	}
+	d.local, d.reference = d.local && !has("g"), d.reference || has("n") && verb != "export"
+	d.associative, d.array = d.associative || has("A"), d.array || has("a")
+}
+
+// declareWord declares a variable whose name was expanded: export "$name=$value".
+func (m *Model) declareWord(word value.Value, d declaration) {
+	m.ForEach(m.Expand(word, value.Cached), func(option value.Value) {
+		t := m.KeyOf(option)
+		name, rest, assigns := value.CutAssignment(t.String)
+		if !hole.Known(name) || name == "" {
+			m.shell().extended = m.shell().extended || d.export && name != ""
+			return
+		}
+		var v value.Value
+		if assigns {
+			v = m.Like(t, rest)
+		}
+		m.declare(name, v, d)
+	})
+}
+
+func (m *Model) declare(name string, v value.Value, d declaration) {
+	s := m.shell()
+	if d.local {
+		m.makeLocal(name, s.locals)
+	}
+	if t, ok := v.(*value.Text); ok && d.reference && isIdentifier(t.String) && s.target(t.String) != name {
+		s.set(name, &shellVariable{v: value.Null{}, refersTo: s.target(t.String)})
+		return
+	}
+	if d.export || d.unexport {
+		m.export(name, d.export)
+	}
+	switch {
+	case v != nil:
+		m.setShellVariable(name, v)
+	case d.associative:
+		m.setShellVariable(name, m.NewRecord())
+	case d.array:
+		m.setShellVariable(name, m.NewList())
+	case d.local:
+		m.NoteAttempt(name, "a local variable with no value leaves the exported one to children")
+	}
+}
+
+func (m *Model) assignShell(a *ir.ShellAssign, d declaration) {
+	var v value.Value
+	if !a.Naked {
+		v = m.assignedValue(a)
+	}
+	if m.Frame.At = a.Span; hole.Known(a.Name) {
+		m.declare(a.Name, v, d)
+	}
+}
+
+func (m *Model) assignedValue(a *ir.ShellAssign) value.Value {
+	switch {
+	case a.IsArray && len(a.Keys) > 0:
+		table := m.NewRecord()
+		if a.Append {
+			m.Spread(table, m.shellVariable(a.Name).v)
+		}
+		for i := range min(len(a.Keys), len(a.Array)) {
+			m.Put(table, m.KeyOf(m.joined(a.Keys[i])), cond.True, m.joined(a.Array[i]))
+		}
+		return table
+	case a.IsArray:
+		added := m.fieldsOfAll(a.Array)
+		if m.PlainlyRelevant(m.ListOf(added), 1) {
+			m.decisions++
+		}
+		if a.Append {
+			added = append(m.arrayItems(a.Name), added...)
+		}
+		return m.ListOf(added)
+	case a.Index != nil:
+		if table, ok := m.Narrow(m.shellVariable(a.Name).v).(*value.Record); ok {
+			m.Put(table, m.KeyOf(m.joined(*a.Index)), m.Since(table.Made), m.joined(a.Value))
+			return table
+		}
+		return m.ListOf(append(m.arrayItems(a.Name), value.Item{When: cond.True, Value: m.joined(a.Value)}))
+	case a.Append:
+		return m.Concat(m.readShellVariable(m.NewText(a.Name)), m.joined(a.Value))
+	}
+	return m.joined(a.Value)
+}

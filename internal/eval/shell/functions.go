@@ -1,0 +1,184 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// shellHistory is what earlier calls of a shell function did.
+type shellHistory struct {
+	calls int
+	// notable means that it launched a worker or touched a key, and exits that it never returned.
+	notable, exits bool
+	// decides means that it changed a key, or listed one in an array. Skipping it would lose a scrub.
+	decides bool
+}
+
+func (m *Model) historyOf(fn *ir.Func) *shellHistory {
+	if m.shellCalls[fn] == nil {
+		m.shellCalls[fn] = &shellHistory{}
+	}
+	return m.shellCalls[fn]
+}
+
+// worthCalling reports whether a function is to be run again. One that has done nothing of note will not now.
+func (m *Model) worthCalling(fn *ir.Func, history *shellHistory, args *value.List) bool {
+	switch {
+	case m.Running(fn) || m.Depth >= limit.CallDepth || history.calls > limit.MostShellCalls:
+		return false
+	case history.calls == 0, history.decides, history.notable && !m.LowOnBudget():
+		return true
+	case slices.ContainsFunc(args.Items, func(it value.Item) bool { return m.Relevant(it.Value) && !m.IsProse(it.Value) }):
+		return true
+	case m.LowOnBudget():
+		return false
+	}
+	return history.calls < limit.ShellCalls || m.shell().output != nil && m.Ask.Summary(fn).Size < limit.ShellPrinter
+}
+
+func (m *Model) callShellFunction(fn *ir.Func, args *value.List, assigns []ir.ShellAssign) cond.Cond {
+	history := m.historyOf(fn)
+	if !m.worthCalling(fn, history, args) {
+		if history.exits {
+			m.ExitProcess(value.Number{Int: 1})
+		}
+		m.print(&value.Unknown{})
+		return m.Maybe()
+	}
+	history.calls++
+	m.Outcome.Entered[fn] = m.Outcome.Entered[fn] || !m.Muted
+	launches, touches, decisions := len(m.Outcome.Launches), m.Touches, m.decisions
+	s := m.shell()
+	entry := m.Save()
+	var success cond.Cond
+	m.withAssignments(assigns, func() {
+		outerArgs, outerLocals := s.args, s.locals
+		s.args, s.locals = args, new([]shadowed)
+		locals := s.locals
+		// In bash, local takes over a variable that was assigned in front of the call.
+		for _, assign := range assigns {
+			*locals = append(*locals, shadowed{assign.Name, s.variables[assign.Name]})
+		}
+		success = m.runShellBody(fn, func() { m.unhide(*locals) })
+		s.args, s.locals = outerArgs, outerLocals
+	})
+	history.exits = m.Path == cond.False && (history.exits || history.calls == 1)
+	history.decides = history.decides || m.decisions != decisions && m.Ask.Summary(fn).Size < limit.Scrub
+	history.notable = history.notable || m.Touches != touches || slices.ContainsFunc(m.Outcome.Launches[launches:], func(l *seen.Launch) bool {
+		return l.Kind != seen.Tool && (l.Kind != seen.Program || l.Pane != nil || len(m.Settings.Launchers) > 0)
+	})
+	if m.Path == cond.False && m.Frame != nil {
+		m.Aside(func() {
+			m.Resume(entry)
+			m.NoteAct(seen.Fail, "", cond.True)
+		})
+	}
+	return success
+}
+
+// runShellBody runs a function or a sourced file in a frame of its own, and returns its success.
+func (m *Model) runShellBody(fn *ir.Func, cleanUp func()) cond.Cond {
+	before, jumps := m.Save(), m.Jumps
+	output := m.shell().output
+	var printed value.Value
+	if output != nil {
+		printed = output.text
+	}
+	f := m.Push(fn, ir.Shell, nil)
+	f.Dispatched = fn.Name != "" && (fn.Name == "main" || slices.ContainsFunc(m.shell().args.Items, func(it value.Item) bool {
+		return it.Spread && m.TaintOf(it.Value, 0)&value.TaintParam != 0
+	}) && m.shell().args.Items[0].Spread)
+	m.RunAll(fn.Body)
+	ended := m.Path == cond.False && f.Result == nil
+	if m.Path != cond.False {
+		f.Result = m.Choose(m.Since(f.Entry), m.Status(), f.Result)
+		if len(fn.Body) > 0 && isTest(fn.Body[len(fn.Body)-1]) {
+			m.NoteAct(seen.Answer, "", m.Status())
+		}
+	}
+	m.Path, m.Jumps = before.Path, jumps
+	if output != nil && value.Same(printed, &value.Text{}) && m.Watching() {
+		m.NoteResult(m.MapText(m.Expand(output.text, value.Cached), strings.TrimSpace))
+	}
+	m.Pop()
+	cleanUp()
+	if ended {
+		m.Path = cond.False
+		return cond.False
+	}
+	return m.Truth(f.Result)
+}
+
+func isTest(stmt ir.Stmt) bool {
+	switch n := stmt.(type) {
+	case *ir.Test:
+		return true
+	case *ir.Not:
+		return isTest(n.X)
+	case *ir.Binary:
+		return isTest(n.Y)
+	case *ir.Do:
+		return len(n.Body) > 0 && isTest(n.Body[len(n.Body)-1])
+	case *ir.Command:
+		return len(n.Words) > 0 && len(n.Words[0].Parts) == 1 && (n.Words[0].Parts[0].Text == "[" || n.Words[0].Parts[0].Text == "test")
+	}
+	return false
+}
+
+// source runs a file in the current shell.
+func (m *Model) source(argv *value.List) cond.Cond {
+	s := m.shell()
+	m.ForEach(m.Expand(value.OrNull(m.Nth(argv, 1)), value.Cached), func(name value.Value) {
+		if written := m.ReadWritten(m.StringOf(name)); written != nil {
+			m.EvalText(written)
+			return
+		}
+		file := m.sourced(m.StringOf(name))
+		switch {
+		case file == nil:
+			s.partial, s.extended = true, true
+		case !m.Running(file.Main) && m.Depth < limit.CallDepth:
+			history := m.historyOf(file.Main)
+			// A library's functions and variables outlast it, so one run for each shell is nearly always enough.
+			if s.sourced(file) && !history.notable {
+				return
+			}
+			if !m.Muted && !m.Process.Launched {
+				m.Outcome.Sourced = append(m.Outcome.Sourced, file.Path)
+			}
+			touches := m.Touches
+			m.runShellBody(file.Main, func() {})
+			history.notable = m.Touches != touches
+		}
+	})
+	return cond.True
+}
+
+// sourced notes that the shell has run a file, and reports whether it had already.
+func (s *state) sourced(file *ir.File) bool {
+	mark := "#" + file.Path
+	if s.variables[mark] != nil {
+		return true
+	}
+	s.set(mark, &shellVariable{v: value.Null{}})
+	return false
+}
+
+func (m *Model) sourced(name string) *ir.File {
+	path := m.Ask.Script(name, m.Frame.Func.File)
+	if inside, ok := strings.CutPrefix(value.CleanPath(name), index.Root+"/"); path == "" && ok && hole.Known(inside) {
+		path = inside
+	}
+	if file := m.Ask.File(path); path != "" && file != nil && file.Language == ir.Shell {
+		return file
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+)
+
+func (m *Model) fieldsOfAll(words []ir.Word) []value.Item {
+	items := make([]value.Item, 0, len(words))
+	for _, word := range words {
+		if len(word.Parts) == 1 && isLiteral(word.Parts[0]) {
+			items = append(items, value.Item{When: cond.True, Value: m.literalPart(word, word.Parts[0])})
+		} else {
+			items = append(items, m.fields(word, false)...)
+		}
+	}
+	return items
+}
+
+func isLiteral(part ir.WordPart) bool {
+	return part.Param == nil && part.Output == nil && !part.Unknown
+}
+
+func (m *Model) literalPart(word ir.Word, part ir.WordPart) value.Value {
+	generated := m.shell().generated
+	if generated == nil || word.Span != m.SourceSpan() && !m.Process.Inline {
+		return &value.Text{String: value.Literal(part.Text), At: word.Span, Born: m.Clock}
+	}
+	return m.Like(&value.Text{At: generated.At, Born: generated.Born}, part.Text)
+}
+
+// partValue returns what a part of a word gives: a string, or a list for $@ and its like.
+func (m *Model) partValue(word ir.Word, part ir.WordPart) value.Value {
+	m.Step(1)
+	switch {
+	case part.Param != nil:
+		return m.expandParameter(part.Param, part.Quoted)
+	case part.Output != nil:
+		if printed := m.substitute(part.Output); !part.Unknown && !part.IsFile {
+			return printed
+		}
+		return &value.Unknown{}
+	case part.Unknown:
+		return &value.Unknown{}
+	}
+	return m.literalPart(word, part)
+}
+
+func (m *Model) scalar(v value.Value) value.Value {
+	return m.Each(v, func(option value.Value) value.Value {
+		switch option := option.(type) {
+		case *value.List:
+			return m.JoinItems(option, m.NewText(" "))
+		case value.Null:
+			return m.NewText("")
+		}
+		return option
+	})
+}
+
+// joined expands a word to one string.
+func (m *Model) joined(word ir.Word) value.Value {
+	parts := make([]value.Value, len(word.Parts))
+	for i, part := range word.Parts {
+		parts[i] = m.scalar(m.partValue(word, part))
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return m.Concat(parts...)
+}
+
+// keepSpace stands for a quoted space while a word is split.
+const keepSpace = "\x00"
+
+// fields expands a word to its fields. With splitText, unquoted spaces in the word itself separate fields too.
+func (m *Model) fields(word ir.Word, splitText bool) []value.Item {
+	parts := slices.DeleteFunc(slices.Clone(word.Parts), func(part ir.WordPart) bool { return isLiteral(part) && part.Text == "" })
+	if len(parts) == 0 {
+		return []value.Item{{When: cond.Of(len(word.Parts) > 0), Value: m.NewText("")}}
+	}
+	values := make([]value.Value, len(parts))
+	splits := false
+	for i, part := range parts {
+		values[i] = m.partValue(word, part)
+		if l, ok := values[i].(*value.List); ok && len(parts) == 1 {
+			return m.Items(l, value.Cached)
+		}
+		values[i] = m.scalar(values[i])
+		splits = splits || !part.Quoted && (splitText || !isLiteral(part)) && (len(parts) == 1 || m.spaced(values[i]))
+	}
+	if !splits {
+		return []value.Item{{When: cond.True, Value: m.Concat(values...)}}
+	}
+	for i, part := range parts {
+		if part.Quoted || isLiteral(part) && !splitText {
+			values[i] = m.Like(m.OriginOf(values[i]), strings.ReplaceAll(m.StringOf(values[i]), " ", keepSpace))
+		}
+	}
+	return m.Items(m.splitFields(m.Concat(values...)), value.Cached)
+}
+
+func (m *Model) spaced(v value.Value) bool {
+	return slices.ContainsFunc(value.OptionsOf(m.Expand(v, value.Cached)), func(o value.Option) bool {
+		t, ok := o.Value.(*value.Text)
+		return ok && strings.ContainsAny(t.String, " \t\n")
+	})
+}
+
+func (m *Model) splitFields(v value.Value) value.Value {
+	return m.Each(m.Expand(v, value.Cached), func(option value.Value) value.Value {
+		t, ok := option.(*value.Text)
+		if !ok {
+			return m.ListOf([]value.Item{{When: cond.True, Value: option, Loose: true}})
+		}
+		fields := m.NewList()
+		for _, field := range strings.Fields(t.String) {
+			fields.Add(cond.True, m.Like(t, strings.ReplaceAll(field, keepSpace, " ")))
+		}
+		return fields
+	})
+}
+
+// expandGlobs prepares the words of a for loop: a pattern gives the project's scripts, or unknown files.
+func (m *Model) expandGlobs(items []value.Item) (expanded []value.Item) {
+	for _, it := range items {
+		t, ok := it.Value.(*value.Text)
+		if !ok || !strings.Contains(t.String, "*") {
+			it.Spread = it.Spread || it.Loose
+			expanded = append(expanded, it)
+			continue
+		}
+		before := len(expanded)
+		for _, script := range m.Ask.Paths(ir.Shell) {
+			if matched, _ := path.Match(value.CleanPath(t.String), index.Root+"/"+script); matched {
+				expanded = append(expanded, value.Item{When: it.When, Value: m.Like(t, index.Root+"/"+script)})
+			}
+		}
+		if len(expanded) == before {
+			expanded = append(expanded, value.Item{When: it.When, Value: &value.Unknown{}, Spread: true})
+		}
+	}
+	return expanded
+}
+
+var quoteGlob = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+
+// glob expands a word to a pattern, in which what was quoted matches only itself.
+func (m *Model) glob(word ir.Word) value.Value {
+	parts := make([]value.Value, len(word.Parts))
+	for i, part := range word.Parts {
+		if parts[i] = m.scalar(m.partValue(word, part)); part.Quoted {
+			parts[i] = m.MapText(parts[i], quoteGlob.Replace)
+		}
+	}
+	return m.Concat(parts...)
+}

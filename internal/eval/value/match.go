@@ -1,0 +1,187 @@
+package value
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+)
+
+// TextTest is a test of one string against another.
+type TextTest struct {
+	name  string
+	holds func(s, part string) bool
+	// edge is the known text at the end where the test looks, if it looks at one end only.
+	edge func(string) string
+}
+
+// The tests.
+var (
+	Prefix    = TextTest{"prefix", strings.HasPrefix, hole.Head}
+	Suffix    = TextTest{"suffix", strings.HasSuffix, hole.Tail}
+	Substring = TextTest{"substring", strings.Contains, nil}
+)
+
+// MatchText returns the condition that a test holds of subject and part, or of one of a list of parts.
+func (d *Domain) MatchText(test TextTest, subject, part Value) cond.Cond {
+	return d.both(subject, part, func(x, y Value) cond.Cond {
+		if alternatives, ok := y.(*List); ok {
+			result := cond.False
+			for _, it := range d.Items(alternatives, Global) {
+				result = d.Or(result, d.And(it.When, d.MatchText(test, x, it.Value)))
+			}
+			return result
+		}
+		s, sKnown := x.(*Text)
+		p, pKnown := y.(*Text)
+		switch {
+		case IsNull(x):
+			return cond.False
+		case !sKnown || !pKnown:
+			return d.Relate(test.name, x, y)
+		case test.holds(s.String, p.String):
+			d.Keys.NoteMatch(s, p.String, p.At)
+			return cond.True
+		case hole.Known(p.String) && (hole.Known(s.String) || IsListedKey(s)):
+			return cond.False
+		case test.edge != nil && !test.holds(test.edge(s.String), test.edge(p.String)) && !test.holds(test.edge(p.String), test.edge(s.String)):
+			return cond.False
+		}
+		return d.Relate(test.name, x, y)
+	})
+}
+
+// IsListedKey reports whether t is a tracked key's name or entry. Its value is taken to match nothing.
+func IsListedKey(t *Text) bool { return t.Listed && hole.Index(t.String) != 0 }
+
+// isEntry reports whether t is NAME=value with a known name.
+func isEntry(t *Text) bool {
+	name, _, found := CutAssignment(hole.Head(t.String))
+	return found && name == strings.ToUpper(name)
+}
+
+// Pattern is a regular expression.
+type Pattern struct {
+	Source string
+	Global bool
+}
+
+var compiled sync.Map
+
+// compile returns nil for a pattern that Go's syntax lacks.
+func (p *Pattern) compile() *regexp.Regexp {
+	known, ok := compiled.Load(p.Source)
+	if !ok {
+		expression, _ := regexp.Compile(p.Source)
+		known, _ = compiled.LoadOrStore(p.Source, expression)
+	}
+	return known.(*regexp.Regexp)
+}
+
+// PatternOf returns a string as a regular expression.
+func (d *Domain) PatternOf(v Value) Value {
+	return d.Lift(v, func(known Value) Value {
+		if _, ok := known.(*Pattern); ok {
+			return known
+		}
+		if t, ok := d.Expand(known, Deep).(*Text); ok && hole.Known(t.String) {
+			return &Pattern{Source: t.String}
+		}
+		return d.Derive(known)
+	})
+}
+
+// MatchPattern returns the condition that a regular expression, wrapped in before and after, matches.
+func (d *Domain) MatchPattern(expression, subject Value, before, after string) cond.Cond {
+	return d.both(subject, d.PatternOf(expression), func(x, y Value) cond.Cond {
+		p, isPattern := y.(*Pattern)
+		s, isText := x.(*Text)
+		if isPattern && isText && (hole.Known(s.String) || IsListedKey(s) || isEntry(s)) {
+			if wrapped := (&Pattern{Source: before + "(?:" + p.Source + ")" + after}).compile(); wrapped != nil {
+				matched := wrapped.MatchString(hole.Fill(s.String, func(rune) string { return "1" }))
+				if matched {
+					d.notePatternMatch(s, p)
+				}
+				return cond.Of(matched)
+			}
+		}
+		return d.NewAtom(d.TaintOf(x, 2) | d.TaintOf(y, 2))
+	})
+}
+
+// notePatternMatch tells a pattern that spells the name out from one that would match a longer name as well.
+func (d *Domain) notePatternMatch(subject *Text, p *Pattern) {
+	name, _, _ := strings.Cut(subject.String, "=")
+	if p.compile().MatchString(name + "_X" + subject.String[len(name):]) {
+		name = p.Source
+	}
+	d.Keys.NoteMatch(subject, name, ir.Span{})
+}
+
+// GlobPattern returns the regular expression for a shell pattern, in which a backslash quotes.
+func GlobPattern(glob string) string {
+	var expression strings.Builder
+	for i := 0; i < len(glob); i++ {
+		switch c := glob[i]; {
+		case c == '*':
+			expression.WriteString("(?s:.*)")
+		case c == '?':
+			expression.WriteString("(?s:.)")
+		case c == '[' && strings.IndexByte(glob[i:], ']') > 1:
+			end := i + strings.LastIndexByte(glob[i:], ']')
+			expression.WriteString(strings.Replace(glob[i:end+1], "[!", "[^", 1))
+			i = end
+		default:
+			if c == '\\' && i+1 < len(glob) {
+				i++
+			}
+			expression.WriteString(regexp.QuoteMeta(glob[i : i+1]))
+		}
+	}
+	return expression.String()
+}
+
+// UnquoteGlob removes a shell pattern's backslashes.
+var UnquoteGlob = strings.NewReplacer(`\\`, `\`, `\`, "")
+
+// MatchGlob returns the condition that a shell pattern matches the whole subject.
+func (d *Domain) MatchGlob(subject, glob Value) cond.Cond {
+	return d.Where(d.Expand(glob, Shallow), func(option Value) cond.Cond {
+		g, ok := option.(*Text)
+		if !ok {
+			return d.Equal(subject, option)
+		}
+		inner := strings.TrimSuffix(strings.TrimPrefix(g.String, "*"), "*")
+		if !IsGlob(inner) && !strings.HasSuffix(inner, `\`) {
+			plain := d.Like(g, UnquoteGlob.Replace(inner))
+			starts, ends := strings.HasPrefix(g.String, "*"), strings.HasSuffix(g.String, "*")
+			switch {
+			case g.String == "*":
+				return cond.True
+			case starts && ends:
+				return d.MatchText(Substring, subject, plain)
+			case starts:
+				return d.MatchText(Suffix, subject, plain)
+			case ends:
+				return d.MatchText(Prefix, subject, plain)
+			}
+			return d.Equal(subject, plain)
+		}
+		return d.MatchPattern(d.Like(g, GlobPattern(g.String)), subject, "^", "$")
+	})
+}
+
+// IsGlob reports whether a shell pattern has an unquoted wildcard.
+func IsGlob(s string) bool {
+	for i := 0; i < len(s); i++ {
+		if s[i] == '\\' {
+			i++
+		} else if strings.IndexByte("*?[", s[i]) >= 0 {
+			return true
+		}
+	}
+	return false
+}

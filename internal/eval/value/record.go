@@ -1,0 +1,325 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+)
+
+// Record is a dictionary, map, object, struct or environment.
+type Record struct {
+	Entries []*Entry
+	byKey   map[string]*Entry
+	Made    cond.Cond
+	Type    ir.Type
+	// Class is set for an instance of one, and Command for a command that can be started. Their types belong to the
+	// interpreter and the libraries.
+	Class, Command any
+	// CopiedAt lists where an environment was copied into this one, and Scrubbed means that something was then removed.
+	CopiedAt            []ir.Span
+	Scrubbed, searching bool
+}
+
+// Entry is a member of a Record, on the paths where When holds.
+type Entry struct {
+	Key   *Text
+	When  cond.Cond
+	Value Value
+	// Spread means that v is an unknown whose entries were added.
+	Spread bool
+	// Assigned marks a shell variable that is in the environment only if it was inherited.
+	Assigned bool
+}
+
+// NewRecord returns an empty record.
+func (d *Domain) NewRecord() *Record { return &Record{Made: d.Path} }
+
+// Find returns the entry with exactly this key, or nil.
+func (r *Record) Find(key string) *Entry {
+	const few = 8
+	if r.byKey == nil && len(r.Entries) > few {
+		r.byKey = make(map[string]*Entry, len(r.Entries))
+		for _, e := range r.Entries {
+			r.byKey[e.Key.String] = e
+		}
+	}
+	if r.byKey != nil {
+		return r.byKey[key]
+	}
+	for _, e := range r.Entries {
+		if e.Key.String == key {
+			return e
+		}
+	}
+	return nil
+}
+
+// Insert adds an entry whose key is new.
+func (r *Record) Insert(e *Entry) {
+	r.Entries = append(r.Entries, e)
+	if r.byKey != nil {
+		r.byKey[e.Key.String] = e
+	}
+}
+
+// CloneRecord returns a copy whose entries can be changed.
+func (d *Domain) CloneRecord(r *Record) *Record {
+	d.Step(len(r.Entries) / 8)
+	copied := *r
+	copied.Made, copied.byKey, copied.searching = d.Path, nil, false
+	entries := make([]Entry, len(r.Entries))
+	copied.Entries = make([]*Entry, len(r.Entries))
+	for i, e := range r.Entries {
+		entries[i] = *e
+		copied.Entries[i] = &entries[i]
+	}
+	return &copied
+}
+
+// KeyOf returns a value as the key of an entry.
+func (d *Domain) KeyOf(v Value) *Text {
+	if t, ok := v.(*Text); ok {
+		return t
+	}
+	return d.NewText(d.StringOf(v))
+}
+
+// Store sets an entry on the current path.
+func (d *Domain) Store(r *Record, key, v Value) {
+	d.ForEach(d.Expand(key, Shallow), func(option Value) {
+		name := d.KeyOf(option)
+		if r == d.Host.ProcessEnv() && !d.Keys.ChangeProcessEnv(name, false) {
+			return
+		}
+		if !name.Listed {
+			d.Keys.Touch(name.String)
+		}
+		d.Put(r, name, d.Since(r.Made), v)
+	})
+}
+
+// Put sets an entry where when holds, without being observed as Store is.
+func (d *Domain) Put(r *Record, key *Text, when cond.Cond, v Value) *Entry {
+	e := r.Find(key.String)
+	if e == nil {
+		e = &Entry{Key: key, When: when, Value: v}
+		r.Insert(e)
+		return e
+	}
+	if key.Listed && !d.Implies(d.And(d.Path, e.When), d.Where(e.Value, func(old Value) cond.Cond { return cond.Of(old == v) })) && IsInherited(v) {
+		d.Keys.NoteAttempt(key.String, "a later copy of the environment puts it back")
+	}
+	e.Value, e.When = d.Choose(d.Or(when, e.When.Not()), v, e.Value), d.Or(e.When, when)
+	e.Key, e.Assigned = key, false
+	return e
+}
+
+// Remove deletes an entry on the current path. A key that is not known may be any that it could equal.
+func (d *Domain) Remove(r *Record, key Value) {
+	d.ForEach(d.Expand(key, Global), func(option Value) {
+		name := d.KeyOf(option)
+		if r == d.Host.ProcessEnv() && !d.Keys.ChangeProcessEnv(name, true) {
+			return
+		}
+		r.Scrubbed = true
+		when := d.Since(r.Made)
+		if hole.Known(name.String) || name.Listed {
+			d.Keys.NoteRemoval(name)
+			if e := r.Find(name.String); e != nil {
+				e.When = d.And(e.When, when.Not())
+			} else if d.Inherits(r) && !d.Host.Tracks(name.String) {
+				r.Insert(&Entry{Key: name, When: when.Not(), Value: d.Inherited(name.String, false)})
+			}
+			return
+		}
+		doubt := d.And(when, d.Marked(TaintListed|d.TaintOf(name, 2)&TaintParam))
+		for _, e := range r.Entries {
+			if MayEqual(e.Key.String, name.String) {
+				e.When = d.And(e.When, doubt.Not())
+			}
+		}
+	})
+}
+
+// Spread copies the entries of v into a record, on the current path.
+func (d *Domain) Spread(r *Record, v Value) {
+	d.ForEach(d.Resolve(v, d.EffortFor(v)), func(option Value) {
+		switch source := option.(type) {
+		case *Record:
+			d.Step(len(source.Entries) / 4)
+			r.Scrubbed = r.Scrubbed || source.Scrubbed
+			r.CopiedAt = append(slices.Clip(r.CopiedAt), d.Keys.CopySites(source)...)
+			for _, e := range slices.Clone(source.Entries) {
+				if r == d.Host.ProcessEnv() && !d.Keys.ChangeProcessEnv(e.Key, false) {
+					continue
+				}
+				if when := d.And(d.Since(r.Made), e.When); when != cond.False {
+					copied := d.Put(r, e.Key, when, e.Value)
+					copied.Spread, copied.Assigned = e.Spread, e.Assigned
+				}
+			}
+		case *List:
+			d.storePairs(r, source)
+		case *Unknown:
+			d.Put(r, d.KeyOf(source), d.Since(r.Made), source).Spread = true
+		}
+	})
+}
+
+// storePairs sets an entry for each [key, value] item.
+func (d *Domain) storePairs(r *Record, pairs *List) {
+	for _, it := range d.Items(pairs, Deep) {
+		d.Under(it.When, func() {
+			if it.Spread {
+				d.Spread(r, d.SomeElement(it.Value))
+			} else {
+				d.Store(r, d.Host.ItemOf(it.Value, Number{Int: 0}), d.Host.ItemOf(it.Value, Number{Int: 1}))
+			}
+		})
+	}
+}
+
+// Lookup returns the value under a key, or null.
+func (d *Domain) Lookup(r *Record, key Value) Value {
+	e := Shallow
+	if len(r.Entries) > 0 && !d.LowOnBudget() && !d.Inherits(r) {
+		e = Deep
+	}
+	return d.Each(d.Expand(key, e), func(option Value) Value {
+		name := d.KeyOf(option)
+		found := r.Find(name.String)
+		if found == nil || found.Spread {
+			return d.lookupMissing(r, name)
+		}
+		if name.Listed && !d.Inherits(r) {
+			d.Keys.NoteNamed(name.String, found.Key.At)
+		}
+		v := d.Narrow(found.Value)
+		if when := d.Relative(found.When); when != cond.True {
+			v = d.Choose(when, v, d.fromSpreads(r, name))
+		}
+		if !name.Listed && (r == d.Host.ProcessEnv() || IsInherited(v)) {
+			return d.Keys.ReadKey(name, v)
+		}
+		return v
+	})
+}
+
+func (d *Domain) lookupMissing(r *Record, name *Text) Value {
+	// A tracked key has an entry unless it was removed.
+	if d.Inherits(r) && !d.Host.Tracks(name.String) {
+		if hole.Known(name.String) {
+			return d.Keys.ReadKey(name, d.Inherited(name.String, false))
+		}
+		return d.Derive(name)
+	}
+	result := d.fromSpreads(r, name)
+	if hole.Known(name.String) && !name.Listed && r.Type.Name != "" {
+		return result
+	}
+	for _, e := range r.Entries {
+		// A table looked up by an unknown name gives any of its values.
+		if !e.Spread && (!hole.Known(name.String) || !hole.Known(e.Key.String)) && MayEqual(name.String, e.Key.String) {
+			result = d.Choose(d.And(e.When, d.Equal(d.Like(name, name.String), d.Like(e.Key, e.Key.String))), e.Value, result)
+		}
+	}
+	return result
+}
+
+func (d *Domain) fromSpreads(r *Record, name *Text) Value {
+	var result Value = Null{}
+	// What was spread into a record may turn out to be that record.
+	if r.searching {
+		return result
+	}
+	r.searching = true
+	defer func() { r.searching = false }()
+	for _, e := range r.Entries {
+		if e.Spread {
+			result = d.Choose(d.Relative(e.When), d.Host.ItemOf(e.Value, name), result)
+		}
+	}
+	return result
+}
+
+// Field returns the value of a named entry, or nil if the record never has one.
+func (d *Domain) Field(v Value, name string) Value {
+	found := d.Each(d.Resolve(v, Deep), func(option Value) Value {
+		switch option := option.(type) {
+		case *Record:
+			return d.Lookup(option, d.NewText(name))
+		case *Unknown:
+			return d.Host.MemberOfUnknown(option, name, ir.Type{})
+		}
+		return Null{}
+	})
+	if IsNull(found) {
+		return nil
+	}
+	return found
+}
+
+// Has returns the condition that a record has a key.
+func (d *Domain) Has(r *Record, key Value) cond.Cond {
+	return d.Where(d.Expand(key, Shallow), func(option Value) cond.Cond {
+		name := d.KeyOf(option)
+		if d.Inherits(r) && !name.Listed {
+			return d.Exists(d.Lookup(r, name))
+		}
+		if found := r.Find(name.String); found != nil && !found.Spread && d.Relative(found.When) == cond.True {
+			if name.Listed && !d.Inherits(r) {
+				d.Keys.NoteNamed(name.String, found.Key.At)
+			}
+			return cond.True
+		}
+		result := cond.False
+		for _, e := range r.Entries {
+			if e.Spread {
+				result = d.Or(result, d.And(e.When, d.Relate("in", e.Value, name)))
+			} else if MayEqual(name.String, e.Key.String) {
+				result = d.Or(result, d.And(e.When, d.Equal(d.Like(name, name.String), d.Like(e.Key, e.Key.String))))
+			}
+		}
+		return result
+	})
+}
+
+func (d *Domain) hasEntries(r *Record) cond.Cond {
+	result := cond.Of(r.Class != nil || r.Type.Name != "")
+	for _, e := range r.Entries {
+		when := e.When
+		if e.Spread {
+			when = d.And(when, d.NonEmpty(e.Value))
+		}
+		if result = d.Or(result, when); result == cond.True {
+			break
+		}
+	}
+	return result
+}
+
+// EntryList returns a list with an item made from each entry.
+func (d *Domain) EntryList(r *Record, makeItem func(key, v Value) Value) *List {
+	l := d.NewList()
+	for _, e := range slices.Clone(r.Entries) {
+		when := d.Relative(e.When)
+		switch {
+		case when == cond.False:
+		case e.Spread:
+			l.Items = append(l.Items, Item{When: when, Value: d.SomeElement(e.Value), Spread: true})
+		default:
+			key := *e.Key
+			if r == d.Host.ProcessEnv() {
+				key.At, key.Listed = d.Host.Location(), true
+			}
+			l.Add(when, makeItem(d.Like(&key, key.String), d.Narrow(e.Value)))
+		}
+	}
+	d.Step(len(l.Items) / 4)
+	return l
+}
+
+// MapType marks JavaScript's Map, whose entries are not its properties.
+var MapType = ir.Type{Name: "Map"}

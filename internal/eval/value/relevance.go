@@ -1,0 +1,86 @@
+package value
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/envlint/envlint/internal/known/lexicon"
+)
+
+// PlainlyRelevant reports whether a value shows, without any work, something that bears on a launch.
+func (d *Domain) PlainlyRelevant(v Value, depth int) bool {
+	return slices.ContainsFunc(OptionsOf(v), func(o Option) bool {
+		if l, ok := o.Value.(*List); ok {
+			return depth > 0 && slices.ContainsFunc(l.Items, func(it Item) bool { return d.PlainlyRelevant(it.Value, depth-1) })
+		}
+		return Holds[*Text](o.Value) && d.Relevant(o.Value) && !d.IsProse(o.Value) || d.HoldsEnvOrCommand(o.Value, 1)
+	})
+}
+
+// HoldsEnvOrCommand reports whether v is or holds an environment or a command.
+func (d *Domain) HoldsEnvOrCommand(v Value, depth int) bool {
+	return slices.ContainsFunc(OptionsOf(v), func(o Option) bool {
+		switch v := o.Value.(type) {
+		case *Record:
+			return v.Command != nil || d.Inherits(v) || depth > 0 && slices.ContainsFunc(v.Entries, func(e *Entry) bool {
+				return d.Host.Tracks(e.Key.String) || d.HoldsEnvOrCommand(e.Value, depth-1)
+			})
+		case *Unknown:
+			return v.Value != nil && d.HoldsEnvOrCommand(v.Value, depth) || v.Compute != nil && slices.ContainsFunc(v.Names, lexicon.ConcernsEnvironment)
+		}
+		return false
+	})
+}
+
+var sentence = regexp.MustCompile(`^[A-Z][a-z][^ ]* `)
+
+// IsProse reports whether a value reads as a message for people.
+func (d *Domain) IsProse(v Value) bool {
+	t, ok := v.(*Text)
+	return ok && sentence.MatchString(t.String)
+}
+
+// EffortFor returns how much work it is worth to find what a collection holds.
+func (d *Domain) EffortFor(v Value) Effort {
+	for _, o := range OptionsOf(v) {
+		if u, ok := o.Value.(*Unknown); ok && slices.ContainsFunc(u.Names, lexicon.ConcernsEnvironment) {
+			return Global
+		}
+	}
+	if d.LowOnBudget() {
+		return Shallow
+	}
+	return Deep
+}
+
+// Relevant reports whether a value, or anything that its holes may stand for, bears on a launch.
+func (d *Domain) Relevant(v Value) bool {
+	d.Searches++
+	return d.relevantWithin(v)
+}
+
+func (d *Domain) relevantWithin(v Value) (found bool) {
+	d.Step(1)
+	switch v := v.(type) {
+	case *Text:
+		found = d.Host.RelevantText(v.String)
+		d.EachHole(v.String, func(inner Value) { found = found || d.relevantWithin(inner) })
+	case *Choice:
+		if v.Searched == d.Searches {
+			return false
+		}
+		v.Searched = d.Searches
+		for _, o := range v.Options {
+			found = found || d.relevantWithin(o.Value)
+		}
+	case *Unknown:
+		if v.Value == nil || v.Searched == d.Searches {
+			return false
+		}
+		v.Searched = d.Searches
+		return d.relevantWithin(v.Value)
+	case *Record, callable, *List:
+		return true
+	}
+	return found
+}

@@ -1,0 +1,282 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Taint says what an unknown was made from. The atoms of its tests carry the same bits as marks.
+type Taint = cond.Mark
+
+// The taints.
+const (
+	// TaintEvidence is something that a child cannot inherit, such as a process id.
+	TaintEvidence = seen.Evidence
+	// TaintParam is a parameter of the root, and TaintOuterParam one of a function that is surveyed for its stores.
+	TaintParam Taint = 1 << iota
+	TaintOuterParam
+	// TaintListed is the name of a tracked key in a loop over an environment. A test of it that cannot be decided
+	// leaves the key's fate in doubt.
+	TaintListed
+	// TaintOther is the name that stands for all the keys that are not tracked.
+	TaintOther
+	// TaintKey is the value of a key that was read by name.
+	TaintKey
+	// TaintKept is taken from an object or a global that was there before the call.
+	TaintKept
+	// TaintPoolEnv is the environment that a pool was asked for. MarkPoolMatch is its comparison with something kept.
+	TaintPoolEnv
+	MarkPoolMatch
+	// TaintSelf is the path of the running program.
+	TaintSelf
+	// TaintAbandoned is what the project's code works out, and was too much work to follow. It may be any scrub.
+	TaintAbandoned
+	// TaintComputed is the result of a call.
+	TaintComputed
+
+	// Contagious are the taints that pass from the arguments of a call to its result.
+	Contagious = TaintEvidence | TaintParam | TaintOuterParam | TaintListed | TaintOther | TaintPoolEnv | TaintAbandoned
+)
+
+// Effort is how much work a value is worth.
+type Effort uint8
+
+// The efforts.
+const (
+	// Cached takes only what was worked out already.
+	Cached Effort = iota
+	// Shallow runs small functions, to decide a test.
+	Shallow
+	// Deep runs any function.
+	Deep
+	// Global also looks through the project for what is stored in a field.
+	Global
+)
+
+// Unknown is a value that is not known, or not yet.
+type Unknown struct {
+	// Names are the variables and fields that have held it, the latest last.
+	Names []string
+	Type  ir.Type
+	Taint Taint
+	// Compute works the value out, or returns nil if it cannot with this effort.
+	Compute func(Effort) Value
+	tried   Effort
+	Value   Value
+
+	// Variable is set for the inherited value of an environment variable, and Read where it was asked for by name.
+	Variable *Variable
+	Read     *seen.Read
+	// source is the unknown that this one is a part of, or was made from.
+	source *Unknown
+	// LengthOf is set for the length of something.
+	LengthOf Value
+	// Launches are those of a process handle.
+	Launches []*seen.Launch
+
+	Members map[string]Value
+	Facts   *Facts
+	Hole    string
+	// Searched is the last search that came by.
+	Searched int
+}
+
+// Name returns the latest variable or field that held the unknown, or "".
+func (u *Unknown) Name() string {
+	if len(u.Names) == 0 {
+		return ""
+	}
+	return u.Names[len(u.Names)-1]
+}
+
+// Label notes that a variable or field of this name holds v.
+func Label(v Value, name string) {
+	if name == "" || name[0] == '#' {
+		return
+	}
+	for _, o := range OptionsOf(v) {
+		if u, ok := o.Value.(*Unknown); ok && len(u.Names) < limit.Names && !slices.Contains(u.Names, name) {
+			u.Names = append(u.Names, name)
+		}
+	}
+}
+
+// Derive returns an unknown made from the given values.
+func (d *Domain) Derive(parts ...Value) *Unknown {
+	u := &Unknown{}
+	for _, part := range parts {
+		if u.Taint |= d.TaintOf(part, 2) & Contagious; u.source == nil {
+			u.source = d.SourceOf(part, 1)
+		}
+	}
+	return u
+}
+
+// TaintOf returns what a value was made from, looking so deep into it.
+func (d *Domain) TaintOf(v Value, depth int) (t Taint) {
+	if depth < 0 {
+		return 0
+	}
+	switch v := v.(type) {
+	case *Unknown:
+		if v.Value != nil {
+			return d.TaintOf(v.Value, depth-1)
+		}
+		return v.Taint
+	case cond.Cond:
+		return d.Marks(v) & (TaintPoolEnv | MarkPoolMatch)
+	case *Text:
+		if v.Listed && hole.Index(v.String) != 0 {
+			t = TaintListed
+		}
+		d.EachHole(v.String, func(inner Value) { t |= d.TaintOf(inner, depth-1) })
+	case *Choice:
+		for _, o := range v.Options {
+			t |= d.TaintOf(o.Value, depth-1)
+		}
+	case *List:
+		for _, it := range v.Items[:min(len(v.Items), limit.TaintSample)] {
+			t |= d.TaintOf(it.Value, depth-1) &^ TaintListed
+		}
+	case *Record:
+		for _, e := range v.Entries[max(0, len(v.Entries)-limit.TaintSample):] {
+			t |= d.TaintOf(e.Value, depth-1)
+		}
+	}
+	return t
+}
+
+// Resolve works out as much of v as the effort allows.
+func (d *Domain) Resolve(v Value, e Effort) Value {
+	switch v := v.(type) {
+	case *Unknown:
+		if v.Value == nil && resolvable(v, e) && (e > Shallow || !d.LowOnBudget()) {
+			// Setting tried first also ends a cycle.
+			v.tried = e
+			d.settle(v, v.Compute(e))
+		}
+		if v.Value != nil {
+			return d.Resolve(v.Value, e)
+		}
+	case *Choice:
+		if slices.ContainsFunc(v.Options, func(o Option) bool { return resolvable(o.Value, e) }) {
+			d.Step(len(v.Options))
+			return d.Each(v, func(option Value) Value { return d.Resolve(option, e) })
+		}
+		return d.Narrow(v)
+	}
+	return v
+}
+
+func resolvable(v Value, e Effort) bool {
+	u, ok := v.(*Unknown)
+	return ok && (u.Value != nil || u.Compute != nil && u.tried < e)
+}
+
+func (d *Domain) settle(u *Unknown, v Value) {
+	if v == nil || leadsTo(v, u, 16) {
+		return
+	}
+	for _, name := range u.Names {
+		Label(v, name)
+	}
+	u.Value, u.Compute = d.reconcile(u, v), nil
+}
+
+func leadsTo(v Value, target *Unknown, depth int) bool {
+	return slices.ContainsFunc(OptionsOf(v), func(o Option) bool {
+		u, ok := o.Value.(*Unknown)
+		return ok && (u == target || u.Value != nil && (depth == 0 || leadsTo(u.Value, target, depth-1)))
+	})
+}
+
+// reconcile makes a value that was worked out late agree with an earlier test of whether it is there.
+func (d *Domain) reconcile(u *Unknown, v Value) Value {
+	c, ok := v.(*Choice)
+	if !ok || u.Facts == nil {
+		return v
+	}
+	var missing, present Value
+	for _, o := range c.Options {
+		if t, isText := o.Value.(*Text); IsNull(o.Value) || isText && t.String == "" {
+			missing = o.Value
+		} else {
+			present = d.Choose(o.When, o.Value, present)
+		}
+	}
+	if missing == nil {
+		return v
+	}
+	return d.Choose(u.Facts.Exists, present, missing)
+}
+
+// Lift applies f to each option of v. For an unknown it does so once that is worked out, if ever.
+func (d *Domain) Lift(v Value, f func(Value) Value) Value {
+	return d.Each(d.Resolve(v, Cached), func(option Value) Value {
+		u, ok := option.(*Unknown)
+		if !ok {
+			return f(option)
+		}
+		result := &Unknown{Names: slices.Clone(u.Names), Taint: u.Taint &^ TaintKey, source: d.SourceOf(u, 0)}
+		if u.Compute == nil {
+			return result
+		}
+		return d.Host.Lazy(result, func(e Effort) Value {
+			if resolved := d.Resolve(u, e); resolved != Value(u) {
+				return d.Lift(resolved, f)
+			}
+			result.Taint |= u.Taint & TaintAbandoned
+			return nil
+		})
+	})
+}
+
+// OnDemand returns an unknown that is worked out by whichever code first looks at it.
+func (d *Domain) OnDemand(compute func() Value) *Unknown {
+	return &Unknown{Compute: func(Effort) Value { return compute() }}
+}
+
+// MemberOnce returns a member of an unknown, the same each time.
+func (d *Domain) MemberOnce(u *Unknown, name string, create func() Value) Value {
+	if known, ok := u.Members[name]; ok {
+		return d.Narrow(known)
+	}
+	if u.Members == nil {
+		u.Members = map[string]Value{}
+	}
+	v := create()
+	u.Members[name] = v
+	return v
+}
+
+// SourceOf returns the unknown that a value was first taken from, or nil.
+func (d *Domain) SourceOf(v Value, depth int) (source *Unknown) {
+	if depth < 0 {
+		return nil
+	}
+	switch v := v.(type) {
+	case *Unknown:
+		if v.Variable == nil && v != d.OtherName {
+			source = v
+			if v.source != nil {
+				source = v.source
+			}
+		}
+	case *Text:
+		d.EachHole(v.String, func(inner Value) {
+			if source == nil {
+				source = d.SourceOf(inner, depth-1)
+			}
+		})
+	case *Choice:
+		for i := 0; source == nil && i < len(v.Options); i++ {
+			source = d.SourceOf(v.Options[i].Value, depth-1)
+		}
+	}
+	return source
+}

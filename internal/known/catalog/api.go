@@ -1,0 +1,160 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/table"
+)
+
+// EnvRules says how a launch API treats the environment that it is given.
+type EnvRules struct {
+	// NilIsEmpty means that no environment gives the child none, rather than this process's.
+	NilIsEmpty bool
+	// FirstWins means that duplicates are passed on, and the child reads the first.
+	FirstWins bool
+	// UndefinedIsText means that an undefined value arrives as a string, not as no entry.
+	UndefinedIsText bool
+}
+
+// Shape says how a launch API is told what to run.
+type Shape uint8
+
+// The shapes.
+const (
+	// ListOrString is an argument list, or a string that the shell option makes shell text.
+	ListOrString Shape = iota
+	// ListOrShell is an argument list or shell text.
+	ListOrShell
+	ShellString
+	// SpreadArgs is the program and its arguments, one by one.
+	SpreadArgs
+	// ProgramAndArgs is the program, and then perhaps a list of its arguments.
+	ProgramAndArgs
+	// ProgramAndArgv is the program, and then a list that starts with its name again. ProgramAndEach is that list spread.
+	ProgramAndArgv
+	ProgramAndEach
+	// NodeModule is a script for node, and then perhaps its arguments.
+	NodeModule
+	// GoCommand makes an exec.Cmd, and StartsCommand starts one.
+	GoCommand
+	StartsCommand
+)
+
+// LaunchAPI describes a library function that starts a process.
+type LaunchAPI struct {
+	Shape Shape
+	// From is the position of the command. Env is that of the environment if above 0, and with LastEnv it comes last.
+	From, Env int
+	LastEnv   bool
+	// Attributes means that the argument at Env is a struct with the field Env.
+	Attributes bool
+	Rules      EnvRules
+	// Merges lays the environment over the process's unless extendEnv is false.
+	Merges bool
+	// Replaces means that the call does not return, and Detaches that the process runs on unless it is waited for.
+	Replaces, Detaches bool
+}
+
+var launchAPIs = map[ir.Language]map[string]LaunchAPI{
+	ir.Go: table.ByName(map[string]LaunchAPI{
+		"os/exec.Command golang.org/x/sys/execabs.Command":               {Shape: GoCommand},
+		"os/exec.CommandContext golang.org/x/sys/execabs.CommandContext": {Shape: GoCommand, From: 1},
+		"os/exec.Cmd": {Shape: GoCommand},
+		"syscall.Exec golang.org/x/sys/unix.Exec": {Shape: ProgramAndArgv, Env: 2, Rules: EnvRules{NilIsEmpty: true, FirstWins: true}},
+		"syscall.ForkExec syscall.StartProcess":   {Shape: ProgramAndArgv, Env: 2, Attributes: true, Detaches: true, Rules: EnvRules{NilIsEmpty: true, FirstWins: true}},
+		"os.StartProcess":                         {Shape: ProgramAndArgv, Env: 2, Attributes: true, Detaches: true, Rules: EnvRules{FirstWins: true}},
+		"github.com/creack/pty.Start github.com/creack/pty.StartWithSize github.com/creack/pty.StartWithAttrs " +
+			"github.com/creack/pty/v2.Start github.com/creack/pty/v2.StartWithSize": {Shape: StartsCommand},
+	}),
+	ir.Python: table.ByName(map[string]LaunchAPI{
+		"subprocess.run subprocess.call subprocess.check_call subprocess.check_output": {Shape: ListOrString},
+		"subprocess.Popen psutil.Popen": {Shape: ListOrString, Detaches: true},
+		"subprocess.getoutput subprocess.getstatusoutput os.system os.popen asyncio.create_subprocess_shell " +
+			"asyncio.subprocess.create_subprocess_shell pexpect.run": {Shape: ShellString},
+		"asyncio.create_subprocess_exec asyncio.subprocess.create_subprocess_exec": {Shape: SpreadArgs},
+		"anyio.open_process anyio.run_process trio.run_process trio.lowlevel.open_process pty.spawn " +
+			"ptyprocess.PtyProcess.spawn ptyprocess.PtyProcessUnicode.spawn": {Shape: ListOrShell},
+		"pexpect.spawn pexpect.spawnu pexpect.popen_spawn.PopenSpawn": {Shape: ProgramAndArgs},
+		"os.execv os.execvp":             {Shape: ProgramAndArgv, Replaces: true},
+		"os.execve os.execvpe":           {Shape: ProgramAndArgv, Env: 2, Replaces: true},
+		"os.execl os.execlp":             {Shape: ProgramAndEach, Replaces: true},
+		"os.execle os.execlpe":           {Shape: ProgramAndEach, LastEnv: true, Replaces: true},
+		"os.spawnv os.spawnvp":           {Shape: ProgramAndArgv, From: 1},
+		"os.spawnve os.spawnvpe":         {Shape: ProgramAndArgv, From: 1, Env: 3},
+		"os.spawnl os.spawnlp":           {Shape: ProgramAndEach, From: 1},
+		"os.spawnle os.spawnlpe":         {Shape: ProgramAndEach, From: 1, LastEnv: true},
+		"os.posix_spawn os.posix_spawnp": {Shape: ProgramAndArgv, Env: 2, Detaches: true},
+	}),
+	ir.JavaScript: table.ByName(map[string]LaunchAPI{
+		"child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync " +
+			"cross-spawn cross-spawn.spawn cross-spawn.sync": {Shape: ProgramAndArgs},
+		"child_process.exec child_process.execSync Bun.$ bun.$ zx.$ shelljs.exec": {Shape: ShellString},
+		"child_process.fork": {Shape: NodeModule},
+		"execa execa.execa execa.execaSync execa.sync nano-spawn":                           {Shape: ProgramAndArgs, Merges: true},
+		"execa.execaCommand execa.execaCommandSync execa.command execa.commandSync execa.$": {Shape: ShellString, Merges: true},
+		"execa.execaNode execa.node":                                                        {Shape: NodeModule, Merges: true},
+		"node-pty.spawn @lydell/node-pty.spawn @homebridge/node-pty-prebuilt-multiarch.spawn bun-pty.spawn": {
+			Shape: ProgramAndArgs, Rules: EnvRules{UndefinedIsText: true},
+		},
+		"Bun.spawn Bun.spawnSync bun.spawn bun.spawnSync": {Shape: ListOrString},
+	}),
+}
+
+// LaunchAPI returns the description of a library function that starts a process.
+func (c *Catalog) LaunchAPI(language ir.Language, name string) (LaunchAPI, bool) {
+	api, ok := launchAPIs[language][name]
+	return api, ok
+}
+
+// IsLaunchCall reports whether a library's name is that of a call which starts a process.
+func (c *Catalog) IsLaunchCall(language ir.Language, name string) bool {
+	_, ok := launchAPIs[language][name]
+	pack, _ := c.SDKEntryPoint(name)
+	return ok || pack != nil
+}
+
+// LaunchWords returns words of which a file that uses a launch API must contain one.
+func (c *Catalog) LaunchWords(language ir.Language) []string {
+	found := []string{}
+	add := func(name string) {
+		library, function := name, ""
+		if dot := strings.LastIndexByte(name, '.'); dot > strings.LastIndexByte(name, '/') {
+			library, function = name[:dot], name[dot+1:]
+		}
+		switch library {
+		case "os", "syscall", "asyncio", "asyncio.subprocess":
+			if library = function; name == "os.system" || name == "os.popen" {
+				// These words are all over comments. Imported by name, they come with "from os import".
+				library = "." + function
+			}
+		case "Bun", "bun":
+			library = strings.TrimSuffix(library+"."+function, "$")
+		}
+		if !slices.Contains(found, library) {
+			found = append(found, library)
+		}
+	}
+	for name := range launchAPIs[language] {
+		add(name)
+	}
+	for _, pack := range c.Packs {
+		for _, entry := range pack.SDK {
+			add(entry.Call)
+		}
+	}
+	return append(found, "libtmux", "pty", "from os import", `from "bun"`, `from 'bun'`)
+}
+
+// SDKEntryPoint returns the pack whose SDK has this call, or nil.
+func (c *Catalog) SDKEntryPoint(name string) (*Pack, EntryPoint) {
+	for _, pack := range c.Packs {
+		for _, entry := range pack.SDK {
+			if entry.Call == name {
+				return pack, entry
+			}
+		}
+	}
+	return nil, EntryPoint{}
+}

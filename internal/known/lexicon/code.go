@@ -1,0 +1,88 @@
+package lexicon
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file guesses what code does, or what a variable holds, where the evaluator cannot see it.
+
+// EndsInEnvironment reports whether a variable holds an environment or a part of one, as childEnv and extraVars do.
+func EndsInEnvironment(name string) bool {
+	return Last(name, "env", "envs", "environ", "environment", "vars")
+}
+
+// MentionsEnvironment reports whether a variable may hold an environment, as envForChild may.
+func MentionsEnvironment(name string) bool { return Any(name, "env", "environ", "environment") }
+
+// ConcernsEnvironment reports whether a variable may hold an environment, or names to take out of one.
+func ConcernsEnvironment(name string) bool {
+	return MentionsEnvironment(name) || Any(name, "envs", "vars", "unset", "scrub", "strip", "blocked", "drop")
+}
+
+// IsCompound reports whether a name has several words, which unrelated methods seldom share.
+func IsCompound(name string) bool { return len(Split(name)) > 1 }
+
+// IsPTY reports whether a variable holds a pseudo-terminal library.
+func IsPTY(variable string) bool { return Last(variable, "pty") }
+
+// RunsAtStartup reports whether a function runs once, before anything runs beside it.
+func RunsAtStartup(function string) bool {
+	return Any(function, "main", "init", "bootstrap", "setup", "startup", "cli")
+}
+
+// IsProgramField reports whether a field holds the program that its object is named after, as in claude.path.
+func IsProgramField(field string) bool {
+	return slices.Contains([]string{"path", "Path", "command", "Command", "bin", "binary", "Binary"}, field)
+}
+
+// IsTmuxProgram reports whether a variable holds tmux itself, rather than a command for it.
+func IsTmuxProgram(variable string) bool {
+	return Any(variable, "tmux") && !Any(variable, "args", "cmd", "command", "argv")
+}
+
+// IsShellProgram reports whether a variable holds a shell.
+func IsShellProgram(variable string) bool { return Any(variable, "shell", "bash", "sh") }
+
+// IsLogCall reports whether a function only shows its arguments to people.
+func IsLogCall(function string) bool {
+	return Any(function, "log", "logger", "print", "printf", "println", "debug", "info", "warn", "error", "errorf", "dumps", "stringify", "assert", "expect")
+}
+
+// TakesLock reports whether a function takes a file lock, and fails with an error if it cannot.
+func TakesLock(function string) bool { return Any(function, "flock", "lockf") }
+
+// TestsLock reports whether a function's result tells if a lock is held.
+func TestsLock(function string) bool {
+	return TakesLock(function) || function == "TryLock" || Any(function, "trylock", "locked", "held")
+}
+
+// MayScrub reports whether a function may take keys out of the environment that it is given.
+func MayScrub(function string) bool {
+	return Any(function, "scrub", "strip", "clean", "sanitize", "remove", "filter", "drop", "unset", "clear", "prepare", "apply")
+}
+
+// Decodes reports whether a function fills in the object that it is given.
+func Decodes(function string) bool {
+	return Any(function, "unmarshal", "decode", "scan", "parse", "load", "bind", "read")
+}
+
+// IsOptions reports whether a variable holds a call's options, rather than a program's arguments.
+func IsOptions(variable string) bool { return Any(variable, "options", "opts", "opt", "config") }
+
+// IsCallback reports whether a variable holds a function to call when the work is done.
+func IsCallback(variable string) bool {
+	return Any(variable, "callback", "cb", "done", "resolve", "handler")
+}
+
+// IsSourceGuard reports whether a shell variable keeps a library from being sourced twice.
+func IsSourceGuard(variable string) bool { return Any(variable, "loaded", "sourced", "included") }
+
+// IsContext reports whether a variable holds Go's context, which is no part of a command line.
+func IsContext(variable string) bool { return variable == "ctx" || variable == "context" }
+
+// IsShellFunction reports whether a command is spelled as functions are and programs seldom are.
+func IsShellFunction(command string) bool {
+	joined := strings.Contains(command, "_") || strings.Contains(command, "::")
+	return joined && !strings.ContainsAny(command, "/.")
+}
