@@ -14,7 +14,7 @@ func (m *Machine) eval(expr ir.Expr) value.Value {
 	case *ir.Str:
 		return &value.Text{String: value.Literal(n.Value), At: n.Span, Born: m.Clock}
 	case *ir.Int:
-		return value.Number{Int: n.Value}
+		return value.NumberOf(n.Value)
 	case *ir.Bool:
 		return cond.Of(n.Value)
 	case *ir.Nil:

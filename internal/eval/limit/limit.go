@@ -64,6 +64,8 @@ const (
 	Worlds = 16
 	// Text is the longest string, in bytes, and Items the longest list.
 	Text, Items = 1 << 16, 8192
+	// Number is the largest integer.
+	Number = 1 << 29
 	// LongList is the length past which a list's conditions are passed on without being simplified.
 	LongList = 256
 	// Position is the furthest position that is worked out in a list whose items are not all certain.

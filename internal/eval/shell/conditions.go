@@ -108,7 +108,7 @@ func (m *Model) numeric(v value.Value) value.Value {
 	return m.Each(v, func(option value.Value) value.Value {
 		if t, ok := option.(*value.Text); ok {
 			if n, err := strconv.Atoi(t.String); err == nil {
-				return value.Number{Int: n}
+				return value.NumberOf(n)
 			}
 		}
 		return option

@@ -114,7 +114,7 @@ func (m *Model) parameterValue(p *ir.Expansion) value.Value {
 			return v
 		}
 		if position, err := strconv.Atoi(subscript); value.Holds[*value.List](v) && (err == nil || subscript == "") {
-			return m.ItemOf(v, value.Number{Int: position})
+			return m.ItemOf(v, value.NumberOf(position))
 		}
 		return m.ItemOf(v, m.ValueOf(subscript))
 	})
@@ -197,7 +197,7 @@ func (m *Model) editParameter(p *ir.Expansion, v value.Value) value.Value {
 			if p.Name == "@" || p.Name == "*" {
 				from = max(0, from-1)
 			}
-			return m.Slice(v, value.Number{Int: from}, nil)
+			return m.Slice(v, value.NumberOf(from), nil)
 		}
 	}
 	if value.Holds[*value.List](v) {

@@ -17,7 +17,7 @@ func (d *Domain) Add(x, y Value) Value {
 	b, bNumber := y.(Number)
 	switch {
 	case aNumber && bNumber && !d.Approximate:
-		return Number{Int: a.Int + b.Int}
+		return NumberOf(a.Int + b.Int)
 	case Holds[*List](x) || Holds[*List](y):
 		return d.ListOf(d.AppendItems(d.Items(x, Cached), cond.True, y, Cached))
 	case Holds[*Text](x) || Holds[*Text](y):
@@ -41,7 +41,7 @@ func (d *Domain) Combine(op ir.Op, x, y Value) Value {
 	b, bNumber := y.(Number)
 	switch {
 	case op == ir.Subtract && aNumber && bNumber && !d.Approximate:
-		return Number{Int: a.Int - b.Int}
+		return NumberOf(a.Int - b.Int)
 	case op == ir.Subtract && Holds[*List](x):
 		return d.MapItems(x, func(v Value, _ Number) (Value, cond.Cond) { return v, d.Contains(y, v).Not() })
 	case op == ir.Union && (Holds[*Record](x) || Holds[*Record](y)):

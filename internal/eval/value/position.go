@@ -99,6 +99,9 @@ func (d *Domain) ElementOf(v Value, n int) Value {
 
 // Drop returns the items that follow the first n.
 func (d *Domain) Drop(items []Item, n int) []Item {
+	if n <= 0 {
+		return items
+	}
 	if n <= len(items) && Certain(items[:n]) {
 		return items[n:]
 	}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/ir"
 )
 
@@ -88,4 +89,12 @@ func IsContainer(v Value) bool {
 		return true
 	}
 	return false
+}
+
+// NumberOf returns an integer, or an unknown for one so large that arithmetic on positions could overflow.
+func NumberOf(n int) Value {
+	if n > limit.Number || n < -limit.Number {
+		return &Unknown{}
+	}
+	return Number{Int: n}
 }
