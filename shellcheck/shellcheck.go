@@ -3,7 +3,6 @@ package shellcheck
 
 import (
 	"errors"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/lang/shellsyntax"
 )
 
 // notAHole replaces a script's own characters from the holes' range. It has their length, so offsets hold.
@@ -36,12 +36,12 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 		return nil, errors.New("the text is not UTF-8")
 	}
 	text := hole.Fill(string(data), func(rune) string { return notAHole })
-	stmts, comments, parseErr := parse(text, dialectOf(name, data))
-	if parseErr != nil && len(stmts) == 0 {
+	script, parseErr := shellsyntax.Parse(text, shellsyntax.Dialect(name, text))
+	if script == nil {
 		return nil, parseErr
 	}
 	l := &lowerer{text: text, whole: ir.Span{File: name, End: int32(len(text))}}
-	body := l.stmts(stmts)
+	body := l.stmts(script.Stmts)
 	if l.err != nil {
 		return nil, l.err
 	}
@@ -49,7 +49,7 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 		Path:       name,
 		Language:   ir.Shell,
 		Main:       &ir.Func{Span: l.whole, Body: body},
-		Directives: l.directives(&syntax.File{Stmts: stmts, Last: comments}),
+		Directives: l.directives(script),
 	}, parseErr
 }
 
@@ -59,12 +59,12 @@ func (f *FrontEnd) LowerText(text string, at ir.Span) ([]ir.Stmt, error) {
 	if !hole.Known(text) {
 		text = unknownName.ReplaceAllString(text, `$1"$2="`)
 	}
-	stmts, _, err := parse(text, syntax.LangBash)
+	script, err := shellsyntax.Parse(text, syntax.LangBash)
 	if err != nil {
 		return nil, err
 	}
 	l := &lowerer{text: text, whole: at, pinned: true}
-	body := l.stmts(stmts)
+	body := l.stmts(script.Stmts)
 	if l.err != nil {
 		return nil, l.err
 	}
@@ -73,24 +73,6 @@ func (f *FrontEnd) LowerText(text string, at ir.Span) ([]ir.Stmt, error) {
 
 // unknownName matches the export of a name with a hole in it, which parses only in quotes.
 var unknownName = regexp.MustCompile(`(\bexport +)(\w*[\x{100000}-\x{10FFFF}][\w\x{100000}-\x{10FFFF}]*)=`)
-
-// otherShell matches a #! line that names bats or zsh, in any folder and after any options of env.
-var otherShell = regexp.MustCompile(`^#!(?:.*(?:[/ \t"'=]|-S))?(bats|zsh)(?:[-\d.]*)(?:[\s"']|$)`)
-
-// dialectOf reads sh as bash, since many scripts that say sh are run by it.
-func dialectOf(name string, data []byte) syntax.LangVariant {
-	var shell string
-	if match := otherShell.FindSubmatch(data); match != nil {
-		shell = string(match[1])
-	}
-	switch extension := strings.ToLower(path.Ext(name)); {
-	case shell == "bats" || extension == ".bats":
-		return syntax.LangBats
-	case shell == "zsh" || strings.HasPrefix(extension, ".zsh"):
-		return syntax.LangZsh
-	}
-	return syntax.LangBash
-}
 
 // lowerer holds the state of lowering one text.
 type lowerer struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/lang/shellsyntax"
 )
 
 // script is a project in which every path has the same text.
@@ -147,9 +148,9 @@ func TestLimits(t *testing.T) {
 			return shape.before + strings.Repeat(shape.open, n) + shape.middle + strings.Repeat(shape.close, n) + shape.after
 		}
 		// The padding makes the guard look while the parser is at its deepest.
-		lower(t, "a.sh", strings.Repeat("\n", guardInterval-len(shape.open)*MaxDepth+16)+nested(MaxDepth-1))
+		lower(t, "a.sh", strings.Repeat("\n", 4096-len(shape.open)*MaxDepth+16)+nested(MaxDepth-1))
 		for _, n := range []int{MaxDepth + 1, 1_000_000} {
-			if _, err := New(script(nested(n))).Lower("a.sh"); !errors.Is(err, errTooDeep) {
+			if _, err := New(script(nested(n))).Lower("a.sh"); !errors.Is(err, shellsyntax.ErrTooDeep) {
 				t.Errorf("%d times %q: got %v", n, shape.open, err)
 			}
 		}

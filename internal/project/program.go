@@ -56,7 +56,7 @@ func newProgram(tree *source.Tree, tags []string, named map[string]bool) *Progra
 	return p
 }
 
-// builds is false for a Go file that its build constraints leave out here.
+// builds is false for a Go file that its build constraints leave out on every platform.
 func (p *Program) builds(path string) bool {
 	return p.tree.Language(path) != ir.Go || p.golang.Builds(path)
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/util/charset"
 )
 
@@ -35,6 +36,18 @@ type file struct {
 		sync.Once
 		is bool
 	}
+	language struct {
+		sync.Once
+		is ir.Language
+	}
+}
+
+// start returns the text or, of a file that is too large, its head.
+func (f *file) start() ([]byte, error) {
+	if text, err := f.text(); err == nil {
+		return text, nil
+	}
+	return f.head()
 }
 
 type status struct {

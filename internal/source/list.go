@@ -14,13 +14,14 @@ import (
 
 // listing holds the files below a folder that git does not ignore, and the folders that could not be read.
 type listing struct {
+	top        string
 	files      []string
 	unreadable []finding.Skip
 }
 
 // list returns a sorted listing of a folder.
 func (d *disk) list(ctx context.Context, folder string) listing {
-	var found listing
+	found := listing{top: folder}
 	if !d.listByGit(ctx, folder, &found) {
 		d.walk(ctx, folder, nil, &found)
 	}
@@ -93,12 +94,15 @@ func (d *disk) walk(ctx context.Context, folder string, ignored patterns, found 
 			ignored = slices.Concat(ignored, parseIgnores(folder, text))
 		}
 	}
+	// A vendor folder is entered for the Go package that it may be, unless it is what was asked for.
+	inVendor := path.Base(folder) == vendor && folder != found.top
 	for _, entry := range entries {
 		switch name := prefix(folder) + entry.Name(); {
 		case ctx.Err() != nil, ignored.match(name, entry.IsDir()):
 		case !entry.IsDir():
 			found.files = append(found.files, name)
-		case !slices.Contains(foreignFolders, entry.Name()):
+		case inVendor:
+		case entry.Name() == vendor || !slices.Contains(foreignFolders, entry.Name()):
 			d.walk(ctx, name, ignored, found)
 		}
 	}

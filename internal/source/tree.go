@@ -22,6 +22,8 @@ type Options struct {
 	Tests bool
 	// Excludes, if set, matches the paths that are left out even when they are named.
 	Excludes func(path string) bool
+	// Unmarked lists files that are sources though they are marked as generated.
+	Unmarked []string
 }
 
 // Tree is a project's files. It implements ir.Sources, reads each file at most once, and only when it is asked for.
@@ -101,13 +103,22 @@ func (t *Tree) Excluded(name string) bool {
 	return t.options.Excludes != nil && t.options.Excludes(name)
 }
 
-// Language tells a file's language by its extension or first line, or returns 0.
+// Language tells a file's language by its first line or its extension, or returns 0.
 func (t *Tree) Language(name string) ir.Language {
-	if language, ok := extensionLanguage(name); ok {
-		return language
+	byName, f := extensionLanguage(name), t.file(name)
+	if byName == ir.Go {
+		return ir.Go
 	}
-	head, _ := t.file(name).head()
-	return interpreted(head)
+	f.language.Do(func() {
+		read := f.head
+		if byName != 0 {
+			// All of it will be needed, so it is opened only once.
+			read = f.start
+		}
+		head, _ := read()
+		f.language.is = languageOf(name, head[:min(len(head), headSize)])
+	})
+	return f.language.is
 }
 
 // Paths lists the source files of one language, sorted. Those that cannot be read are among them.
@@ -115,8 +126,7 @@ func (t *Tree) Paths(language ir.Language) []string { return t.paths[language]()
 
 func (t *Tree) findPaths(language ir.Language) []string {
 	walked := parallel.Filter(t.files, func(name string) bool {
-		known, ok := extensionLanguage(name)
-		return (known == language || !ok && language != ir.Go) && t.walkLanguage(".", name) == language
+		return (extensionLanguage(name) == ir.Go) == (language == ir.Go) && t.walkLanguage(".", name) == language
 	})
 	return union(walked, parallel.Filter(t.admitted, func(name string) bool { return t.Language(name) == language }))
 }
@@ -124,7 +134,7 @@ func (t *Tree) findPaths(language ir.Language) []string {
 // Compiled lists the Go files that the compiler needs: the sources, and the generated and excluded files beside them.
 func (t *Tree) Compiled() []string {
 	return union(t.Paths(ir.Go), parallel.Filter(t.files, func(name string) bool {
-		if path.Ext(name) != ".go" || inFolder(name, foreignFolders) || isTest(name, ir.Go) {
+		if path.Ext(name) != ".go" || isForeign(name) || isTest(name, ir.Go) {
 			return false
 		}
 		status, err := t.file(name).stat()
@@ -157,33 +167,28 @@ func (t *Tree) Walk(ctx context.Context, folder string) (files []string, unreada
 // walkLanguage returns the language of a file that a walk from the folder takes, or 0 if the walk leaves it out.
 func (t *Tree) walkLanguage(folder, name string) ir.Language {
 	relative, extension := strings.TrimPrefix(name, prefix(folder)), path.Ext(name)
-	if slices.Contains(documents, extension) || slices.Contains(templates, extension) || inFolder(relative, foreignFolders) || t.Excluded(name) {
+	if slices.Contains(documents, extension) || slices.Contains(templates, extension) || isForeign(relative) || t.Excluded(name) {
 		return 0
 	}
-	language, known := extensionLanguage(name)
-	if known && !t.options.Tests && isTest(relative, language) {
+	isLeftOutTest := func(language ir.Language) bool { return !t.options.Tests && isTest(relative, language) }
+	byName := extensionLanguage(name)
+	if byName != 0 && isLeftOutTest(byName) {
 		return 0
 	}
-	f := t.file(name)
-	status, err := f.stat()
+	status, err := t.file(name).stat()
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return 0
 	case err != nil:
-		return language
-	case !status.mode.IsRegular():
+		return byName
+	case !status.mode.IsRegular(), status.real != name && t.Walked(status.real):
 		return 0
-	case status.real != name && t.Walked(status.real):
-		return 0
-	case !known && extension != "" && status.mode&0o111 == 0:
+	case byName == 0 && extension != "" && status.mode&0o111 == 0:
 		// Opening every image and document to look for a #! line would cost more than the whole check.
 		return 0
-	case !known:
-		if language = t.Language(name); language == 0 || !t.options.Tests && isTest(relative, language) {
-			return 0
-		}
 	}
-	if t.Generated(name) {
+	language := t.Language(name)
+	if language == 0 || language != byName && isLeftOutTest(language) || t.Generated(name) {
 		return 0
 	}
 	return language
@@ -191,16 +196,15 @@ func (t *Tree) walkLanguage(folder, name string) ir.Language {
 
 // Generated reports whether a source file was written by a program.
 func (t *Tree) Generated(name string) bool {
+	if slices.Contains(t.options.Unmarked, name) {
+		return false
+	}
 	if t.generated().match(name, false) {
 		return true
 	}
 	f := t.file(name)
 	f.generated.Do(func() {
-		text, err := f.text()
-		if err != nil {
-			// The start of a file that is too large may still show that it need not be read.
-			text, _ = f.head()
-		}
+		text, _ := f.start()
 		f.generated.is = isGenerated(name, t.Language(name), text)
 	})
 	return f.generated.is

@@ -9,6 +9,7 @@ import (
 
 	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/lang/shellsyntax"
 )
 
 // Fixer implements edit.Fixer.
@@ -17,15 +18,10 @@ type Fixer struct {
 	script *syntax.File
 }
 
-// New parses a script, which must be within the limits that the front end checks.
-func New(source edit.Source) (f *Fixer, err error) {
-	f = &Fixer{Source: source}
-	for _, dialect := range []syntax.LangVariant{syntax.LangBash, syntax.LangBats, syntax.LangZsh} {
-		if f.script, err = syntax.NewParser(syntax.Variant(dialect)).Parse(strings.NewReader(source.Text), ""); err == nil {
-			return f, nil
-		}
-	}
-	return nil, err
+// New parses a script.
+func New(source edit.Source) (*Fixer, error) {
+	script, err := shellsyntax.Parse(source.Text, shellsyntax.Dialect(source.Path, source.Text))
+	return &Fixer{source, script}, err
 }
 
 func start(n syntax.Node) int { return int(n.Pos().Offset()) }

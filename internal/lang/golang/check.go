@@ -15,6 +15,7 @@ import (
 type variant struct {
 	dir, name string
 	tests     bool
+	platform  platforms
 	// first is a file whose declarations win over those that clash with them.
 	first string
 }
@@ -32,10 +33,11 @@ type declared struct {
 
 // packageOf returns the declarations among which a file is checked.
 func (f *FrontEnd) packageOf(name string, file *ast.File) *declared {
-	key := variant{dir: path.Dir(name), name: file.Name.Name, tests: isTest(name)}
+	key := variant{dir: path.Dir(name), name: file.Name.Name, tests: isTest(name), platform: primary}
 	if f.Builds(name) {
+		key.platform = f.platformsOf(name).first()
 		var shared *declared
-		ordinary := !key.tests && key.name == f.folder(key.dir).name
+		ordinary := !key.tests && key.platform == primary && key.name == f.folder(key.dir).name
 		if ordinary {
 			shared = f.imported(key.dir)
 		} else {
@@ -60,9 +62,7 @@ func (f *FrontEnd) packageOf(name string, file *ast.File) *declared {
 func (f *FrontEnd) imported(dir string) *declared {
 	return f.packages.Get(variant{dir: dir}, func() *declared {
 		folder := f.folder(dir)
-		files := slices.DeleteFunc(slices.Clone(folder.outlines), func(file outline) bool {
-			return !file.builds || file.syntax.Name.Name != folder.name
-		})
+		files := forPlatform(folder.outlines, folder.name, primary)
 		// Cutting each edge of a cycle that does not go up the alphabet leaves the same graph whoever asks first.
 		cut := func(imported string) bool { return imported <= dir && f.reach(imported)[dir] }
 		var group sync.WaitGroup
@@ -94,7 +94,7 @@ func (f *FrontEnd) reach(dir string) map[string]bool {
 	})
 }
 
-// variant checks a package that nothing imports: one with its tests, or one built around a file that does not belong.
+// variant checks a package that nothing imports: one with its tests, for another platform, or around a file that does not belong.
 func (f *FrontEnd) variant(key variant) *declared {
 	return f.packages.Get(key, func() *declared {
 		candidates := f.folder(key.dir).outlines
@@ -102,22 +102,19 @@ func (f *FrontEnd) variant(key variant) *declared {
 			tests, _ := f.outlines(key.dir, true)
 			candidates = slices.Concat(candidates, tests)
 		}
-		var files, excluded []outline
+		files := forPlatform(candidates, key.name, key.platform)
 		if key.first != "" {
+			for _, file := range candidates {
+				if file.platforms == 0 && file.syntax.Name.Name == key.name {
+					files = append(files, file)
+				}
+			}
+			files = slices.DeleteFunc(files, func(file outline) bool { return file.path == key.first })
 			if first, err := f.outline(key.first); err == nil {
-				files = append(files, first)
+				files = slices.Insert(files, 0, first)
 			}
 		}
-		for _, file := range candidates {
-			switch {
-			case file.syntax.Name.Name != key.name || file.path == key.first:
-			case file.builds:
-				files = append(files, file)
-			case key.first != "":
-				excluded = append(excluded, file)
-			}
-		}
-		return f.checkOutlines(key.dir, key.name, append(files, excluded...), false, nil)
+		return f.checkOutlines(key.dir, key.name, files, false, nil)
 	})
 }
 
@@ -218,8 +215,13 @@ func (f *FrontEnd) check(imports *importer, into *types.Package, info *types.Inf
 		FakeImportC:              true,
 		DisableUnusedImportCheck: true,
 		Error: func(err error) {
-			if failure, ok := errors.AsType[types.Error](err); ok && report && imports.blamesProject(failure) {
-				f.problems.addTypeError(f.fset.PositionFor(failure.Pos, false), failure.Msg)
+			failure, ok := errors.AsType[types.Error](err)
+			if !ok || !report || !imports.blamesProject(failure) {
+				return
+			}
+			// The files of other platforms clash with those of this one.
+			if at := f.fset.PositionFor(failure.Pos, false); f.platformsOf(at.Filename)&primary != 0 {
+				f.problems.addTypeError(at, failure.Msg)
 			}
 		},
 	}

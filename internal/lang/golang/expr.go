@@ -181,11 +181,24 @@ func (l *lowerer) reference(expr ast.Expr, name string) ir.Expr {
 		return &ir.Lib{Span: at, Name: name}
 	case *types.Var, *types.Func:
 		if isPackageLevel(object) {
-			return &ir.Import{Span: at, File: l.FileOf(object), Name: name}
+			return l.packageLevel(at, object)
 		}
 		return variable(at, l.local(object))
 	}
 	return l.unknown(expr)
+}
+
+// packageLevel lowers a name of the project. A function that differs by platform becomes a choice among its versions.
+func (l *lowerer) packageLevel(at ir.Span, object types.Object) ir.Expr {
+	var value ir.Expr = &ir.Import{Span: at, File: l.FileOf(object), Name: object.Name()}
+	if _, function := object.(*types.Func); !function || l.Twins == nil {
+		return value
+	}
+	for _, twin := range l.Twins(object) {
+		onItsSystem := &ir.Binary{Span: at, Op: ir.Equal, X: &ir.Lib{Span: at, Name: "runtime.GOOS"}, Y: &ir.Str{Span: at, Value: twin.OS}}
+		value = &ir.Cond{Span: at, If: onItsSystem, Then: &ir.Import{Span: at, File: twin.File, Name: object.Name()}, Else: value}
+	}
+	return value
 }
 
 func (l *lowerer) selector(e *ast.SelectorExpr) ir.Expr {

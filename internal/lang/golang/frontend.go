@@ -5,13 +5,10 @@
 package golang
 
 import (
-	"bytes"
 	"go/ast"
-	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"io"
 	"path"
 	"slices"
 	"sync"
@@ -23,10 +20,10 @@ import (
 // FrontEnd lowers the Go files of one project. It is safe for concurrent use.
 type FrontEnd struct {
 	sources   ir.Sources
-	context   build.Context
+	tags      []string
 	fset      *token.FileSet
 	layout    func() *layout
-	builds    parallel.Memo[string, bool]
+	platforms parallel.Memo[string, platforms]
 	folders   parallel.Memo[string, *folder]
 	reachable parallel.Memo[string, map[string]bool]
 	packages  parallel.Memo[variant, *declared]
@@ -42,16 +39,9 @@ type FrontEnd struct {
 
 // New returns a front end that takes the given build tags as set. It reads nothing until it is used.
 func New(sources ir.Sources, tags []string) *FrontEnd {
-	context := build.Default
-	context.BuildTags = slices.Clone(tags)
-	context.JoinPath = path.Join
-	context.OpenFile = func(name string) (io.ReadCloser, error) {
-		text, err := sources.Read(name)
-		return io.NopCloser(bytes.NewReader(text)), err
-	}
 	return &FrontEnd{
 		sources: sources,
-		context: context,
+		tags:    slices.Clone(tags),
 		fset:    token.NewFileSet(),
 		layout:  sync.OnceValue(func() *layout { return readLayout(sources) }),
 	}
@@ -66,15 +56,6 @@ func (f *FrontEnd) Inherit(from *FrontEnd, changed []string) {
 	for _, name := range changed {
 		f.outlined.Delete(name)
 	}
-}
-
-// Builds reports whether a file's name and build constraints admit it on this platform, with the front end's tags.
-// A file that cannot be read counts as admitted, so that Lower gets to name the cause.
-func (f *FrontEnd) Builds(name string) bool {
-	return f.builds.Get(name, func() bool {
-		matches, err := f.context.MatchFile(path.Split(name))
-		return matches || err != nil
-	})
 }
 
 // Lower lowers one file. Type errors and missing dependencies do not stop it; see Notices.
@@ -107,6 +88,7 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 		Package: checked,
 		Info:    info,
 		FileOf:  f.fileOf,
+		Twins:   func(function types.Object) []Twin { return f.twins(name, function) },
 		FileIn: func(importPath string) string {
 			if imported, ok := f.layout().resolve(dir, importPath); ok {
 				return f.imported(imported).firstFile

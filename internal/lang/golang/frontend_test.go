@@ -73,7 +73,7 @@ func TestFilesOutsideTheBuild(t *testing.T) {
 	}{
 		{usual, "a.go", `(Call <shared.go:shared> ["usual"])`, true},
 		{usual, "b.go", `(Call <shared.go:shared> ["special"])`, false},
-		{usual, "c_plan9.go", `(Call <shared.go:shared> ["plan9"])`, false},
+		{usual, "c_plan9.go", `(Call <shared.go:shared> ["plan9"])`, true},
 		{usual, "shared.go", `(Call <shared.go:shared> ["usual"])`, true},
 		{usual, "gen.go", `(Call <gen.go:shared> [""])`, false},
 		{usual, "p_test.go", `(Call <shared.go:shared> ["test"])`, true},
@@ -84,6 +84,32 @@ func TestFilesOutsideTheBuild(t *testing.T) {
 		}
 	}
 	if notices := usual.Notices(); len(notices) > 0 {
+		t.Error(notices)
+	}
+}
+
+func TestEachPlatformGetsItsOwnDeclarations(t *testing.T) {
+	front := New(project{
+		"go.mod":             "module app",
+		"all.go":             "package p\nfunc all() { scrub() }",
+		"unix.go":            "//go:build unix\npackage p\nfunc unix() { scrub() }",
+		"scrub_linux.go":     "package p\nconst key = \"linux\"\nfunc scrub() {}",
+		"scrub_darwin.go":    "package p\nconst key = \"darwin\"\nfunc scrub() {}",
+		"scrub_windows.go":   "package p\nconst key = \"windows\"\nfunc scrub() {}",
+		"start_darwin.go":    "package p\nimport \"app/mac\"\nfunc start() { mac.Open(key, scrub) }",
+		"mac/open_darwin.go": "package mac\nfunc Open(string, func()) {}",
+	}, nil)
+	const onDarwin = `(Cond (Binary == @runtime.GOOS "darwin") then:<scrub_darwin.go:scrub> else:<scrub_linux.go:scrub>)`
+	for name, want := range map[string]string{
+		"start_darwin.go": `(Call <mac/open_darwin.go:Open> ["darwin" <scrub_darwin.go:scrub>])`,
+		"unix.go":         `(Call ` + onDarwin + `)`,
+		"all.go":          `(Call (Cond (Binary == @runtime.GOOS "windows") then:<scrub_windows.go:scrub> else:` + onDarwin + `))`,
+	} {
+		if got := lastBody(lower(t, front, name)); got != want {
+			t.Errorf("%s: got %s", name, got)
+		}
+	}
+	if notices := front.Notices(); len(notices) > 0 {
 		t.Error(notices)
 	}
 }

@@ -23,6 +23,8 @@ type Checked struct {
 	FileOf func(types.Object) string
 	// FileIn returns a file of the project's package that File imports by this path, or "" if it is a library.
 	FileIn func(importPath string) string
+	// Twins, if set, returns the functions that take a package-level function's place on other platforms.
+	Twins func(types.Object) []Twin
 }
 
 // LowerChecked lowers a file with types that the caller has worked out.

@@ -55,9 +55,9 @@ func (f *FrontEnd) CheckSyntax(name string) error {
 
 // outline is a file without its function bodies.
 type outline struct {
-	path   string
-	syntax *ast.File
-	builds bool
+	path      string
+	syntax    *ast.File
+	platforms platforms
 }
 
 // folder holds the outlines of one directory's files, without its tests.
@@ -77,7 +77,7 @@ func (f *FrontEnd) folder(dir string) *folder {
 		result.outlines, result.broken = f.outlines(dir, false)
 		result.name = commonestPackage(result.outlines)
 		for _, file := range result.outlines {
-			if !file.builds || file.syntax.Name.Name != result.name {
+			if file.platforms == 0 || file.syntax.Name.Name != result.name {
 				continue
 			}
 			for _, spec := range file.syntax.Imports {
@@ -129,7 +129,7 @@ func (f *FrontEnd) outline(name string) (outline, error) {
 			function.Body = nil
 		}
 	}
-	return outline{name, file, f.Builds(name)}, err
+	return outline{name, file, f.platformsOf(name)}, err
 }
 
 // outlineDigest hashes the package's name and the declarations of a file, without any function's body.
@@ -157,7 +157,7 @@ func outlineDigest(file *ast.File, text []byte) string {
 func commonestPackage(outlines []outline) (name string) {
 	counts := map[string]int{}
 	for _, file := range outlines {
-		if candidate := file.syntax.Name.Name; file.builds {
+		if candidate := file.syntax.Name.Name; file.platforms != 0 {
 			if counts[candidate]++; counts[candidate] > counts[name] {
 				name = candidate
 			}
