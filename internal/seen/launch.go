@@ -2,8 +2,6 @@
 package seen
 
 import (
-	"strings"
-
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 )
@@ -118,6 +116,8 @@ type Launch struct {
 	Env Env
 	// Pane is set where the process runs in a tmux pane. Env then starts from the server's.
 	Pane *Pane
+	// Boundary is the last one on the way to the process, tmux or another.
+	Boundary *Boundary
 	// Script is set where the program is a script of the project.
 	Script *Script
 	// Parent is the launch of the script that this launch stands in.
@@ -143,27 +143,6 @@ func (l *Launch) Own() Stack {
 		return l.Stack
 	}
 	return l.Stack[min(len(l.Parent.Stack), len(l.Stack)-1):]
-}
-
-// Pane is the tmux side of a launch.
-type Pane struct {
-	// Command is the tmux command, such as "new-session" or "send-keys".
-	Command string
-	// Client is the environment of the tmux client.
-	Client Env
-	// Given lists the names of the command's -e options.
-	Given []string
-	// InOldSession means that the session was not seen to be made.
-	InOldSession bool
-	// Created is where the pane was made, for a command typed into it. It is empty if that was not seen.
-	Created Stack
-	// Late holds the keys given to the session with set-environment once the pane was running.
-	Late map[string]ir.Span
-}
-
-// Restarts reports whether there is a pane, and it is restarted in a session that was not seen to be made.
-func (p *Pane) Restarts() bool {
-	return p != nil && p.InOldSession && strings.HasPrefix(p.Command, "respawn")
 }
 
 // Script is what a launched script did.

@@ -49,3 +49,7 @@ func nothing(*Model, call) value.Value { return value.Null{} }
 func evidence(*Model, call) value.Value { return &value.Unknown{Taint: value.TaintEvidence} }
 
 func platform(m *Model, _ call) value.Value { return m.Inherited(value.Platform, false) }
+
+func processID(*Model, call) value.Value {
+	return &value.Unknown{Taint: value.TaintEvidence | value.TaintFresh}
+}

@@ -45,8 +45,9 @@ var goSystem = table.ByName(map[string]function{
 	"os.Executable": func(m *Model, _ call) value.Value {
 		return m.NewList(&value.Unknown{Taint: value.TaintSelf}, &value.Unknown{})
 	},
-	"os.Getpid os.Getppid os.Getpgrp": evidence,
-	"os.Exit":                         func(m *Model, c call) value.Value { return m.ExitProcess(c.arg(0)) },
+	"os.Getpid":             processID,
+	"os.Getppid os.Getpgrp": evidence,
+	"os.Exit":               func(m *Model, c call) value.Value { return m.ExitProcess(c.arg(0)) },
 	"os.WriteFile": func(m *Model, c call) value.Value {
 		m.WriteFile(c.arg(0), c.arg(1), false)
 		return &value.Unknown{}

@@ -30,6 +30,9 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 		result.Taint |= m.TaintOf(c.Named, 2) & value.Contagious
 	}
 	result.Names, result.Taint = []string{c.Name}, result.Taint|value.TaintComputed
+	if lexicon.MakesUnique(c.Name) {
+		result.Taint |= value.TaintFresh
+	}
 	if slices.Contains(retrievers, c.Name) {
 		result.Taint |= m.TaintOf(from, 1) & value.TaintKept
 	}

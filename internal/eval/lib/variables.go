@@ -32,10 +32,11 @@ var variables = table.ByName(map[string]func(*Model) value.Value{
 	"process.argv Bun.argv": func(m *Model) value.Value {
 		return m.programArguments(m.NewText("node"), &value.Unknown{Taint: value.TaintSelf | value.TaintEvidence})
 	},
-	"process.pid process.ppid":                           func(m *Model) value.Value { return &value.Unknown{Taint: value.TaintEvidence} },
+	"process.pid":  func(m *Model) value.Value { return processID(m, call{}) },
+	"process.ppid": func(m *Model) value.Value { return &value.Unknown{Taint: value.TaintEvidence} },
 	"process.platform sys.platform os.name runtime.GOOS": func(m *Model) value.Value { return m.Inherited(value.Platform, false) },
-	"os.EOL os.linesep":                                  func(m *Model) value.Value { return m.NewText("\n") },
-	"os.sep path.sep":                                    func(m *Model) value.Value { return m.NewText("/") },
+	"os.EOL os.linesep": func(m *Model) value.Value { return m.NewText("\n") },
+	"os.sep path.sep":   func(m *Model) value.Value { return m.NewText("/") },
 })
 
 // LibValue returns the value of a library's name.

@@ -2,17 +2,13 @@ package process
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
-	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
-	"github.com/envlint/envlint/internal/known/launcher"
-	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -27,6 +23,8 @@ type Launching struct {
 	rules  EnvRules
 	Stdin  value.Value
 	pane   *paneLaunch
+	// boundary is the last one that the launch has crossed.
+	boundary *seen.Boundary
 
 	// origins has the strings that the words came from, and rest the unknowns behind hole.Words.
 	origins map[string]*value.Text
@@ -39,6 +37,8 @@ type Launching struct {
 	needs       seen.Input
 	AsksCallers bool
 	Background  bool
+	// Captured means that the output goes to a pipe, a file or a buffer.
+	Captured bool
 	// Open means that an unknown program here is a command string from outside.
 	Open bool
 	// uncertain means that the program is one of several.
@@ -57,7 +57,7 @@ func (m *Model) NewLaunching(env value.Value, rules EnvRules) Launching {
 		origins: map[string]*value.Text{}, Started: new([]*seen.Launch),
 	}
 	if via := m.via[m.Process]; via != nil {
-		if l.processes = via.processes + 1; m.Process.Inline {
+		if l.processes, l.Captured = via.processes+1, via.Captured; m.Process.Inline {
 			l = *via
 			l.processes, l.Stdin, l.rest = via.processes+1, nil, nil
 		}
@@ -110,7 +110,7 @@ func (m *Model) Start(l Launching, argv *value.List) {
 	if l.wrappers++; m.Muted || l.wrappers > limit.Wrappers || len(argv.Items) == 0 {
 		return
 	}
-	if name, ok := m.Nth(argv, 0).(*value.Text); ok && m.Catalog.Plain([]string{name.String}) {
+	if name, ok := m.Nth(argv, 0).(*value.Text); ok && m.Catalog.Plain([]string{name.String}) && !m.unwraps(l, name.String) {
 		m.Emit(l, &seen.Launch{Kind: seen.Tool, Name: name.String})
 		return
 	}
@@ -168,66 +168,4 @@ func (m *Model) tryLaunch(l Launching, run func()) {
 // inWorld runs code where c holds. Whatever ends there ends in another process.
 func (m *Model) inWorld(c cond.Cond, run func()) {
 	m.Aside(func() { m.Under(c, run) })
-}
-
-func (m *Model) execute(l Launching, argv []string) {
-	if len(argv) == 0 || argv[0] == "" {
-		return
-	}
-	// To the shell's parser, an assignment to an unknown name looks like a program.
-	if name, _, assigns := value.CutAssignment(argv[0]); assigns && m.Process.Inline && !strings.Contains(name, "/") {
-		argv = slices.Concat([]string{"env"}, argv)
-	}
-	variables := m.variablesOf(&l, argv[0])
-	if slices.ContainsFunc(variables, lexicon.IsTmuxProgram) && argv[0] != hole.Words {
-		argv = slices.Concat([]string{"tmux"}, argv[1:])
-	}
-	if commands, ok := launcher.ParseTmux(argv); ok {
-		m.runTmux(l, argv, commands)
-		return
-	}
-	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && len(argv) > 2 && strings.HasPrefix(argv[1], "-") {
-		argv = slices.Concat([]string{"sh"}, argv[1:])
-	}
-	if step, ok := launcher.Unwrap(argv); ok && !m.Catalog.Worker(argv[0]) {
-		m.runWrapper(l, argv, step)
-		return
-	}
-	m.runProgram(l, argv, false)
-}
-
-// Emit completes a launch and logs it.
-func (m *Model) Emit(l Launching, launch *seen.Launch) {
-	if m.Here() == cond.False {
-		return
-	}
-	if m.Step(limit.StepsPerLaunch); launch.Kind != seen.Tool {
-		m.Step(len(m.Tracked()) * 2)
-		env, passed := l.env()
-		l.passed = l.passed || passed
-		launch.Env = m.describeEnv(env, &l)
-		if !l.passed && l.pane == nil && m.mayBeWorker(launch) {
-			launch.Unused = m.unusedEnvs(&l)
-		}
-	}
-	launch.Stack, launch.Place, launch.Site, launch.Parent = l.Stack, l.depthAt(l.born), l.depthAt(l.spelled), m.Process.Launch
-	if l.Frame.Language != ir.Shell && launch.Parent == nil {
-		launch.Needs = l.needs
-	}
-	launch.AsksCallers = l.AsksCallers || launch.Needs != 0 || l.Stack[0].Language == ir.Shell
-	launch.Background = l.Background
-	if l.pane != nil && launch.Pane == nil {
-		launch.Pane = l.pane.Pane
-		m.occupyPane(l.pane, launch)
-	}
-	if launch.Parent != nil {
-		launch.Parent.Script.Launches = append(launch.Parent.Script.Launches, launch)
-	}
-	*l.Started = append(*l.Started, launch)
-	m.Outcome.Launches = append(m.Outcome.Launches, launch)
-}
-
-// mayBeWorker reports whether a launch could be a worker's although it is passed no environment.
-func (m *Model) mayBeWorker(launch *seen.Launch) bool {
-	return launch.Kind != seen.Program || len(m.Settings.Launchers) > 0
 }

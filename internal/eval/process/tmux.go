@@ -74,7 +74,7 @@ func (m *Model) runTmux(l Launching, argv []string, commands []launcher.TmuxComm
 		case command.Name == "set-environment":
 			m.setEnvironment(l, command)
 		case command.Name == "start-server":
-			m.Emit(l, &seen.Launch{Kind: seen.Server, Name: "tmux", Pane: &seen.Pane{Command: command.Name}})
+			m.Emit(l, &seen.Launch{Kind: seen.Server, Name: "tmux", Pane: &seen.Pane{Boundary: &seen.Boundary{}, Command: command.Name}})
 		default:
 			if len(command.Args) == 2 && command.Args[0] == "update-environment" {
 				m.tmux.updated = append(m.tmux.updated, strings.Fields(command.Args[1])...)
@@ -107,15 +107,16 @@ func (m *Model) enterPane(l *Launching, command launcher.TmuxCommand) *value.Rec
 			m.NoteAttempt(name, "it is taken from the tmux client's environment, which a running server does not look at")
 		}
 	}
-	launcher := m.Process
+	l.boundary = &seen.Boundary{Launcher: &launcher.Boundary{Name: "tmux"}, Client: described, Outer: l.boundary}
+	caller := m.Process
 	l.pane = &paneLaunch{
-		Pane:        &seen.Pane{Command: command.Name, Client: described, Late: map[string]ir.Span{}},
-		launcherHas: func(name string) cond.Cond { return m.hasValue(launcher, name) },
+		Pane:        &seen.Pane{Boundary: l.boundary, Command: command.Name, Late: map[string]ir.Span{}},
+		launcherHas: func(name string) cond.Cond { return m.hasValue(caller, name) },
 	}
 	env := m.serverEnv(command, client)
 	l.given = m.inheritedEnv(true)
 	l.env = func() (*value.Record, bool) { return env, true }
-	l.Background, l.Stdin = false, nil
+	l.Background, l.Captured, l.Stdin = false, false, nil
 	return env
 }
 
@@ -253,7 +254,7 @@ func (m *Model) setEnvironment(l Launching, command launcher.TmuxCommand) {
 	}
 	launch := &seen.Launch{Kind: seen.Tool, Name: "tmux", Args: []string{command.Name}}
 	if setting.global && setting.assignment != nil {
-		launch.Kind, launch.Pane = seen.Server, &seen.Pane{Command: command.Name}
+		launch.Kind, launch.Pane = seen.Server, &seen.Pane{Boundary: &seen.Boundary{}, Command: command.Name}
 		env := m.NewRecord()
 		m.storeAssignment(env, setting.assignment, false)
 		l.env = func() (*value.Record, bool) { return env, true }

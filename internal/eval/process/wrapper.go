@@ -2,12 +2,43 @@ package process
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
+
+// unwraps reports whether a plain tool's command line must be read all the same.
+func (m *Model) unwraps(Launching, string) bool { return false }
+
+func (m *Model) execute(l Launching, argv []string) {
+	if len(argv) == 0 || argv[0] == "" {
+		return
+	}
+	// To the shell's parser, an assignment to an unknown name looks like a program.
+	if name, _, assigns := value.CutAssignment(argv[0]); assigns && m.Process.Inline && !strings.Contains(name, "/") {
+		argv = slices.Concat([]string{"env"}, argv)
+	}
+	variables := m.variablesOf(&l, argv[0])
+	if slices.ContainsFunc(variables, lexicon.IsTmuxProgram) && argv[0] != hole.Words {
+		argv = slices.Concat([]string{"tmux"}, argv[1:])
+	}
+	if commands, ok := launcher.ParseTmux(argv); ok {
+		m.runTmux(l, argv, commands)
+		return
+	}
+	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && len(argv) > 2 && strings.HasPrefix(argv[1], "-") {
+		argv = slices.Concat([]string{"sh"}, argv[1:])
+	}
+	if step, ok := launcher.Unwrap(argv); ok && !m.Catalog.Worker(argv[0]) {
+		m.runWrapper(l, argv, step)
+		return
+	}
+	m.runProgram(l, argv, false)
+}
 
 func (m *Model) runWrapper(l Launching, argv []string, step launcher.Step) {
 	l.Background = l.Background || step.Background

@@ -85,12 +85,17 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 			m.Frame.At = n.Span
 			l := m.NewLaunching(nil, process.EnvRules{})
 			l.Background, l.Stdin = l.Background || s.background, s.input
+			l.Captured = l.Captured || s.output != nil || s.silenced
 			l.Open = m.Process.Inline && len(n.Words[0].Parts) > 0 && n.Words[0].Parts[0].Param == nil && hole.Tail(name) == ""
 			m.Start(l, argv)
 		})
 	}
 	if s.output != nil {
-		m.print(m.Concat(&value.Unknown{}, m.NewText("\n")))
+		printed := &value.Unknown{}
+		if lexicon.MakesUnique(name) {
+			printed.Taint = value.TaintFresh
+		}
+		m.print(m.Concat(printed, m.NewText("\n")))
 	}
 	if name == "flock" {
 		return m.Marked(value.TaintEvidence)

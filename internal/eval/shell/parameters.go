@@ -141,9 +141,13 @@ func (m *Model) specialParameter(name string) value.Value {
 		return s.zero
 	case "#":
 		return m.Length(s.args)
-	case "$", "PPID", "BASHPID":
+	case "$", "BASHPID":
+		return &value.Unknown{Taint: value.TaintEvidence | value.TaintFresh}
+	case "RANDOM":
+		return &value.Unknown{Taint: value.TaintFresh}
+	case "PPID":
 		return &value.Unknown{Taint: value.TaintEvidence}
-	case "?", "!", "-", "RANDOM", "SECONDS":
+	case "?", "!", "-", "SECONDS":
 		return &value.Unknown{}
 	case "PWD":
 		return s.folder

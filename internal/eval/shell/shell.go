@@ -48,6 +48,8 @@ type state struct {
 	// output collects standard output where it is wanted.
 	output *shellOutput
 	input  value.Value
+	// silenced means that standard output goes to /dev/null.
+	silenced bool
 
 	exportsAll, background, inSubshell bool
 	// partial means that code which was not seen may have set variables, and extended that it was sourced.
@@ -242,10 +244,10 @@ func (m *Model) runRedirect(n *ir.Redirect) cond.Cond {
 	default:
 		file := m.joined(*n.Output)
 		if strings.HasPrefix(m.StringOf(file), "/dev/") {
-			output := s.output
-			s.output = nil
+			output, silenced := s.output, s.silenced
+			s.output, s.silenced = nil, m.StringOf(file) == "/dev/null"
 			m.Run(n.Body)
-			s.output = output
+			s.output, s.silenced = output, silenced
 		} else {
 			m.WriteFile(file, m.capture(func() { m.Run(n.Body) }), n.Append)
 		}

@@ -38,9 +38,11 @@ const (
 	TaintAbandoned
 	// TaintComputed is the result of a call.
 	TaintComputed
+	// TaintFresh is made anew for each run: a process id, a temporary name, a random number, the time.
+	TaintFresh
 
 	// Contagious are the taints that pass from the arguments of a call to its result.
-	Contagious = TaintEvidence | TaintParam | TaintOuterParam | TaintListed | TaintOther | TaintPoolEnv | TaintAbandoned
+	Contagious = TaintEvidence | TaintParam | TaintOuterParam | TaintListed | TaintOther | TaintPoolEnv | TaintAbandoned | TaintFresh
 )
 
 // Effort is how much work a value is worth.

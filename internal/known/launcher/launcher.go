@@ -27,6 +27,12 @@ type Step struct {
 	ReadsInput bool
 }
 
+// Boundary describes a launcher that passes on only the variables that it is told to.
+type Boundary struct {
+	// Name is the launcher as people write it: "docker run".
+	Name string
+}
+
 // TmuxCommand is one command of a tmux command line.
 type TmuxCommand struct {
 	// Name is the full name, whichever alias or prefix was written: "new-session". It is "" where it is not known.

@@ -86,3 +86,10 @@ func IsShellFunction(command string) bool {
 	joined := strings.Contains(command, "_") || strings.Contains(command, "::")
 	return joined && !strings.ContainsAny(command, "/.")
 }
+
+// MakesUnique reports whether a function or command gives another result in each run.
+func MakesUnique(function string) bool {
+	temporary := slices.Contains([]string{"mktemp", "mkdtemp", "mkdtempSync", "mkstemp", "MkdirTemp", "TemporaryDirectory"}, function)
+	clock := slices.Contains([]string{"now", "Now", "time", "time_ns", "date"}, function)
+	return temporary || clock || function == "token_hex" || Any(function, "uuid", "uuidgen", "ulid", "nanoid", "random", "urandom", "randint")
+}

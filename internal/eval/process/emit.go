@@ -1,0 +1,44 @@
+package process
+
+import (
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Emit completes a launch and logs it.
+func (m *Model) Emit(l Launching, launch *seen.Launch) {
+	if m.Here() == cond.False {
+		return
+	}
+	if m.Step(limit.StepsPerLaunch); launch.Kind != seen.Tool || l.boundary != nil {
+		m.Step(len(m.Tracked()) * 2)
+		env, passed := l.env()
+		l.passed = l.passed || passed
+		launch.Env = m.describeEnv(env, &l)
+		if !l.passed && l.pane == nil && m.mayBeWorker(launch) {
+			launch.Unused = m.unusedEnvs(&l)
+		}
+	}
+	launch.Stack, launch.Place, launch.Site, launch.Parent = l.Stack, l.depthAt(l.born), l.depthAt(l.spelled), m.Process.Launch
+	if l.Frame.Language != ir.Shell && launch.Parent == nil {
+		launch.Needs = l.needs
+	}
+	launch.AsksCallers = l.AsksCallers || launch.Needs != 0 || l.Stack[0].Language == ir.Shell
+	launch.Background, launch.Captured, launch.Boundary = l.Background, l.Captured, l.boundary
+	if l.pane != nil && launch.Pane == nil {
+		launch.Pane = l.pane.Pane
+		m.occupyPane(l.pane, launch)
+	}
+	if launch.Parent != nil {
+		launch.Parent.Script.Launches = append(launch.Parent.Script.Launches, launch)
+	}
+	*l.Started = append(*l.Started, launch)
+	m.Outcome.Launches = append(m.Outcome.Launches, launch)
+}
+
+// mayBeWorker reports whether a launch could be a worker's although it is passed no environment.
+func (m *Model) mayBeWorker(launch *seen.Launch) bool {
+	return launch.Kind != seen.Program || len(m.Settings.Launchers) > 0
+}

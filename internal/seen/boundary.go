@@ -1,0 +1,42 @@
+package seen
+
+import (
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/launcher"
+)
+
+// Boundary is a launcher that does not hand its own environment on, such as tmux, ssh or docker.
+type Boundary struct {
+	// Launcher says how a variable is made to cross.
+	Launcher *launcher.Boundary
+	// Client is the environment of the launcher's own command.
+	Client Env
+	// Outer is the boundary that the launcher itself runs behind, if any.
+	Outer *Boundary
+	// ForCall lists the names that were given a value for this call alone.
+	ForCall []string
+	// UnknownOptions means that words which could not be worked out may forward any name.
+	UnknownOptions bool
+}
+
+// Pane is the tmux side of a launch.
+type Pane struct {
+	*Boundary
+	// Command is the tmux command, such as "new-session" or "send-keys".
+	Command string
+	// Given lists the names of the command's -e options.
+	Given []string
+	// InOldSession means that the session was not seen to be made.
+	InOldSession bool
+	// Created is where the pane was made, for a command typed into it. It is empty if that was not seen.
+	Created Stack
+	// Late holds the keys given to the session with set-environment once the pane was running.
+	Late map[string]ir.Span
+}
+
+// Restarts reports whether there is a pane, and it is restarted in a session that was not seen to be made.
+func (p *Pane) Restarts() bool {
+	return p != nil && p.InOldSession && strings.HasPrefix(p.Command, "respawn")
+}
