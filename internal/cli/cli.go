@@ -62,6 +62,7 @@ func Run(ctx context.Context, dir string, args []string, streams Streams) int {
 	a := &app{Streams: streams, options: project.Options{Dir: dir}, color: newChoice("auto", "always", "never")}
 	a.marks = &choice{allowed: []string{config.HarmfulMarks, config.AllMarks}}
 	root := a.rootCommand()
+	a.addLiveCommands(root, args)
 	root.SetArgs(append([]string{}, args...))
 	root.SetIn(a.In)
 	root.SetOut(a.Out)

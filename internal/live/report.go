@@ -1,0 +1,85 @@
+package live
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/report"
+)
+
+// Report is what ps and probe print.
+type Report struct {
+	Version  int       `json:"version"`
+	Workers  []Worker  `json:"workers"`
+	Findings []Finding `json:"findings"`
+	Skipped  []Skip    `json:"skipped"`
+	// Pedantic counts the findings that --pedantic would add.
+	Pedantic int `json:"-"`
+	// Failed means that a process which the user named could not be read.
+	Failed bool `json:"-"`
+
+	probed    bool
+	processes int
+	outline   []*branch
+}
+
+// Worker is a running worker with its keys.
+type Worker struct {
+	PID     int    `json:"pid"`
+	Program string `json:"program"`
+	// Parent is the nearest worker above it.
+	Parent  int              `json:"parent,omitempty"`
+	Pane    string           `json:"pane,omitempty"`
+	Keys    map[string]Value `json:"keys"`
+	Restart bool             `json:"restart,omitempty"`
+}
+
+// Value is a key's value, and where it came from.
+type Value struct {
+	Value string `json:"value"`
+	From  Origin `json:"from"`
+	// Ancestor is the topmost process that was seen to have an inherited value.
+	Ancestor int `json:"ancestor,omitempty"`
+	ancestor string
+}
+
+// Finding is one fault of one process.
+type Finding struct {
+	Rule     string           `json:"rule"`
+	Severity finding.Severity `json:"severity"`
+	PID      int              `json:"pid"`
+	Keys     []string         `json:"keys"`
+	Message  string           `json:"message"`
+	Help     string           `json:"help"`
+	// Source lists the static check's findings about the same keys.
+	Source  []Place `json:"source"`
+	program string
+}
+
+// Place is where a finding stands in the source.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Rule string `json:"rule"`
+}
+
+// PointToSource gives each finding the static findings that share a key with it: those of its own rule, if there are any.
+func (r *Report) PointToSource(static []report.Finding) {
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		var sameRule []Place
+		for _, candidate := range static {
+			if !slices.ContainsFunc(candidate.Keys, func(key string) bool { return slices.Contains(f.Keys, key) }) {
+				continue
+			}
+			place := Place{File: candidate.File, Line: candidate.Line, Rule: candidate.Rule}
+			f.Source = append(f.Source, place)
+			if place.Rule == f.Rule {
+				sameRule = append(sameRule, place)
+			}
+		}
+		if sameRule != nil {
+			f.Source = sameRule
+		}
+	}
+}
