@@ -64,11 +64,19 @@ func Check(j *judge.Judge) (findings []finding.Finding, verdicts []Verdict) {
 	return findings, verdicts
 }
 
-// withoutReplaced leaves one finding for each fault of one launch.
-func withoutReplaced(findings []finding.Finding) []finding.Finding {
-	return lists.Filter(findings, func(f finding.Finding) bool {
-		return !slices.ContainsFunc(findings, func(other finding.Finding) bool { return slices.Contains(definitionOf(other.Rule).replaces, f.Rule) })
-	})
+// withoutReplaced leaves one finding for each fault of one launch. One that only --pedantic shows replaces others only there.
+func withoutReplaced(findings []finding.Finding) (kept []finding.Finding) {
+	for _, f := range findings {
+		i := slices.IndexFunc(findings, func(other finding.Finding) bool { return slices.Contains(definitionOf(other.Rule).replaces, f.Rule) })
+		switch {
+		case i < 0:
+			kept = append(kept, f)
+		case findings[i].Pedantic && !f.Pedantic:
+			f.StandsInFor = findings[i].Rule
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }
 
 // newFinding returns a finding at the rule's default level.

@@ -23,7 +23,7 @@ var envLeak = &definition{
 func checkEnvLeak(p *pass, s *judge.Site) {
 	p.reportGaps(lists.Filter(s.Gaps, func(g judge.Gap) bool { return g.Launch.Pane == nil }), func(gaps []judge.Gap) finding.Finding {
 		f := p.launchFinding(s, gaps)
-		f.Message = fmt.Sprintf("%s inherits %s%s", programs(gaps), list(f.Keys), futile(gaps))
+		f.Message = fmt.Sprintf("%s inherits %s%s%s", programs(gaps), list(f.Keys), harm(gaps), futile(gaps))
 		own := lists.Filter(f.Keys, func(name string) bool { return p.Role(name) == keys.Own })
 		others := lists.Filter(f.Keys, func(name string) bool { return p.Role(name) != keys.Own })
 		var help []string

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/finding"
@@ -32,28 +33,37 @@ func names(gaps []judge.Gap) (found []string) {
 	return found
 }
 
-// reportGaps reports the finding that describe makes of some gaps, at the level that their keys deserve.
+// reportGaps reports the finding that describe makes of some gaps, at the level of the worst.
 func (p *pass) reportGaps(gaps []judge.Gap, describe func([]judge.Gap) finding.Finding) {
 	if len(gaps) == 0 {
 		return
 	}
+	level := worst(gaps).Level
 	graded := func(gaps []judge.Gap) finding.Finding {
 		f := describe(gaps)
-		if !slices.ContainsFunc(gaps, func(g judge.Gap) bool { return g.Key.Role != keys.Session || g.Key.Name == g.Key.Pack.Session[0].Name }) {
-			f.Severity = finding.Warning
-		}
+		f.Severity, f.Pedantic = level.Severity(), level == judge.Pedantic
 		return f
 	}
-	fuller := graded(gaps)
-	f := fuller
-	switch weighty := lists.Filter(gaps, func(g judge.Gap) bool { return !g.Key.Lesser }); {
-	case len(weighty) == 0:
-		f.Pedantic = true
-	case len(weighty) < len(gaps):
-		f = graded(weighty)
+	f := graded(gaps)
+	if major := lists.Filter(gaps, func(g judge.Gap) bool { return !g.Minor }); !f.Pedantic && len(major) < len(gaps) {
+		fuller := f
+		f = graded(major)
 		f.Fuller = &fuller
 	}
 	p.report(f)
+}
+
+// worst returns the first gap of the highest level.
+func worst(gaps []judge.Gap) judge.Gap {
+	return slices.MaxFunc(gaps, func(a, b judge.Gap) int { return cmp.Compare(a.Level, b.Level) })
+}
+
+// harm says what goes wrong, as the end of a sentence, if that is known of any gap.
+func harm(gaps []judge.Gap) string {
+	if harmful := lists.Filter(gaps, func(g judge.Gap) bool { return g.Harm != "" }); len(harmful) > 0 {
+		return ", so " + worst(harmful).Harm
+	}
+	return ""
 }
 
 // launchFinding returns a finding about some gaps, with its trace and the place of its remedy.

@@ -30,9 +30,13 @@ func checkOverScrub(p *pass, s *judge.Site) {
 		if len(f.Keys) == 0 {
 			continue
 		}
+		aimedAt := p.Chosen(l.Env, seen.RemovedByPattern)
+		if len(aimedAt) == 0 {
+			continue // A pattern that takes no identity key is meant to take the others.
+		}
 		f.Message = fmt.Sprintf("a removal by pattern also takes %s from %s", list(f.Keys), ProgramName(l))
 		f.Help = "remove the identity keys by name"
-		if removed := lists.Filter(p.Chosen(l.Env, seen.RemovedByPattern), func(name string) bool { return !p.Table.Lookup(name).Lesser }); len(removed) > 0 {
+		if removed := lists.Filter(aimedAt, func(name string) bool { return !p.Table.Lookup(name).Lesser }); len(removed) > 0 {
 			f.Help = "remove " + list(removed) + " by name instead"
 		}
 		t := &tracer{at: s.At}

@@ -21,13 +21,13 @@ var tmuxClear = &definition{
 
 func checkTmuxClear(p *pass, s *judge.Site) {
 	// Forwarding a key decides it in every form of the command.
-	forwarded := names(lists.Filter(s.Gaps, func(g judge.Gap) bool { return g.Launch.Pane != nil && p.MeantForPane(g) && !g.Key.Lesser }))
+	forwarded := names(lists.Filter(s.Gaps, func(g judge.Gap) bool { return g.Launch.Pane != nil && p.MeantForPane(g) && !g.Minor }))
 	toClear := func(g judge.Gap) bool {
 		return g.Launch.Pane != nil && !p.MeantForPane(g) && !slices.Contains(forwarded, g.Key.Name)
 	}
 	p.reportGaps(lists.Filter(s.Gaps, toClear), func(gaps []judge.Gap) finding.Finding {
 		f := p.launchFinding(s, gaps)
-		f.Message = fmt.Sprintf("%s can get %s from the tmux server's environment%s", programs(gaps), list(f.Keys), futile(gaps))
+		f.Message = fmt.Sprintf("%s can get %s from the tmux server's environment%s%s", programs(gaps), list(f.Keys), harm(gaps), futile(gaps))
 		l, empty := leakiest(gaps), `"-e", "%s="`
 		if remedy(l).Language == ir.Shell {
 			empty = "-e %s="

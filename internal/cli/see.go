@@ -14,6 +14,7 @@ import (
 	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/report"
 	"github.com/envlint/envlint/internal/view"
+	"github.com/envlint/envlint/rules"
 )
 
 func (a *app) traceCommand() *cobra.Command {
@@ -41,16 +42,21 @@ func (a *app) launchesCommand() *cobra.Command {
 		"mermaid": (*view.View).WriteMermaid, "dot": (*view.View).WriteDOT,
 	}
 	format := newChoice(textFormat, "json", "mermaid", "dot")
-	return withFormat(format, &cobra.Command{
+	status := &choice{allowed: []string{string(rules.Leaking), string(rules.Unknown), string(rules.Decided), string(rules.NotWorker)}}
+	command := withFormat(format, &cobra.Command{
 		Use:     "launches [path ...]",
 		Short:   "List every launch with its verdict, or draw who starts whom",
 		Example: "  envlint launches\n  envlint launches --format dot | dot -Tsvg > launches.svg",
 		RunE: func(command *cobra.Command, paths []string) error {
 			return a.show(command.Context(), paths, nil, func(_ *project.Project, v *view.View, w io.Writer) error {
+				v.Status = rules.Status(status.value)
 				return writers[format.value](v, w)
 			})
 		},
 	})
+	command.Flags().Var(status, "status", "list only the launches with this `STATUS`: "+status.alternatives())
+	complete(command, "status", status.allowed)
+	return command
 }
 
 func (a *app) keysCommand() *cobra.Command {
@@ -88,7 +94,7 @@ func (a *app) show(ctx context.Context, paths, watch []string, write func(*proje
 		return err
 	}
 	return a.study(ctx, p, watch, func(analysis *project.Analysis, w io.Writer) error {
-		return write(p, view.New(analysis, a.colored()), w)
+		return write(p, view.New(analysis, a.colored(), view.Options{Pedantic: a.pedantic}), w)
 	}, a.write)
 }
 

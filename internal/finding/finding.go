@@ -27,6 +27,8 @@ type Finding struct {
 	Pedantic bool
 	// Fuller, if set, takes the finding's place for the pedantic: it has more keys.
 	Fuller *Finding
+	// StandsInFor is the rule of a pedantic finding about the same fault, which replaces this one where it is shown.
+	StandsInFor string
 	// Remedy is where the fault is best mended. Findings of one rule with the same Remedy are shown together.
 	Remedy ir.Span
 	// Scrub is a list of removed keys that the help says to extend. It groups findings in place of Remedy.

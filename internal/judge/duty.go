@@ -23,7 +23,12 @@ type Duty struct {
 	Keys   []string
 	// unseen means that the program is a script which could not be followed.
 	unseen bool
+	// Unnamed means that the program is not known, so that it may be a worker after all.
+	Unnamed bool
 }
+
+// Applies reports whether there is anything to judge: the launch starts a worker, or has keys to decide.
+func (d *Duty) Applies() bool { return d.Worker || len(d.Keys) > 0 }
 
 // Duty says what a launch must decide.
 func (j *Judge) Duty(l *seen.Launch) *Duty {
@@ -34,6 +39,7 @@ func (j *Judge) Duty(l *seen.Launch) *Duty {
 		if l.Script != nil && d.Worker {
 			j.followScript(l, d)
 		}
+		d.Unnamed = l.Kind == seen.Open || l.Kind == seen.Program && l.Script == nil && catalog.BaseName(l.Name) == ""
 		j.duties[l] = d
 	}
 	return j.duties[l]
@@ -48,8 +54,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 	case seen.Pool:
 		return &Duty{Why: "a call of a pool"}
 	}
-	named := l.Kind == seen.Agent || l.Kind == seen.Worker
-	if !named && l.Script == nil && l.Pane != nil && l.Pane.Command == "send-keys" && l.Pane.Created == nil && !lexicon.ReadsAsCommand(l.Name) {
+	if isMessage(l) {
 		return &Duty{Why: "typed into a pane that may be running anything"}
 	}
 	d := &Duty{Worker: true}
@@ -90,6 +95,12 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		}
 	}
 	return d
+}
+
+// isMessage reports whether text that is typed into a pane is likelier meant for a running program than for a shell.
+func isMessage(l *seen.Launch) bool {
+	typed := l.Pane != nil && l.Pane.Command == "send-keys" && l.Pane.Created == nil
+	return typed && l.Kind != seen.Agent && l.Kind != seen.Worker && l.Kind != seen.Tool && l.Script == nil && !lexicon.ReadsAsCommand(l.Name)
 }
 
 // concernsProgram reports whether an inferred key belongs to the program that a launch stands in, rather than to

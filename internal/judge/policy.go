@@ -2,7 +2,6 @@ package judge
 
 import (
 	"github.com/envlint/envlint/internal/config"
-	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
@@ -23,6 +22,8 @@ type Process struct {
 	Kind seen.Kind
 	Pack *catalog.Pack
 	Args []string
+	// Given names the variables that it is known to have a value for.
+	Given []string
 	// Captured means that its output goes to a pipe, a file or a buffer, and ThroughSDK that an agent's SDK drives it.
 	Captured, ThroughSDK bool
 	// FromServer means that what it inherits comes from a tmux server's global environment.
@@ -45,47 +46,9 @@ func (p Policy) Classify(argv []string) Process {
 }
 
 func processOf(l *seen.Launch) Process {
-	return Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Captured: l.Captured, ThroughSDK: l.ThroughSDK, FromServer: l.Pane != nil}
-}
-
-// Level is how much it matters that a worker inherits a key.
-type Level uint8
-
-// The levels, from the lowest.
-const (
-	// Harmless is for a key that means nothing to the worker.
-	Harmless Level = iota
-	Pedantic
-	Warning
-	Error
-)
-
-// Severity returns the level at which a finding is shown, if it is shown.
-func (l Level) Severity() finding.Severity {
-	if l == Error {
-		return finding.Error
+	process := Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Given: l.Env.Added, Captured: l.Captured, ThroughSDK: l.ThroughSDK}
+	for ; l != nil; l = l.Parent {
+		process.FromServer = process.FromServer || l.Pane != nil
 	}
-	return finding.Warning
-}
-
-// Grade is a level, with what goes wrong.
-type Grade struct {
-	Level Level
-	// Harm completes "it inherits the key, so …". It is empty where no particular harm is known.
-	Harm string
-}
-
-// Grade says how much it matters that a worker inherits a key.
-func (p Policy) Grade(key keys.Key, worker Process) Grade {
-	switch {
-	case key.Role.Identifies():
-		return Grade{Level: Error}
-	case key.Role != keys.Session || worker.Kind != seen.Agent || key.Pack != worker.Pack:
-		return Grade{Level: Harmless}
-	case key.Lesser:
-		return Grade{Level: Pedantic}
-	case key.Name == key.Pack.Session[0].Name:
-		return Grade{Level: Error}
-	}
-	return Grade{Level: Warning}
+	return process
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Site is a call on which findings about launches stand, with every way in which it starts a process.
@@ -17,22 +17,34 @@ type Site struct {
 	seen.Frame
 	Launches []*seen.Launch
 	// Gaps are the keys left undecided, and Doubts those whose fate cannot be told.
-	Gaps   []Gap
-	Doubts []string
+	Gaps, Doubts []Gap
+	// Deferred are the keys left undecided that are reported at the launch of the script that this one stands in.
+	Deferred []Gap
 }
 
 // Gap is a key that a launch leaves undecided.
 type Gap struct {
 	Launch *seen.Launch
 	Key    keys.Key
+	Grade
+	// Minor means that a finding lists the key only under --pedantic, whatever its other keys are.
+	Minor bool
 }
 
 // Fate returns what becomes of the key.
 func (g Gap) Fate() seen.Key { return g.Launch.Env.Keys[g.Key.Name] }
 
+// Stranded reports whether the launching code gave the key a value only in the environment of the boundary's client.
+func (g Gap) Stranded() bool {
+	return g.Key.Role.Identifies() && g.Launch.Pane != nil && g.Launch.Pane.Client.Keys[g.Key.Name].State.Has(seen.Set)
+}
+
 func (j *Judge) sites() []*Site {
 	byPlace := map[ir.Span]*Site{}
 	for _, l := range j.Launches {
+		if isMessage(l) && catalog.BaseName(l.Name) != "" {
+			continue
+		}
 		frame := l.Frame()
 		if byPlace[frame.At] == nil {
 			byPlace[frame.At] = &Site{Frame: frame}
@@ -84,19 +96,31 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 	}
 	for _, l := range forms {
 		for _, name := range j.Duty(l).Keys {
-			key := j.Table.Lookup(name)
+			gap := j.gap(l, j.Table.Lookup(name))
 			switch {
-			case overall[name].Has(seen.Unknown) || l.Env.Keys[name].State == seen.Lost:
-				s.Doubts = lists.Union(s.Doubts, name)
-			case extended && (key.Role == keys.Own || l.Pane != nil && l.Pane.Client.Keys[name].State.Has(seen.Set)):
+			case overall[name].Has(seen.Unknown) || gap.Fate().State == seen.Lost:
+				if !gap.Minor {
+					s.Doubts = append(s.Doubts, gap)
+				}
+			case j.scrubsItself(l, name), !j.undecided(l, gap.Key, overall[name]):
+			case extended && gap.Key.Role == keys.Own && !gap.Stranded():
 				// An unknown addition may be what gives the key its value.
-			case j.scrubsItself(l, name):
-			case j.undecided(l, key, overall[name]) && !j.leftByParent(l, key):
-				key.Lesser = key.Lesser || j.lacksEvidence(l, key) || refusesNesting(l, key)
-				s.Gaps = append(s.Gaps, Gap{l, key})
+				s.Doubts = append(s.Doubts, gap)
+			case j.leftByParent(l, gap.Key):
+				s.Deferred = append(s.Deferred, gap)
+			default:
+				s.Gaps = append(s.Gaps, gap)
 			}
 		}
 	}
+}
+
+// gap grades a key in case a launch leaves it undecided.
+func (j *Judge) gap(l *seen.Launch, key keys.Key) Gap {
+	if key.Lesser || j.lacksEvidence(l, key) || refusesNesting(l, key) {
+		return Gap{Launch: l, Key: key, Grade: Grade{Level: Pedantic}, Minor: true}
+	}
+	return Gap{Launch: l, Key: key, Grade: j.Grade(key, processOf(l))}
 }
 
 // undecided reports whether a launch leaves a key to inheritance, given what all forms of the command do with it.
@@ -105,8 +129,6 @@ func (j *Judge) undecided(l *seen.Launch, key keys.Key, overall seen.State) bool
 	switch {
 	case key.Role != keys.Own:
 		return state.Has(seen.Inherited | seen.InheritedIfLacking)
-	case l.Env.Extended:
-		return false
 	case l.Pane != nil && key.Origin == keys.Declared && !j.startsCoordinator(l) && !j.forOtherWorkers(l, key) && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
 		// A worker needs its own name. Only the coordinator can do with an empty one.
 		return true
@@ -135,7 +157,7 @@ func (j *Judge) leftByParent(l *seen.Launch, key keys.Key) bool {
 
 // MeantForPane reports whether a pane should get a value for a key, rather than be kept from the server's.
 func (j *Judge) MeantForPane(g Gap) bool {
-	if g.Key.Role.Identifies() && g.Launch.Pane.Client.Keys[g.Key.Name].State.Has(seen.Set) {
+	if g.Stranded() {
 		return true
 	}
 	return g.Key.Role == keys.Own && !j.startsCoordinator(g.Launch) && !j.forOtherWorkers(g.Launch, g.Key)

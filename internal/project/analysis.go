@@ -108,7 +108,7 @@ func (a *Analysis) Locator() *report.Locator {
 // Report locates the outcome for printing, with or without the pedantic findings.
 func (a *Analysis) Report(pedantic bool) *report.Report {
 	locator := a.Locator()
-	findings := slices.Clone(a.Findings)
+	findings := slices.DeleteFunc(slices.Clone(a.Findings), func(f finding.Finding) bool { return pedantic && f.StandsInFor != "" })
 	for i, f := range findings {
 		if pedantic && f.Fuller != nil {
 			findings[i] = *f.Fuller
@@ -121,11 +121,17 @@ func (a *Analysis) Report(pedantic bool) *report.Report {
 		located.Pedantic = len(a.Findings) - len(located.Findings)
 	}
 	counts := map[rules.Status]int{}
+	apart := 0
 	for _, launch := range a.Result.Launches {
-		counts[launch.Status]++
+		if launch.Pedantic && !pedantic {
+			apart++
+		} else {
+			counts[launch.Status]++
+		}
 	}
 	located.Launches = report.Launches{
 		Decided: counts[rules.Decided], Leaking: counts[rules.Leaking], NotWorker: counts[rules.NotWorker], Unknown: counts[rules.Unknown],
+		Pedantic: apart,
 	}
 	return located
 }

@@ -94,7 +94,7 @@ func (g *graph) untangle() {
 
 func (v *View) arrows() (arrows []*arrow) {
 	byLink := map[link]*arrow{}
-	for _, verdict := range v.Result.Launches {
+	for _, verdict := range v.launches(v.Status) {
 		for _, l := range verdict.Launches {
 			status := v.statusOf(l, verdict)
 			if l.Kind == seen.Tool || status == rules.NotWorker && l.Script == nil {

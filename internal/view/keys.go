@@ -1,8 +1,10 @@
 package view
 
 import (
+	"fmt"
 	"io"
 
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/report"
 )
@@ -39,8 +41,18 @@ func (v *View) evidence(key keys.Key) string {
 		return v.place(key.At) + ": " + key.Why
 	case key.Lesser:
 		return key.Why + " Only with --pedantic."
+	case key.Role == keys.Session:
+		return key.Why + " " + describeMark(key.Pack.Mark(key.Name))
 	}
 	return key.Why
+}
+
+func describeMark(mark catalog.PackKey) string {
+	effect, when := mark.Today, ""
+	if effect.Harm == "" {
+		effect, when = mark.Past, " Only with --marks all or --pedantic."
+	}
+	return fmt.Sprintf("If inherited, %s (%s; %s).%s", effect.Harm, effect.Versions, effect.Source, when)
 }
 
 type jsonKey struct {
@@ -64,6 +76,9 @@ func (v *View) WriteKeysJSON(w io.Writer, configFile string) error {
 			entry.File = configFile
 		case keys.BuiltIn:
 			entry.Program = key.Pack.Name()
+			if key.Role == keys.Session && !key.Lesser {
+				entry.Reason = v.evidence(key)
+			}
 		case keys.Inferred:
 			at := v.locator.Locate(key.At)
 			entry.File, entry.Line = at.File, at.Line

@@ -107,7 +107,7 @@ func (t *tracer) readerNode(r *reader, values []string) *node {
 	n.text = strings.Join(append([]string{n.text}, r.habits...), "; ")
 	var faults []string
 	for _, f := range t.Findings {
-		if !f.Pedantic && f.At == r.at && slices.Contains(f.Keys, t.key) {
+		if (t.Pedantic || !f.Pedantic) && f.At == r.at && slices.Contains(f.Keys, t.key) {
 			faults = include(faults, f.Rule)
 		}
 	}

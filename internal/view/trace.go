@@ -127,7 +127,7 @@ func (t *tracer) launch(l *seen.Launch, inherited []string) *node {
 	}
 	n := t.crossing(l, inherited)
 	verdict, judged := t.verdicts[l]
-	if judged && slices.Contains(t.leaked(l, verdict), t.key) {
+	if judged && !t.apart(verdict) && slices.Contains(t.leaked(l, verdict), t.key) {
 		n.fault = lookOf(rules.Leaking).title
 	}
 	goesOn := l.Script != nil && t.unfold(n, l, inherited)

@@ -19,12 +19,21 @@ import (
 type View struct {
 	*project.Analysis
 	report.Painter
+	Options
 	locator *report.Locator
 }
 
+// Options says what a view shows.
+type Options struct {
+	// Pedantic also shows what is true but seldom harmful.
+	Pedantic bool
+	// Status, unless it is empty, leaves out the launches that have another.
+	Status rules.Status
+}
+
 // New returns a view whose text has colour or not.
-func New(analysis *project.Analysis, color bool) *View {
-	return &View{analysis, report.Painter{Color: color}, analysis.Locator()}
+func New(analysis *project.Analysis, color bool, options Options) *View {
+	return &View{analysis, report.Painter{Color: color}, options, analysis.Locator()}
 }
 
 // place returns file:line, safe to print.

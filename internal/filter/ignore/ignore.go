@@ -69,7 +69,8 @@ func parseFile(file File) *fileComments {
 func (c *fileComments) silence(f finding.Finding) bool {
 	line, silenced := c.index.LineOf(int(f.At.Start)), false
 	for _, d := range c.directives {
-		if d.hasReason && d.first <= line && line <= d.last && slices.Contains(d.rules, f.Rule) {
+		names := slices.Contains(d.rules, f.Rule) || slices.Contains(d.rules, f.StandsInFor)
+		if d.hasReason && d.first <= line && line <= d.last && names {
 			d.used[f.Rule], silenced = true, true
 		}
 	}

@@ -51,6 +51,9 @@ func (l Levels) apply(findings []finding.Finding) []finding.Finding {
 		if l.off(f.Rule) {
 			continue
 		}
+		if l.off(f.StandsInFor) {
+			f.StandsInFor = ""
+		}
 		if level, ok := l[f.Rule]; ok {
 			f.Severity = finding.Severity(level)
 		}

@@ -3,9 +3,7 @@ package catalog
 import (
 	"embed"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
@@ -17,12 +15,18 @@ type Pack struct {
 	Programs []string
 	// Hint is the word that gives the CLI away in a variable's name.
 	Hint string
-	// Session keys must be decided, and the first is the main one. Lesser ones matter only to the pedantic.
+	// Session keys must be decided, and the first is the main one. Lesser ones matter only to the pedantic. A CLI may have none.
 	Session, Lesser, Keep []PackKey
-	// Quiet lists first arguments with which the CLI starts no session.
+	// Quiet lists the subcommands, of one or more words, with which the CLI starts no session.
 	Quiet []string
 	// Commands lists the subcommands with which it starts one. A CLI may have none.
 	Commands []string
+	// HasNamesake means that another program has its name, so that any other subcommand is that program's.
+	HasNamesake bool `yaml:"hasNamesake"`
+	// Switches and Options, which take a value, may come before a subcommand.
+	Switches, Options []string
+	// Headless lists the flags with which its session is not interactive.
+	Headless []string
 	// Flags are those that no other program has.
 	Flags []string
 	SDK   []EntryPoint
@@ -31,12 +35,28 @@ type Pack struct {
 // PackKey is a key, and why the pack lists it.
 type PackKey struct {
 	Name, Evidence string
+	// Level is that of a session key where all marks are asked for: warning or error.
+	Level string
+	// Today is what a session key does to today's CLI, and Past what it did to older ones. Either may be empty.
+	Today, Past Effect
+}
+
+// Effect is what a mark does to the CLI that inherits it.
+type Effect struct {
+	// Harm completes "it inherits the key, so …".
+	Harm, Level string
+	// Interactive means that it harms only an interactive session.
+	Interactive bool
+	// ExceptFromServer spares a session that gets the mark from a tmux server, and ExceptWith one that is given this variable.
+	ExceptFromServer bool   `yaml:"exceptFromServer"`
+	ExceptWith       string `yaml:"exceptWith"`
+	Versions, Source string
 }
 
 // EntryPoint is a call of an SDK that starts the CLI.
 type EntryPoint struct {
 	Call string
-	// Env is the dotted path to the environment among the call's arguments.
+	// Env is the dotted path to the environment among the call's arguments, or empty if it takes none.
 	Env string
 	// Merges means that Env is laid over the process's environment, from which the SDK leaves out Removes.
 	Merges  bool
@@ -46,24 +66,9 @@ type EntryPoint struct {
 // Name returns the CLI's usual name.
 func (p *Pack) Name() string { return p.Programs[0] }
 
-// StartsSession reports whether the CLI starts a session when it is given these arguments.
-func (p *Pack) StartsSession(args []string) bool {
-	if len(args) > 0 && slices.Contains(p.Quiet, args[0]) {
-		return false
-	}
-	return !slices.Contains(args, "--help") && !slices.Contains(args, "--version")
-}
-
-var subcommand = regexp.MustCompile(`^[a-z][a-z-]+$`)
-
-// Lacks reports whether the arguments start with a subcommand of some other program.
-func (p *Pack) Lacks(args []string) bool {
-	return len(args) > 0 && subcommand.MatchString(args[0]) && !slices.Contains(p.Commands, args[0])
-}
-
-func (p *Pack) hasFlag(arg string) bool {
-	flag, _, _ := strings.Cut(arg, "=")
-	return slices.Contains(p.Flags, flag)
+// Mark returns the session key with this name, which must be one of the pack's.
+func (p *Pack) Mark(name string) PackKey {
+	return p.Session[slices.IndexFunc(p.Session, func(key PackKey) bool { return key.Name == name })]
 }
 
 //go:embed packs/*.yml

@@ -35,12 +35,12 @@ func BaseName(program string) string {
 
 // Agent returns the pack of the CLI that a program is, or nil.
 func (c *Catalog) Agent(program string) *Pack {
-	base := BaseName(program)
-	if at := strings.LastIndexByte(base, '@'); at > 0 {
-		base = base[:at]
+	if at := strings.LastIndexByte(program, '@'); at > 0 && !strings.ContainsAny(program[at:], `/\`) {
+		program = program[:at]
 	}
+	base := BaseName(program)
 	for _, pack := range c.Packs {
-		if slices.Contains(pack.Programs, base) {
+		if slices.Contains(pack.Programs, base) || slices.Contains(pack.Programs, program) {
 			return pack
 		}
 	}

@@ -35,12 +35,18 @@ var programWords = []string{
 	"get", "find", "resolve", "resolved", "detect", "detected", "locate", "real", "default", "to", "full", "argv", "args",
 }
 
-// HoldsProgram reports whether a variable is named after the program with this one-word name. What follows that word
-// decides: claudeBin holds the CLI, and claudeHookScript does not.
+// HoldsProgram reports whether a variable is named after a program, whose name is given in lower-case letters only.
+// What follows the name decides: claudeBin and openCodePath hold a CLI, and claudeHookScript does not.
 func HoldsProgram(variable, program string) bool {
-	words := Split(strings.NewReplacer("OpenCode", "Opencode", "openCode", "opencode").Replace(variable))
-	at := slices.Index(words, program)
-	return at >= 0 && len(trimEnd(words[at:], programWords)) == 1
+	words := Split(variable)
+	for first := range words {
+		for last := first; last < len(words); last++ {
+			if strings.Join(words[first:last+1], "") == program {
+				return len(trimEnd(words[last:], programWords)) == 1
+			}
+		}
+	}
+	return false
 }
 
 // ProgramBefore returns the word before a last word such as bin or path, as bee in beeBin, or "".

@@ -1,10 +1,19 @@
 programs: [opencode, opencode-ai]
 hint: opencode
 session:
-  - {name: OPENCODE_SESSION_ID, evidence: "The running session's id; plugins and tools of a child attribute their work to it."}
+  - name: OPENCODE_SESSION_ID
+    evidence: A session's id, which only plugins set.
+    level: error
+    past:
+      harm: plugins will attribute this session's work to its parent
+      versions: any, with such a plugin
+      source: https://github.com/cfal/garcon/pull/699
 lesser:
   - {name: OPENCODE_PID, evidence: "The parent CLI's process id."}
-  - {name: OPENCODE_RUN_ID, evidence: "Ties log lines to the parent's run."}
-  - {name: OPENCODE_PROCESS_ROLE, evidence: "Says which of the parent's processes this is."}
-quiet: [--version, -v, --help, -h, help, version, auth, mcp, models, upgrade, uninstall, stats, export, import, session, agent, debug, completion, db]
+quiet: [auth, mcp, models, upgrade, uninstall, stats, export, import, session, agent, debug, completion, db, providers, plugin]
 commands: [run, serve, web, attach, acp]
+switches: [--print-logs, --pure]
+options: [--log-level]
+sdk:
+  - {call: "@opencode-ai/sdk.createOpencodeServer"}
+  - {call: "@opencode-ai/sdk.createOpencodeTui"}

@@ -1,0 +1,3 @@
+programs: [aider, aider-chat]
+hint: aider
+flags: [--yes-always, --no-auto-commits]

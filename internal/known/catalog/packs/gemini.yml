@@ -1,0 +1,4 @@
+programs: [gemini, "@google/gemini-cli"]
+hint: gemini
+hasNamesake: true
+quiet: [mcp, extensions, skills, hooks]

@@ -1,0 +1,3 @@
+programs: [qwen, "@qwen-code/qwen-code"]
+hint: qwen
+quiet: [mcp, extensions, auth]
