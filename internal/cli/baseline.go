@@ -2,21 +2,46 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/envlint/envlint/internal/filter/baseline"
+	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/report"
 )
 
-// readBaseline returns nil if none was asked for.
-func (c *checker) readBaseline() (*baseline.Baseline, error) {
-	if c.baseline == "" {
-		return nil, nil
+// acceptedFindings is a baseline, with its name for the user. The zero value accepts nothing.
+type acceptedFindings struct {
+	*baseline.Baseline
+	name string
+}
+
+// readBaseline reads the baseline that --baseline names or, failing that, the configuration.
+func (c *checker) readBaseline(p *project.Project) (accepted acceptedFindings, err error) {
+	var path string
+	switch setting := p.Config.Baseline; {
+	case c.baseline != "":
+		path = c.path(c.baseline)
+	case setting == "" || c.writeBaseline != "":
+		return accepted, nil
+	case filepath.IsAbs(setting):
+		path = setting
+	default:
+		path = filepath.Join(filepath.Dir(p.ConfigFile), setting)
 	}
-	return baseline.Read(c.path(c.baseline))
+	accepted.name = project.ShortName(path)
+	if data := p.Overlaid(path); data != nil {
+		accepted.Baseline, err = baseline.Parse(accepted.name, data)
+	} else {
+		accepted.Baseline, err = baseline.Read(accepted.name)
+	}
+	return accepted, err
 }
 
 // applyBaseline leaves out the accepted findings, and tells of entries that match nothing.
-func (o *outcome) applyBaseline(accepted *baseline.Baseline) {
+func (o *outcome) applyBaseline(accepted acceptedFindings) {
+	if accepted.Baseline == nil {
+		return
+	}
 	// An entry is not stale while its finding is merely hidden, by the gate or for being pedantic.
 	_, stale := accepted.Filter(o.analysis.Report(true).Findings, o.analysis.Covers)
 	fresh, _ := accepted.Filter(o.report.Findings, o.analysis.Covers)

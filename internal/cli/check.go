@@ -1,13 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/envlint/envlint/internal/filter/gate"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/report"
@@ -22,6 +23,7 @@ Exit status: 0 nothing to report, 1 findings, 2 envlint could not do its job.`
 const examples = `  envlint ./...
   envlint scripts/launch-worker.sh
   envlint --since origin/main
+  envlint --staged
   envlint --fix --dry-run
   envlint explain env-leak`
 
@@ -36,7 +38,7 @@ var machineFormats = map[string]func(io.Writer, *report.Report) error{
 type checker struct {
 	*app
 	format, failOn          *choice
-	pedantic, fix, dryRun   bool
+	fix, dryRun, staged     bool
 	diff, since             word
 	baseline, writeBaseline word
 }
@@ -61,6 +63,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.BoolVar(&c.pedantic, "pedantic", false, "also report what is true but seldom harmful")
 	flags.Var(&c.diff, "diff", "report only what the diff in `FILE` introduces (- is standard input)")
 	flags.Var(&c.since, "since", "report only what was introduced since `REV`")
+	flags.BoolVar(&c.staged, "staged", false, "report only what the staged changes introduce, whatever the work tree holds")
 	flags.Var(&c.baseline, "baseline", "leave out the findings that `FILE` accepts")
 	flags.Var(&c.writeBaseline, "write-baseline", "accept today's findings by writing them to `FILE`")
 	flags.BoolVar(&c.fix, "fix", false, "apply the fixes that are safe, and report what remains")
@@ -78,6 +81,8 @@ type outcome struct {
 	analysis *project.Analysis
 	// report holds only the findings that are to be shown.
 	report *report.Report
+	// unseen says, for the gate's last line, what the change hides or leaves unknown.
+	unseen string
 }
 
 // keep counts as accepted every finding that is not among fresh.
@@ -92,14 +97,11 @@ func (o *outcome) keep(fresh []report.Finding) {
 }
 
 func (c *checker) run(ctx context.Context, paths []string) error {
-	switch {
-	case c.diff != "" && c.since != "":
-		return errors.New("--diff and --since both name the change; give one")
-	case c.writeBaseline != "" && (c.gated() || c.baseline != ""):
-		return errors.New("--write-baseline records every finding, so it cannot go with --baseline, --diff or --since")
-	}
-	if err := c.checkFixFlags(); err != nil {
+	if err := cmp.Or(c.checkGateFlags(), c.checkFixFlags()); err != nil {
 		return err
+	}
+	if c.staged {
+		c.options.Version = gate.Index
 	}
 	result, err := c.watch(ctx, paths)
 	if err == nil && c.fix {
@@ -136,32 +138,24 @@ func (c *checker) watch(ctx context.Context, paths []string) (*outcome, error) {
 }
 
 func (c *checker) check(ctx context.Context, paths []string, progress func(done, total int)) (*outcome, error) {
-	accepted, err := c.readBaseline()
-	if err != nil {
-		return nil, err
-	}
 	p, err := c.open(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	var result *outcome
-	if c.gated() {
-		result, err = c.checkChange(ctx, p, progress)
-	} else {
-		result, err = c.checkOnce(ctx, p, project.CheckOptions{Progress: progress})
-	}
-	if err == nil && accepted != nil {
-		result.applyBaseline(accepted)
-	}
-	return result, err
-}
-
-func (c *checker) checkOnce(ctx context.Context, p *project.Project, options project.CheckOptions) (*outcome, error) {
-	analysis, err := p.Check(ctx, options)
+	accepted, err := c.readBaseline(p)
 	if err != nil {
 		return nil, err
 	}
-	return &outcome{p, analysis, analysis.Report(c.pedantic)}, nil
+	if c.gated() {
+		return c.checkChange(ctx, p, accepted, progress)
+	}
+	analysis, err := p.Check(ctx, project.CheckOptions{Progress: progress})
+	if err != nil {
+		return nil, err
+	}
+	result := &outcome{project: p, analysis: analysis, report: analysis.Report(c.pedantic)}
+	result.applyBaseline(accepted)
+	return result, nil
 }
 
 func (c *checker) print(located *report.Report) error {
@@ -180,12 +174,12 @@ func (c *checker) judge(result *outcome) (status int, reason string) {
 	case result.analysis.Failed():
 		return statusTrouble, "a file that had to be checked was skipped"
 	case len(findings) == 0:
-		return statusClean, reason
+		return statusClean, reason + result.unseen
 	case c.failOn.value == string(finding.Warning),
 		slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Severity == finding.Error }):
-		return statusFindings, reason
+		return statusFindings, reason + result.unseen
 	}
-	return statusClean, reason + ", below the level of --fail-on"
+	return statusClean, reason + ", below the level of --fail-on" + result.unseen
 }
 
 // conclude ends the run with a status, after the gate's PASS or FAIL line.

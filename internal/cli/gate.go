@@ -5,43 +5,79 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 
 	"github.com/envlint/envlint/internal/filter/gate"
 	"github.com/envlint/envlint/internal/project"
+	"github.com/envlint/envlint/internal/report"
+	"github.com/envlint/envlint/internal/review"
 )
 
-func (c *checker) gated() bool { return c.diff != "" || c.since != "" }
+func (c *checker) gated() bool { return c.diff != "" || c.since != "" || c.staged }
 
-// checkChange checks the project as it is and as it was, and keeps what is new.
-// Both get today's configuration, so that declaring a key does not make its old leaks new.
-func (c *checker) checkChange(ctx context.Context, p *project.Project, progress func(done, total int)) (*outcome, error) {
-	change, err := c.readChange(ctx, p)
+func (c *checker) checkGateFlags() error {
+	switch {
+	case c.diff != "" && c.since != "", c.staged && c.diff+c.since != "":
+		return errors.New("--diff, --since and --staged each name the change; give one")
+	case c.writeBaseline != "" && (c.gated() || c.baseline != ""):
+		return errors.New("--write-baseline records every finding, so it cannot go with --baseline, --diff, --since or --staged")
+	case c.fix && c.staged:
+		return errors.New("--fix edits the work tree, which --staged does not look at; use --since HEAD")
+	}
+	return nil
+}
+
+// checkChange keeps the findings that the change introduces, and tells what it hides or leaves unknown.
+func (c *checker) checkChange(ctx context.Context, p *project.Project, accepted acceptedFindings, progress func(done, total int)) (*outcome, error) {
+	changes, err := c.readChanges(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	after, err := c.checkOnce(ctx, p, project.CheckOptions{Touched: change.Touched, Remember: true, Progress: progress})
+	reviewed, err := review.Run(ctx, p, changes, review.Options{Pedantic: c.pedantic, Progress: progress})
 	if err != nil {
 		return nil, err
 	}
-	before := after
-	if len(change.Before) > 0 && len(after.report.Findings) > 0 && !after.analysis.Unaffected(change.Before) {
-		before, err = c.checkOnce(ctx, p, project.CheckOptions{
-			Overlay: change.Before, Plain: after.analysis, Only: change.Origins(after.report.Findings), Progress: progress,
-			// A file may have been renamed into the named paths from outside them.
-			Also: slices.Collect(maps.Keys(change.Before)),
-		})
-		if err != nil {
-			return nil, err
+	result := &outcome{project: p, analysis: reviewed.Analysis, report: reviewed.Analysis.Report(c.pedantic)}
+	result.keep(reviewed.Introduced)
+	result.applyBaseline(accepted)
+	for _, f := range reviewed.Introduced {
+		if !slices.ContainsFunc(result.report.Findings, func(shown report.Finding) bool { return shown.Fingerprint == f.Fingerprint }) {
+			reviewed.Hidden = append(reviewed.Hidden, review.Hidden{Finding: f, By: "the baseline " + accepted.name})
 		}
 	}
-	if before.analysis.Result.Crashed && !after.analysis.Result.Crashed {
-		return nil, errors.New("envlint crashed on the code as it was before the change; please report this")
+	result.tellUnseen(reviewed, changes[0].Absent)
+	return result, nil
+}
+
+// tellUnseen names the parts of a change that the gate lets pass without finding them right.
+func (o *outcome) tellUnseen(reviewed *review.Result, absent []string) {
+	notice := func(format string, args ...any) {
+		o.report.Notices = append(o.report.Notices, fmt.Sprintf(format, args...))
 	}
-	after.keep(change.Introduced(before.report.Findings, after.report.Findings, before.analysis.Result.Skipped))
-	return after, nil
+	for _, f := range reviewed.Hidden {
+		notice("%s:%d: hidden by %s: %s[%s]: %s", f.File, f.Line, f.By, f.Severity, f.Rule, f.Message)
+	}
+	for _, launch := range reviewed.Unknown {
+		notice("%s:%d: the change adds a launch that is unknown: %s", launch.File, launch.Line, launch.Message)
+	}
+	for _, path := range absent {
+		notice("%s: the change to it was not checked, as it is not checked out", o.project.Display(path))
+	}
+	if count := len(reviewed.Hidden); count > 0 {
+		o.unseen += "; it hides " + report.Count(count, "finding")
+	}
+	if count := len(reviewed.Unknown); count > 0 {
+		o.unseen += "; it adds " + report.Count(count, "unknown launch")
+	}
+}
+
+func (c *checker) readChanges(ctx context.Context, p *project.Project) ([]*gate.Change, error) {
+	if c.staged {
+		return gate.Staged(ctx, p.Tree, p.Root, p.Overlay)
+	}
+	change, err := c.readChange(ctx, p)
+	return []*gate.Change{change}, err
 }
 
 func (c *checker) readChange(ctx context.Context, p *project.Project) (*gate.Change, error) {
@@ -52,7 +88,7 @@ func (c *checker) readChange(ctx context.Context, p *project.Project) (*gate.Cha
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the diff: %w", err)
 	}
-	return gate.Read(diff, p.Tree, p.Root, p.Dir)
+	return gate.Read(ctx, diff, p.Tree, p.Root, p.Dir)
 }
 
 func (c *checker) readDiff() ([]byte, error) {

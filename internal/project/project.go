@@ -4,10 +4,8 @@
 package project
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/envlint/envlint/internal/config"
@@ -33,6 +31,8 @@ type Options struct {
 	Enable, Disable []string
 	// Marks, unless it is empty, overrides the marks setting.
 	Marks string
+	// Version, if set, returns contents to check instead of what is on disk, as for With.
+	Version func(ctx context.Context, disk *source.Tree, root string) (map[string][]byte, error)
 }
 
 // Project is an opened project.
@@ -42,12 +42,15 @@ type Project struct {
 	Config    *config.Config
 	// ConfigFile is the absolute path that Config was read from, or "".
 	ConfigFile string
-	// Tree holds the files as they are on disk.
-	Tree *source.Tree
+	// Tree holds the files, and Overlay those of them that are not as on disk.
+	Tree    *source.Tree
+	Overlay map[string][]byte
 
-	options Options
-	levels  ignore.Levels
-	targets []target
+	// ownConfig is the project's own configuration file, which the options may override.
+	ownConfig string
+	options   Options
+	levels    ignore.Levels
+	targets   []target
 }
 
 // Open finds the project that holds the named paths, reads its configuration and lists its files.
@@ -63,41 +66,17 @@ func Open(ctx context.Context, options Options) (*Project, error) {
 	if err := p.locate(); err != nil {
 		return nil, err
 	}
-	if err := p.configure(); err != nil {
+	p.ownConfig = p.ConfigFile
+	if p.Tree, err = source.Open(ctx, p.Root, source.Options{Tests: options.Tests}); err != nil {
 		return nil, err
 	}
-	p.Config.Marks = cmp.Or(options.Marks, p.Config.Marks)
-	if p.levels, err = ignore.NewLevels(p.Config, options.Enable, options.Disable); err != nil {
-		return nil, err
-	}
-	if p.Tree, err = source.Open(ctx, p.Root, source.Options{Tests: options.Tests, Excludes: p.Config.Excludes}); err != nil {
-		return nil, err
-	}
-	return p, nil
-}
-
-func (p *Project) configure() (err error) {
-	found := p.ConfigFile
-	if p.options.ConfigFile != "" {
-		p.ConfigFile = p.abs(p.options.ConfigFile)
-	}
-	if p.ConfigFile == "" {
-		p.Config = &config.Config{}
-		return nil
-	}
-	name := p.ConfigFile
-	if working, err := os.Getwd(); err == nil {
-		if relative, ok := source.Within(working, name); ok {
-			name = relative
+	var overlay map[string][]byte
+	if options.Version != nil {
+		if overlay, err = options.Version(ctx, p.Tree, p.Root); err != nil {
+			return nil, err
 		}
 	}
-	if p.Config, err = config.Load(name); err != nil {
-		return err
-	}
-	if folder, ok := source.Within(p.Root, filepath.Dir(found)); ok && found == p.ConfigFile {
-		p.Config.Rebase(folder)
-	}
-	return nil
+	return p.With(overlay)
 }
 
 func (p *Project) abs(path string) string {

@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -9,81 +8,79 @@ import (
 	"github.com/envlint/envlint/internal/report"
 )
 
-// likeness is one way in which a finding can be an earlier one. Was is where it would have stood then.
-type likeness struct {
-	anyFile bool
-	holds   func(old, now *report.Finding, was lines) bool
+// pair is a finding and an earlier one that it may be.
+type pair struct {
+	old, now *report.Finding
+	// was is where the finding would have stood then.
+	was Counterpart
+	// edited means that the change took the earlier one's line away, and wrote the later one's. Otherwise two
+	// statements that read alike are two statements, of which the change may mend one and break the other.
+	edited bool
 }
 
-func sameText(old, now *report.Finding, _ lines) bool {
-	return strings.TrimSpace(old.Source) == strings.TrimSpace(now.Source)
+func (p pair) sameFile() bool      { return p.old.Path == p.was.Path }
+func (p pair) samePlace() bool     { return p.was.Has(p.old.Path, p.old.Line) }
+func (p pair) sameStatement() bool { return p.old.Portable == p.now.Portable }
+func (p pair) sameFunction() bool  { return p.now.Function != "" && p.old.Function == p.now.Function }
+func (p pair) sameText() bool {
+	return strings.TrimSpace(p.old.Source) == strings.TrimSpace(p.now.Source)
 }
-
-func samePlace(old, _ *report.Finding, was lines) bool {
-	return was.start <= old.Line && old.Line < was.end
-}
-
-func sameStatement(old, now *report.Finding, _ lines) bool { return old.Portable == now.Portable }
 
 // likenesses are tried from the surest on, so that of two launches it is the added one that is left over.
-var likenesses = []likeness{
-	{holds: func(old, now *report.Finding, was lines) bool {
-		return samePlace(old, now, was) && sameText(old, now, was)
-	}},
-	{holds: sameStatement},
-	{holds: sameText},
-	{holds: samePlace},
-	{holds: sameStatement, anyFile: true},
-	{holds: func(old, now *report.Finding, _ lines) bool {
-		return now.Function != "" && old.Function == now.Function
-	}},
+var likenesses = []func(pair) bool{
+	// Where functions change places, a diff may take a line of one for the same line of the other.
+	func(p pair) bool { return p.sameFile() && p.sameFunction() && p.sameStatement() && p.samePlace() },
+	func(p pair) bool { return p.sameFile() && p.sameFunction() && p.sameStatement() && !p.was.Kept },
+	func(p pair) bool { return p.samePlace() && p.sameText() },
+	func(p pair) bool { return p.sameFile() && p.sameStatement() && (p.edited || p.sameFunction()) },
+	func(p pair) bool { return p.edited && p.sameFile() && p.sameText() },
+	func(p pair) bool { return p.samePlace() },
+	func(p pair) bool { return p.edited && p.sameStatement() },
+	func(p pair) bool { return p.edited && p.sameFile() && p.sameFunction() },
+	func(p pair) bool { return p.edited && p.sameText() },
+	func(p pair) bool { return p.edited && p.sameFunction() },
 }
 
-// Origins returns the files in which these findings may have stood before the change.
-func (c *Change) Origins(after []report.Finding) []string {
-	paths := slices.Collect(maps.Keys(c.Before))
-	for _, now := range after {
-		paths = append(paths, now.Path)
+// Match returns, for each finding after the change, the index of the earlier one that it is, or -1. Each earlier
+// finding stands for at most one later one, of the same rule and with no new key.
+func (c *Change) Match(before, after []report.Finding) []int {
+	matches, taken := slices.Repeat([]int{-1}, len(after)), make([]bool, len(before))
+	// An untouched line can only be matched within its file.
+	byFile, removed := map[string][]int{}, []int(nil)
+	isRemoved := make([]bool, len(before))
+	for i, old := range before {
+		byFile[old.Path] = append(byFile[old.Path], i)
+		if isRemoved[i] = !c.Later(old.Path, old.Line).Kept; isRemoved[i] {
+			removed = append(removed, i)
+		}
 	}
-	return paths
+	for _, alike := range likenesses {
+		for j := range after {
+			if matches[j] >= 0 {
+				continue
+			}
+			now := &after[j]
+			was := c.Earlier(now.Path, now.Line)
+			for _, i := range slices.Concat(byFile[was.Path], removed) {
+				old := &before[i]
+				if !taken[i] && old.Rule == now.Rule && alike(pair{old, now, was, isRemoved[i] && !was.Kept}) && now.KeysAmong(old.Keys) {
+					matches[j], taken[i] = i, true
+					break
+				}
+			}
+		}
+	}
+	return matches
 }
 
-// Introduced returns the findings after the change that were not there before it. Each earlier finding stands for at
-// most one later one, of the same rule and with no new key. Unfinished lists the files whose earlier evaluation ran
-// out of budget: what they had is not known, so none of their findings is new.
-func (c *Change) Introduced(before, after []report.Finding, unfinished []finding.Skip) []report.Finding {
-	fresh := slices.DeleteFunc(slices.Clone(after), func(now report.Finding) bool {
-		path, _ := c.origin(now.Path, now.Line)
-		return slices.ContainsFunc(unfinished, func(skip finding.Skip) bool { return skip.File == path })
-	})
-	taken := make([]bool, len(before))
-	for _, alike := range likenesses {
-		group := func(rule, path string) [2]string {
-			if alike.anyFile {
-				path = ""
-			}
-			return [2]string{rule, path}
+// Introduced returns the findings after the change that were not there before it. Unfinished lists the files whose
+// earlier evaluation ran out of budget: what they had is not known, so none of their findings is new.
+func (c *Change) Introduced(before, after []report.Finding, unfinished []finding.Skip) (fresh []report.Finding) {
+	for j, match := range c.Match(before, after) {
+		path := c.Earlier(after[j].Path, after[j].Line).Path
+		if match < 0 && !slices.ContainsFunc(unfinished, func(skip finding.Skip) bool { return skip.File == path }) {
+			fresh = append(fresh, after[j])
 		}
-		candidates := map[[2]string][]int{}
-		for i, old := range before {
-			if key := group(old.Rule, old.Path); !taken[i] {
-				candidates[key] = append(candidates[key], i)
-			}
-		}
-		var left []report.Finding
-		for _, now := range fresh {
-			path, was := c.origin(now.Path, now.Line)
-			indexes := candidates[group(now.Rule, path)]
-			match := slices.IndexFunc(indexes, func(i int) bool {
-				return !taken[i] && alike.holds(&before[i], &now, was) && now.KeysAmong(before[i].Keys)
-			})
-			if match < 0 {
-				left = append(left, now)
-			} else {
-				taken[indexes[match]] = true
-			}
-		}
-		fresh = left
 	}
 	return fresh
 }

@@ -31,7 +31,7 @@ func findings(tree *source.Tree) []report.Finding {
 
 func TestIntroduced(t *testing.T) {
 	const launch = "run a # A B\n"
-	r := newRepository(t, files{"a.sh": launch + long})
+	r := newRepository(t, files{"a.sh": launch + long, "safe.sh": "run a\n" + long})
 	for name, test := range map[string]struct {
 		change     files
 		unfinished []finding.Skip
@@ -48,12 +48,13 @@ func TestIntroduced(t *testing.T) {
 		"the same launch again": {change: files{"a.sh": launch + long + launch}, want: "a.sh:13"},
 		"a copied file":         {change: files{"b.sh": launch + long}, want: "b.sh:1"},
 		"one mended, one added": {change: files{"a.sh": "run a\n" + long + "run b # A\n"}, want: "a.sh:13"},
+		"one mended, one broken": {change: files{"a.sh": "run a\n" + long, "safe.sh": launch + long}, want: "safe.sh:1"},
 		"no budget before":      {change: files{"a.sh": launch + launch}, unfinished: []finding.Skip{{File: "a.sh"}}},
 	} {
 		r.write(test.change)
 		r.git("add -A")
 		tree := r.tree()
-		change, err := Read(r.git("diff -C -C HEAD"), tree, r.root, r.root)
+		change, err := Read(t.Context(), r.git("diff -C -C HEAD"), tree, r.root, r.root)
 		r.must(err)
 		got := ""
 		for _, f := range change.Introduced(findings(tree.WithOverlay(change.Before)), findings(tree), test.unfinished) {

@@ -137,7 +137,7 @@ func TestReadUndoesWhatGitPrints(t *testing.T) {
 		"-c color.ui=always diff HEAD", "-c core.quotePath=false diff HEAD", "-c diff.suppressBlankEmpty=true diff HEAD",
 		"-C sub diff HEAD", "-C sub diff --relative HEAD",
 	} {
-		change, err := Read(r.git(args), r.tree(), r.root, filepath.Join(r.root, "sub"))
+		change, err := Read(t.Context(), r.git(args), r.tree(), r.root, filepath.Join(r.root, "sub"))
 		r.wantBefore(args, change, err, want)
 	}
 	change, err := Since(t.Context(), r.tree(), r.root, "main")
@@ -159,13 +159,13 @@ func TestReadOtherForms(t *testing.T) {
 		"no final newline": strings.TrimSpace(plain),
 		"no git header":    "--- " + hunks,
 	} {
-		change, err := Read([]byte(diff), r.tree(), r.root, r.root)
+		change, err := Read(t.Context(), []byte(diff), r.tree(), r.root, r.root)
 		r.wantBefore(name, change, err, files{"a.sh": "a\n"})
 	}
-	change, err := Read([]byte("\n"), r.tree(), r.root, r.root)
+	change, err := Read(t.Context(), []byte("\n"), r.tree(), r.root, r.root)
 	r.wantBefore("empty", change, err, files{})
 	r.write(files{"a.sh": "c\r\n"})
-	change, err = Read(r.git("-c core.autocrlf=true diff HEAD~2"), r.tree(), r.root, r.root)
+	change, err = Read(t.Context(), r.git("-c core.autocrlf=true diff HEAD~2"), r.tree(), r.root, r.root)
 	r.wantBefore("autocrlf", change, err, files{"a.sh": "a\n"})
 }
 
@@ -189,7 +189,7 @@ func TestReadFailsClosed(t *testing.T) {
 		string(r.git("diff HEAD~ -- b.sh")):            "--text",
 		"diff --cc a.sh\n@@@ -1 -1 +1 @@@\n- a\n -b\n": "conflict",
 	} {
-		if _, err := Read([]byte(diff), r.tree(), r.root, r.root); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(t.Context(), []byte(diff), r.tree(), r.root, r.root); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", diff, err, want)
 		}
 	}
@@ -225,7 +225,7 @@ func FuzzRead(f *testing.F) {
 	}
 	tree := r.tree()
 	f.Fuzz(func(t *testing.T, diff []byte) {
-		change, err := Read(diff, tree, r.root, filepath.Join(r.root, "sub"))
+		change, err := Read(t.Context(), diff, tree, r.root, filepath.Join(r.root, "sub"))
 		if err != nil {
 			return
 		}

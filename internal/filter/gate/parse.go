@@ -18,13 +18,23 @@ type patch struct {
 	// from is "" for an added file, and to for a deleted one.
 	from, to string
 	hunks    []*gitdiff.TextFragment
-	// blob is the start of the new content's object name, if the diff gives it.
-	blob string
+	// oldBlob and blob are the starts of the object names of the earlier and the new content, if the diff gives them.
+	oldBlob, blob string
 	// opaque means that the diff does not hold the content: a binary file, or a pointer of Git LFS.
-	opaque bool
-	// special means a symbolic link or a submodule.
-	special bool
-	copied  bool
+	opaque       bool
+	link, copied bool
+	submodule    *commits
+
+	// in is the repository that the file belongs to. Fresh means that git has just made the patch, so that it matches.
+	in    repository
+	fresh bool
+}
+
+// commits are the states of a submodule before and after a change. One is "" where there is no submodule.
+type commits struct {
+	from, to string
+	// dirty means that the later state is the submodule's work tree.
+	dirty bool
 }
 
 const (
@@ -39,6 +49,9 @@ var (
 	savedAsCRLF  = regexp.MustCompile(`(?m)^(?:diff --git .*|@@ -.* @@)\r$`)
 	combined     = regexp.MustCompile(`(?m)^(?:diff --cc|diff --combined|\* Unmerged path) (.*)`)
 	lfsPointer   = regexp.MustCompile(`^.*\n(?:.version https://git-lfs\..*\n)?[-+]oid sha256:[0-9a-f]{64}\n`)
+	subproject   = regexp.MustCompile(`^.*\n(?:-Subproject commit ([0-9a-f]+)\n)?(?:\+Subproject commit ([0-9a-f]+)(-dirty)?\n)?`)
+	submoduleLog = regexp.MustCompile(`(?m)^Submodule (.+) (?:[0-9a-f]+\.\.\.?[0-9a-f]+|contains \w+ content)`)
+	blobIDs      = regexp.MustCompile(`^([0-9a-f]+)\.\.([0-9a-f]+)$`)
 	errNotADiff  = errors.New("the input is not a diff; give the output of git diff, without --stat or an external diff program")
 	emptyBlobIDs = []string{blobID(sha1.New(), nil), blobID(sha256.New(), nil)}
 )
@@ -61,6 +74,12 @@ func parse(diff string) ([]patch, error) {
 	}
 	if match := combined.FindStringSubmatch(diff); match != nil {
 		return nil, fmt.Errorf("the diff shows a merge or a conflict in %s; compare with one commit instead", match[1])
+	}
+	for _, match := range submoduleLog.FindAllStringSubmatch(diff, -1) {
+		// With --submodule=diff, the patches of its files follow.
+		if !strings.Contains(diff, "/"+match[1]+"/") {
+			return nil, fmt.Errorf("the diff only sums up the change to the submodule %s; use git diff --submodule=short, or --since", match[1])
+		}
 	}
 	sections := strings.Split("\n"+diff, "\n"+gitHeader)[1:]
 	if len(sections) == 0 {
@@ -125,9 +144,15 @@ func parseSection(section string) (patch, error) {
 	}
 	added, deleted := field("new file mode"), field("deleted file mode")
 	blobs, mode, _ := strings.Cut(field("index"), " ")
-	_, p.blob, _ = strings.Cut(blobs, "..")
+	if ids := blobIDs.FindStringSubmatch(blobs); ids != nil {
+		p.oldBlob, p.blob = ids[1], ids[2]
+	}
 	mode += added + deleted
-	p.special = mode == "120000" || mode == "160000"
+	p.link = mode == "120000"
+	// A submodule that is only dirty has no index line.
+	if ids := subproject.FindStringSubmatch(hunks); ids != nil && ids[1]+ids[2] != "" && (mode == "160000" || blobs == "") {
+		p.submodule = &commits{from: ids[1], to: ids[2], dirty: ids[3] != ""}
+	}
 	switch {
 	case added != "":
 		p.from = ""
@@ -135,7 +160,7 @@ func parseSection(section string) (patch, error) {
 		p.to = ""
 	}
 	if !hasHunks {
-		if !p.opaque && !p.special && !isEmptyFile(blobs) && (blobs != "" || p.from == p.to && field("new mode") == "") {
+		if !p.opaque && !p.link && !isEmptyFile(blobs) && (blobs != "" || p.from == p.to && field("new mode") == "") {
 			return p, errors.New("its changed lines are missing")
 		}
 		return p, nil

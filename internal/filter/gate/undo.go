@@ -1,21 +1,14 @@
 package gate
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"errors"
 	"fmt"
-	"hash"
+	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"github.com/envlint/envlint/internal/source"
 )
@@ -27,39 +20,110 @@ var (
 
 // undoer takes a Change further back, one patch at a time.
 type undoer struct {
-	// folder is where the diff's paths start.
-	folder string
-	// fromGit means that git has just compared the tree, so a deleted file that still exists is only untracked.
-	fromGit bool
-
-	tree   *source.Tree
-	root   *os.Root
-	change *Change
+	tree *source.Tree
+	root *os.Root
+	// overlay holds the files in which the tree differs from the disk.
+	overlay map[string][]byte
+	change  *Change
 	// origins holds the histories by the names that their files had at the point reached.
 	origins map[string]*history
 }
 
-func (u *undoer) undo(p patch) error {
-	for _, name := range []*string{&p.from, &p.to} {
-		if *name == "" {
-			continue
-		}
-		if *name = path.Join(u.folder, *name); !filepath.IsLocal(*name) {
-			return fmt.Errorf("%w: %s is outside the project", errMismatch, *name)
+func undoAll(ctx context.Context, tree *source.Tree, r repository, overlay map[string][]byte, patches []patch) (change *Change, err error) {
+	change = &Change{Before: map[string][]byte{}, back: map[string]*history{}, forth: map[string]*history{}}
+	u := undoer{tree: tree, overlay: overlay, change: change, origins: map[string]*history{}}
+	if u.root, err = os.OpenRoot(r.root); err != nil {
+		return nil, fmt.Errorf("cannot open the project: %w", err)
+	}
+	defer func() { err = errors.Join(err, u.root.Close()) }()
+	if err := u.undoSeries(ctx, patches); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(change.Before)) {
+		if tree.Walked(name) {
+			change.Touched = append(change.Touched, name)
 		}
 	}
-	if err := u.checkPresence(p); err != nil {
-		return err
+	maps.DeleteFunc(change.back, func(_ string, h *history) bool { return change.Before[h.path] == nil })
+	for name, h := range change.back {
+		change.forth[h.path] = &history{name, h.lines.inverse()}
+	}
+	slices.Sort(change.Absent)
+	return change, nil
+}
+
+// undoSeries starts with the last patch, which is the one that leads to the tree.
+func (u *undoer) undoSeries(ctx context.Context, patches []patch) error {
+	for _, p := range slices.Backward(patches) {
+		if err := u.undo(ctx, p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (u *undoer) undo(ctx context.Context, p patch) error {
+	for _, name := range []string{p.from, p.to} {
+		if name != "" && !filepath.IsLocal(name) {
+			return fmt.Errorf("%w: %s is outside the project", errMismatch, name)
+		}
 	}
 	switch {
-	case p.from == "" && (p.opaque || p.special):
+	case p.submodule != nil:
+		return u.undoSubmodule(ctx, p)
+	case p.to != "" && !p.link && !u.exists(p.to):
+		return u.undoAbsent(ctx, p)
+	case !p.fresh && u.remains(p):
+		return fmt.Errorf("%w: %s still exists", errMismatch, p.from)
+	case p.from == "" && (p.opaque || p.link):
 		u.change.Before[p.to] = nil
 		return nil
-	case p.opaque && (u.tree.Walked(p.to) || p.to == "" && u.tree.Language(p.from) != 0):
-		return fmt.Errorf("%s: %w", p.from, errOpaque)
-	case p.opaque || p.special:
+	case p.link, p.opaque && !u.matters(p):
 		return nil
 	}
+	return u.undoFile(ctx, p)
+}
+
+// matters reports whether a file that the diff shows as binary is a source file all the same.
+func (u *undoer) matters(p patch) bool {
+	if p.fresh || p.to == "" {
+		return u.tree.Language(p.from) != 0
+	}
+	return u.tree.Walked(p.to)
+}
+
+func (u *undoer) undoSubmodule(ctx context.Context, p patch) error {
+	if p.to == "" {
+		return nil
+	}
+	inner := p.in.submodule(p.to)
+	if !inner.checkedOut() {
+		u.change.Absent = append(u.change.Absent, p.to)
+		return nil
+	}
+	patches, err := inner.between(ctx, *p.submodule)
+	if err != nil {
+		return err
+	}
+	// The submodule's work tree may be at neither commit, unless git has just compared it.
+	for i := range patches {
+		patches[i].fresh = p.fresh
+	}
+	return u.undoSeries(ctx, patches)
+}
+
+// undoAbsent passes over a file that a sparse checkout leaves out.
+func (u *undoer) undoAbsent(ctx context.Context, p patch) error {
+	if !p.fresh && !p.in.leavesOut(ctx, p.to) {
+		return fmt.Errorf("%w: %s does not exist", errMismatch, p.to)
+	}
+	if u.tree.Language(p.to) != 0 && !slices.Contains(u.change.Absent, p.to) {
+		u.change.Absent = append(u.change.Absent, p.to)
+	}
+	return nil
+}
+
+func (u *undoer) undoFile(ctx context.Context, p patch) error {
 	after, regular, err := u.content(p.to)
 	if err != nil {
 		return err
@@ -68,27 +132,43 @@ func (u *undoer) undo(p patch) error {
 		// The diff does not tell a renamed link or submodule from a renamed file.
 		return nil
 	}
-	before, edits, err := revert(after, p)
-	if err != nil {
-		return fmt.Errorf("%w: %s: %w", errMismatch, cmp.Or(p.to, p.from), err)
+	before, origins, err := revert(after, p)
+	if p.opaque {
+		err = fmt.Errorf("%s: %w", p.from, errOpaque)
+	} else if err != nil {
+		err = fmt.Errorf("%w: %s: %w", errMismatch, cmp.Or(p.to, p.from), err)
 	}
-	u.record(p, before, edits)
+	if err != nil {
+		var stored bool
+		if before, stored = u.stored(ctx, p); !stored {
+			return cmp.Or(ctx.Err(), err)
+		}
+		origins = compareLines(before, after)
+	}
+	u.record(p, before, origins)
 	return nil
 }
 
-func (u *undoer) checkPresence(p patch) error {
-	if p.to != "" && !u.fromGit && !p.special {
-		data, undone := u.change.Before[p.to]
-		if _, err := u.root.Lstat(p.to); undone && data == nil || !undone && err != nil {
-			return fmt.Errorf("%w: %s does not exist", errMismatch, p.to)
-		}
+// stored asks git for a file's earlier content. A patch is of no use where it shows the file as binary, or as a
+// clean filter or the ident attribute leaves it.
+func (u *undoer) stored(ctx context.Context, p patch) (before []byte, ok bool) {
+	if !p.fresh && p.to != "" && !p.in.stores(ctx, p.to, p.blob) {
+		return nil, false
 	}
-	if p.from != "" && p.from != p.to && !p.copied && !u.fromGit && !u.sameFile(p.from, p.to) {
-		if _, regular, _ := u.content(p.from); regular {
-			return fmt.Errorf("%w: %s still exists", errMismatch, p.from)
-		}
+	if p.from == "" {
+		return nil, true
 	}
-	return nil
+	before, err := p.in.checkOut(ctx, p.oldBlob, p.from)
+	return before, err == nil
+}
+
+// remains reports whether a file that the patch deletes or renames is still there.
+func (u *undoer) remains(p patch) bool {
+	if p.from == "" || p.from == p.to || p.copied || u.sameFile(p.from, p.to) {
+		return false
+	}
+	_, regular, _ := u.content(p.from)
+	return regular
 }
 
 // sameFile is true after a rename that only changes case, on a file system that ignores it.
@@ -98,9 +178,25 @@ func (u *undoer) sameFile(a, b string) bool {
 	return err == nil && other == nil && os.SameFile(first, second)
 }
 
+// inMemory returns a file's content at the point reached, if that is not what the disk has.
+func (u *undoer) inMemory(name string) (data []byte, ok bool) {
+	if data, ok = u.change.Before[name]; !ok {
+		data, ok = u.overlay[name]
+	}
+	return data, ok
+}
+
+func (u *undoer) exists(name string) bool {
+	if data, ok := u.inMemory(name); ok {
+		return data != nil
+	}
+	_, err := u.root.Lstat(name)
+	return err == nil
+}
+
 // content returns a file's raw bytes at the point reached, and whether it is a regular file.
 func (u *undoer) content(name string) (data []byte, regular bool, err error) {
-	if data, undone := u.change.Before[name]; undone {
+	if data, ok := u.inMemory(name); ok {
 		return data, data != nil, nil
 	}
 	if info, err := u.root.Lstat(name); err != nil || !info.Mode().IsRegular() {
@@ -112,7 +208,10 @@ func (u *undoer) content(name string) (data []byte, regular bool, err error) {
 	return data, true, nil
 }
 
-func (u *undoer) record(p patch, before []byte, edits []edit) {
+func (u *undoer) record(p patch, before []byte, origins lineMap) {
+	_, undone := u.change.Before[p.to]
+	h := u.origins[p.to]
+	delete(u.origins, p.to)
 	if p.to != "" {
 		u.change.Before[p.to] = nil
 	}
@@ -120,78 +219,12 @@ func (u *undoer) record(p patch, before []byte, edits []edit) {
 		return
 	}
 	u.change.Before[p.from] = before
-	if p.to == "" {
-		return
+	switch {
+	case h != nil:
+		h.path, h.lines = p.from, h.lines.then(origins)
+	case p.to != "" && !undone:
+		h = &history{p.from, origins}
+		u.change.back[p.to] = h
 	}
-	h := u.origins[p.to]
-	if h == nil {
-		h = &history{}
-		u.change.histories[p.to] = h
-	}
-	delete(u.origins, p.to)
-	h.path, h.edits, u.origins[p.from] = p.from, append(h.edits, edits), h
-}
-
-// revert gives the content before a patch, never nil, and checks every line that the patch says it left.
-func revert(after []byte, p patch) ([]byte, []edit, error) {
-	var (
-		lines   = slices.Collect(strings.Lines(string(after)))
-		earlier []string
-		edits   []edit
-		next    int
-	)
-	for _, hunk := range p.hunks {
-		// A hunk with no new lines names the line before the gap.
-		start := hunk.NewPosition - min(hunk.NewLines, 1)
-		if start < int64(next) || start > int64(len(lines)) || hunk.NewLines > int64(len(lines))-start {
-			return nil, nil, fmt.Errorf("the hunk at line %d does not fit", hunk.NewPosition)
-		}
-		earlier, next = append(earlier, lines[next:start]...), int(start)
-		for _, line := range hunk.Lines {
-			if line.New() && (next == len(lines) || !sameLine(lines[next], line.Line)) {
-				return nil, nil, fmt.Errorf("line %d differs", next+1)
-			}
-			if line.Op != gitdiff.OpContext {
-				edits = addEdit(edits, len(earlier)+1, next+1, line.New())
-			}
-			switch line.Op {
-			case gitdiff.OpContext:
-				earlier, next = append(earlier, lines[next]), next+1
-			case gitdiff.OpDelete:
-				earlier = append(earlier, line.Line)
-			case gitdiff.OpAdd:
-				next++
-			}
-		}
-	}
-	earlier = append(earlier, lines[next:]...)
-	if p.from == "" && len(earlier) > 0 {
-		return nil, nil, errors.New("it has lines that the diff did not add")
-	}
-	// A removal with no context leaves no line to check.
-	blind := slices.ContainsFunc(p.hunks, func(hunk *gitdiff.TextFragment) bool { return hunk.NewLines == 0 })
-	if blind && p.to != "" && !hasBlobID(after, p.blob) {
-		return nil, nil, errors.New("its content is not the one that the diff leads to")
-	}
-	return append([]byte{}, strings.Join(earlier, "")...), edits, nil
-}
-
-// sameLine allows for git's conversion of line ends.
-func sameLine(a, b string) bool {
-	return strings.Replace(a, "\r\n", "\n", 1) == strings.Replace(b, "\r\n", "\n", 1)
-}
-
-func hasBlobID(content []byte, prefix string) bool {
-	for _, data := range [][]byte{content, bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))} {
-		if strings.HasPrefix(blobID(sha1.New(), data), prefix) || strings.HasPrefix(blobID(sha256.New(), data), prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-func blobID(digest hash.Hash, content []byte) string {
-	digest.Write(fmt.Appendf(nil, "blob %d\x00", len(content)))
-	digest.Write(content)
-	return hex.EncodeToString(digest.Sum(nil))
+	u.origins[p.from] = h
 }
