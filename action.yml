@@ -27,7 +27,15 @@ runs:
     # The runner's Go fetches a newer toolchain if it must, and the job's own Go version stays as it is.
     - name: Build envlint
       shell: bash
-      run: GOTOOLCHAIN=auto GOWORK=off go build -C "$GITHUB_ACTION_PATH" -trimpath -o "$RUNNER_TEMP/envlint" ./cmd/envlint
+      # The job's settings are for its own build. Without cgo, envlint would skip Python and JavaScript.
+      env:
+        CGO_ENABLED: "1"
+        GOFLAGS: -trimpath -buildvcs=false
+        GOTOOLCHAIN: auto
+        GOWORK: "off"
+      run: |
+        unset GOOS GOARCH CC CGO_CFLAGS CGO_LDFLAGS
+        go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/envlint" ./cmd/envlint
     # Inputs arrive as variables, so that none of them is read as shell code.
     - name: Run envlint
       shell: bash

@@ -60,6 +60,7 @@ func (a *app) checkCommand() *cobra.Command {
 	flags.Var((*list)(&a.options.Enable), "enable", "switch on `RULES` that the configuration or --disable=all switches off")
 	flags.Var((*list)(&a.options.Disable), "disable", "switch off `RULES`, separated by commas, or all")
 	flags.BoolVar(&a.options.Strict, "strict", false, "fail if any file is skipped")
+	flags.BoolVar(&a.options.IgnoreUnknown, "ignore-unknown", false, "pass over named files in a language that envlint does not read")
 	flags.BoolVar(&c.pedantic, "pedantic", false, "also report what is true but seldom harmful")
 	flags.Var(&c.diff, "diff", "report only what the diff in `FILE` introduces (- is standard input)")
 	flags.Var(&c.since, "since", "report only what was introduced since `REV`")

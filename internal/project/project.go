@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/filter/ignore"
@@ -25,6 +26,8 @@ type Options struct {
 	Tests bool
 	// Strict makes every skipped file a failure.
 	Strict bool
+	// IgnoreUnknown passes over the named files that are in no language that envlint reads.
+	IgnoreUnknown bool
 	// Tags are Go build tags.
 	Tags []string
 	// Enable and Disable name rules.
@@ -75,6 +78,9 @@ func Open(ctx context.Context, options Options) (*Project, error) {
 		if overlay, err = options.Version(ctx, p.Tree, p.Root); err != nil {
 			return nil, err
 		}
+	}
+	if options.IgnoreUnknown {
+		p.targets = slices.DeleteFunc(p.targets, func(named target) bool { return !named.isFolder && p.Tree.Language(named.path) == 0 })
 	}
 	return p.With(overlay)
 }

@@ -58,3 +58,9 @@ func TestActionSteps(t *testing.T) {
 	runAction(f, 0, map[string]string{"since": "main", "format": "sarif", "output": "out.sarif", "args": "--strict --pedantic"})
 	wantAll(t, read(t, f.path("out.sarif")), `"results": []`)
 }
+
+func TestActionIgnoresTheJobsBuildSettings(t *testing.T) {
+	f := newRepository(t, map[string]string{"run.py": "import subprocess\nsubprocess.run(['claude', '--continue'])\n"}).with(
+		"GITHUB_ACTION_PATH="+published(t), "RUNNER_TEMP="+t.TempDir(), "CGO_ENABLED=0", "GOFLAGS=-mod=vendor", "GOOS=windows")
+	wantAll(t, runAction(f, 1, nil), "::error file=run.py,line=2")
+}

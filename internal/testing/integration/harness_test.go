@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,8 +19,8 @@ const (
 	module  = "github.com/envlint/envlint"
 	version = "v0.0.1"
 
-	badLauncher  = "#!/bin/sh\nclaude -p hi\n"
-	goodLauncher = "#!/bin/sh\nunset CLAUDECODE CLAUDE_CODE_SESSION_ID CLAUDE_CODE_CHILD_SESSION\nclaude -p hi\n"
+	badLauncher  = "#!/bin/sh\nclaude --continue\n"
+	goodLauncher = "#!/bin/sh\nunset CLAUDECODE CLAUDE_CODE_SESSION_ID CLAUDE_CODE_CHILD_SESSION\nclaude --continue\n"
 )
 
 // scratch holds what the tests share.
@@ -125,6 +126,20 @@ func wantAll(t *testing.T, output string, parts ...string) {
 	}
 }
 
+// snippet returns the fenced block of the integrations page that holds the given text.
+func snippet(t *testing.T, text string) string {
+	t.Helper()
+	for _, block := range fenced.FindAllStringSubmatch(read(t, "../../../docs/integrations.md"), -1) {
+		if strings.Contains(block[1], text) {
+			return block[1]
+		}
+	}
+	t.Fatalf("the page has no block with %q", text)
+	return ""
+}
+
+var fenced = regexp.MustCompile("(?ms)^```\\w*\n(.*?)^```$")
+
 var publish, compile sync.Once
 
 // published returns a git repository that holds the checkout as it is now, committed or not, tagged with version.
@@ -152,4 +167,10 @@ func built(t *testing.T) string {
 	f, binary := newFolder(t), filepath.Join(scratch, "envlint")
 	compile.Do(func() { f.run(0, "go", "build", "-C", published(t), "-o", binary, "./cmd/envlint") })
 	return binary
+}
+
+// installed returns the folder with envlint on its PATH.
+func (f folder) installed() folder {
+	f.t.Helper()
+	return f.with("PATH=" + filepath.Dir(built(f.t)) + string(filepath.ListSeparator) + os.Getenv("PATH"))
 }

@@ -11,7 +11,7 @@ func TestReviewChecks(t *testing.T) {
 	f := newRepository(t, map[string]string{
 		"old.sh":    badLauncher,
 		"scrub.sh":  "scrub() {\n  unset CLAUDECODE CLAUDE_CODE_SESSION_ID CLAUDE_CODE_CHILD_SESSION\n}\n",
-		"launch.sh": "#!/bin/sh\n. \"$(dirname \"$0\")/scrub.sh\"\nscrub\nclaude -p hi\n",
+		"launch.sh": "#!/bin/sh\n. \"$(dirname \"$0\")/scrub.sh\"\nscrub\nclaude --continue\n",
 	}).with("ENVLINT=" + built(t))
 	check := func(f folder, status int, verdict string, args ...string) string {
 		t.Helper()
