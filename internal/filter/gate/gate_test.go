@@ -20,38 +20,38 @@ type files = map[string]string
 // absent stands for a file that does not exist.
 const absent = "(absent)"
 
-type repository struct {
+type checkout struct {
 	testing.TB
 	root string
 }
 
-func newRepository(t testing.TB, content files) repository {
+func newCheckout(t testing.TB, content files) checkout {
 	testtool.Need(t, "git")
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	root, err := filepath.EvalSymlinks(t.TempDir())
-	r := repository{t, root}
+	r := checkout{t, root}
 	r.must(err)
 	r.git("init -q -b main")
 	r.commit(content)
 	return r
 }
 
-func (r repository) must(err error) {
+func (r checkout) must(err error) {
 	r.Helper()
 	if err != nil {
 		r.Fatal(err)
 	}
 }
 
-func (r repository) git(args string) []byte {
+func (r checkout) git(args string) []byte {
 	r.Helper()
 	out, err := exec.Command("git", append([]string{"-C", r.root}, strings.Fields("-c user.name=t -c user.email=t@example.com "+args)...)...).Output()
 	r.must(err)
 	return out
 }
 
-func (r repository) write(content files) {
+func (r checkout) write(content files) {
 	r.Helper()
 	for name, text := range content {
 		path := filepath.Join(r.root, name)
@@ -63,19 +63,19 @@ func (r repository) write(content files) {
 	}
 }
 
-func (r repository) commit(content files) {
+func (r checkout) commit(content files) {
 	r.write(content)
 	r.git("add -A")
 	r.git("commit -q -m change")
 }
 
-func (r repository) tree() *source.Tree {
+func (r checkout) tree() *source.Tree {
 	tree, err := source.Open(r.Context(), r.root, source.Options{})
 	r.must(err)
 	return tree
 }
 
-func (r repository) wantBefore(label string, change *Change, err error, want files) {
+func (r checkout) wantBefore(label string, change *Change, err error, want files) {
 	r.Helper()
 	if err != nil {
 		r.Errorf("%s: %v", label, err)
@@ -95,7 +95,7 @@ func (r repository) wantBefore(label string, change *Change, err error, want fil
 const long = "one\n\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nten\n"
 
 // changed makes a change of every kind, and returns what the files held before it.
-func changed(t testing.TB) (repository, files) {
+func changed(t testing.TB) (checkout, files) {
 	before := files{
 		"sub/edit.sh":      long + "-- x\n",
 		"sub/a b/c d.sh":   "a\nb\n",
@@ -109,7 +109,7 @@ func changed(t testing.TB) (repository, files) {
 		"sub/mode.sh":      "mode\n",
 		"sub/was-empty.sh": "",
 	}
-	r := newRepository(t, before)
+	r := newCheckout(t, before)
 	r.commit(files{"sub/image.png": "\x00a"})
 	added := files{
 		"sub/new name.sh": strings.ToUpper(long) + "more\n", "sub/b/moved.sh": "moved\n",
@@ -148,7 +148,7 @@ func TestReadUndoesWhatGitPrints(t *testing.T) {
 }
 
 func TestReadOtherForms(t *testing.T) {
-	r := newRepository(t, files{"a.sh": "a\n"})
+	r := newCheckout(t, files{"a.sh": "a\n"})
 	r.commit(files{"a.sh": "b\n"})
 	r.commit(files{"a.sh": "c\n"})
 	plain := string(r.git("diff HEAD~2"))
@@ -170,7 +170,7 @@ func TestReadOtherForms(t *testing.T) {
 }
 
 func TestReadFailsClosed(t *testing.T) {
-	r := newRepository(t, files{"a.sh": long, "b.sh": "a\n", ".gitattributes": "b.sh -diff\n"})
+	r := newCheckout(t, files{"a.sh": long, "b.sh": "a\n", ".gitattributes": "b.sh -diff\n"})
 	r.commit(files{"a.sh": strings.Replace(long, "two\n", "", 1), "b.sh": "b\n", "c.sh": "c\n", "d.sh": "d\n"})
 	good := string(r.git("diff HEAD~ -- a.sh"))
 	header, _, _ := strings.Cut(good, "@@")
@@ -182,12 +182,12 @@ func TestReadFailsClosed(t *testing.T) {
 		good[:len(good)-10]:                      "damaged",
 		header:                                   "lines are missing",
 		strings.ReplaceAll(good, "a.sh", "x.sh"): "x.sh does not exist",
-		strings.ReplaceAll(good, "a.sh", "../a.sh"):    "outside the project",
-		string(r.git("diff -U0 HEAD~ HEAD -- a.sh")):   "not the one",
-		string(r.git("diff HEAD~ HEAD -- d.sh")):       "did not add",
-		string(r.git("diff HEAD HEAD~ -- c.sh")):       "c.sh still exists",
-		string(r.git("diff HEAD~ -- b.sh")):            "--text",
-		"diff --cc a.sh\n@@@ -1 -1 +1 @@@\n- a\n -b\n": "conflict",
+		strings.ReplaceAll(good, "a.sh", "../a.sh"):                                     "outside the project",
+		string(r.git("diff -U0 HEAD~ HEAD -- a.sh")):                                    "not the one",
+		string(r.git("diff HEAD~ HEAD -- d.sh")):                                        "did not add",
+		string(r.git("diff HEAD HEAD~ -- c.sh")):                                        "c.sh still exists",
+		strings.Replace(string(r.git("diff HEAD~ -- b.sh")), "index ", "index 1234", 1): "--text",
+		"diff --cc a.sh\n@@@ -1 -1 +1 @@@\n- a\n -b\n":                                  "conflict",
 	} {
 		if _, err := Read(t.Context(), []byte(diff), r.tree(), r.root, r.root); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", diff, err, want)
@@ -199,7 +199,7 @@ func TestSince(t *testing.T) {
 	before := files{"a.sh": "a\n", "hidden.sh": "a\n", "dropped.sh": "d\n"}
 	start := maps.Clone(before)
 	start[".gitattributes"], start[".gitignore"] = "hidden.sh -diff\n", "ignored.sh\n"
-	r := newRepository(t, start)
+	r := newCheckout(t, start)
 	r.commit(files{"upstream.sh": "later\n"})
 	r.git("checkout -q -b topic HEAD~")
 	r.commit(files{"a.sh": "b\n"})
