@@ -10,7 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/fix/outline"
 	"github.com/envlint/envlint/internal/ir"
-	ts "github.com/envlint/envlint/internal/lang/treesitter"
+	"github.com/envlint/envlint/internal/lang/javascript"
 )
 
 // JavaScript implements edit.Fixer, for TypeScript too.
@@ -21,11 +21,11 @@ type JavaScript struct {
 
 // NewJavaScript parses a JavaScript or TypeScript file.
 func NewJavaScript(source edit.Source, sources ir.Sources) (*JavaScript, error) {
-	root, err := parse(source, ts.TypeScript, ts.TSX, ts.JavaScript)
+	tree, err := javascript.Parse(source.Path, []byte(source.Text))
 	if err != nil {
 		return nil, err
 	}
-	j := &JavaScript{&outline.File{Source: source, Root: root, And: "&&", Or: "||", Continuation: source.IndentStep()}, sources}
+	j := &JavaScript{&outline.File{Source: source, Root: convert(tree.Root(), source.Text), And: "&&", Or: "||", Continuation: source.IndentStep()}, sources}
 	j.Forward = func(key string, list *outline.Node) string {
 		return fmt.Sprintf("`%[1]s=${process.env.%[1]s ?? %[2]s%[2]s}`", key, j.Quote(list))
 	}

@@ -20,11 +20,11 @@ type Python struct {
 
 // NewPython parses a Python file.
 func NewPython(source edit.Source, sources ir.Sources) (*Python, error) {
-	root, err := parse(source, ts.Python)
+	tree, err := ts.Parse(ts.Python, source.Path, []byte(source.Text))
 	if err != nil {
 		return nil, err
 	}
-	p := &Python{&outline.File{Source: source, Root: root, And: "and", Or: "or"}, sources}
+	p := &Python{&outline.File{Source: source, Root: convert(tree.Root(), source.Text), And: "and", Or: "or"}, sources}
 	p.Among = func(subject string, keys []string, among bool) string {
 		if !among {
 			subject += " not"

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/fix/outline"
 	"github.com/envlint/envlint/internal/ir"
 	ts "github.com/envlint/envlint/internal/lang/treesitter"
@@ -42,17 +41,6 @@ var kinds = func() map[string]outline.Kind {
 }()
 
 var operations = ts.Set("binary_expression boolean_operator comparison_operator not_operator unary_expression")
-
-// parse takes the first of the grammars that fits.
-func parse(source edit.Source, grammars ...ts.Grammar) (root *outline.Node, err error) {
-	for _, grammar := range grammars {
-		var tree *ts.Tree
-		if tree, err = ts.Parse(grammar, source.Path, []byte(source.Text)); err == nil {
-			return convert(tree.Root(), source.Text), nil
-		}
-	}
-	return nil, err
-}
 
 func convert(syntax ts.Node, text string) *outline.Node {
 	span := syntax.Span()

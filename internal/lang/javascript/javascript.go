@@ -2,6 +2,7 @@
 package javascript
 
 import (
+	"bytes"
 	"path"
 	"strings"
 	"sync"
@@ -27,7 +28,7 @@ func (f *FrontEnd) Lower(path string) (*ir.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := parse(path, text)
+	tree, err := Parse(path, text)
 	if err != nil {
 		return nil, err
 	}
@@ -42,21 +43,27 @@ func (f *FrontEnd) DependsOn(_, other string) bool {
 	return consulted
 }
 
-func parse(file string, text []byte) (*ts.Tree, error) {
+// Parse parses a file with the grammar that its name suggests.
+func Parse(file string, text []byte) (*ts.Tree, error) {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".ts", ".mts", ".cts":
 		return ts.Parse(ts.TypeScript, file, text)
 	case ".tsx":
 		return ts.Parse(ts.TSX, file, text)
-	case ".js", ".jsx", ".mjs", ".cjs":
-		return ts.Parse(ts.JavaScript, file, text)
 	}
-	// A script without an extension may be TypeScript, run by Bun, Deno or tsx.
 	tree, err := ts.Parse(ts.JavaScript, file, text)
-	if err != nil {
-		return ts.Parse(ts.TypeScript, file, text)
+	if err == nil || !mayHaveTypes(file, text) {
+		return tree, err
 	}
-	return tree, nil
+	if typed, err := ts.Parse(ts.TSX, file, text); err == nil {
+		return typed, nil
+	}
+	return ts.Parse(ts.TypeScript, file, text)
+}
+
+// mayHaveTypes is true for a script that Bun, Deno or tsx may run, and for one that is written for Flow.
+func mayHaveTypes(file string, text []byte) bool {
+	return bytes.HasPrefix(text, []byte("#!")) || !strings.Contains(strings.ToLower(path.Ext(file)), "js") || bytes.Contains(text, []byte("@flow"))
 }
 
 // lowerer is the state of lowering one file.

@@ -52,6 +52,8 @@ func TestValidCodeParses(t *testing.T) {
 		Python: {
 			"", indented(MaxIndents - 1), "a = 1\rb = 2\r", "lazy import os", "class A[T: int = int]: pass",
 			"x\n" + strings.Repeat("# a line of commented-out code\n", 20_000) + "y\n",
+			"type A[*Ts = *tuple[int], U: B[']'] = int] = int", "if a:\n    lazy import b", `f"{title:=^40}"`,
+			"def f():\n    return (a and # it's\nb)",
 			strings.Repeat("f('((')\n", hopelessBrackets),
 		},
 		JavaScript: {
@@ -62,8 +64,11 @@ func TestValidCodeParses(t *testing.T) {
 			`export type * from "a";`, "interface A<in out T> {}", "class A { static accessor y = 2 }",
 			"abstract class A { abstract override z: 1 }", "let y: [symbol: string]", "let abstract = 1; abstract.x;",
 			`let x: import("a").B<c>[] = import("b").then(f);`, "x as P<typeof a!.b>[0];", "await sql<{a: 1}[]>`x`;",
+			"if (a) abstract++; abstract && abstract[0]; satisfies++; class A { accessor = 1; static declare b }",
+			"interface A {\n  a: string // }\n  in: 1\n  <T>(x: T): void\n}", "x = {} as {\n  a: B\n  <T>(): void\n}",
+			"String.raw`C:\\users\\xy`", "export * from 'a' with {\n  type: 'json'\n};", "using a: B = c;",
 		},
-		TSX: {"<a>Tips & Tricks && more</a>"},
+		TSX: {"<a>Tips & Tricks && more</a>", `<p>Q&A &nbsp; it's <a href="?a=1&b=2">R&D</a> &1;</p>`},
 	} {
 		for _, source := range sources {
 			if _, err := Parse(grammar, "a", []byte(source)); err != nil {

@@ -35,8 +35,6 @@ func blankCommentLines(text []byte) {
 			bytes.Contains(comment, []byte(ir.IgnoreMarker)) {
 			continue
 		}
-		for i := range comment {
-			comment[i] = ' '
-		}
+		blank(comment)
 	}
 }
