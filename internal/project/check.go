@@ -13,6 +13,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/lint"
 	"github.com/envlint/envlint/internal/source"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -22,6 +23,8 @@ type CheckOptions struct {
 	Overlay map[string][]byte
 	// Also lists files to check besides the named paths, if a walk would take them.
 	Also []string
+	// Program, if set, comes from Lower with the same overlay. What it has lowered is not lowered again.
+	Program *Program
 	// Only, unless it is nil, leaves out all other files.
 	Only []string
 	// Plain is a finished check without an overlay. What it lowered is used again, and gives no notice a second time.
@@ -64,7 +67,10 @@ func (p *Project) Check(ctx context.Context, options CheckOptions) (*Analysis, e
 	}
 
 	// Files that a walk leaves out get a run of their own, so that naming them changes no other file's findings.
-	base := newProgram(tree, p.options.Tags, nil)
+	base := options.Program
+	if base == nil {
+		base = newProgram(tree, p.options.Tags, nil)
+	}
 	var usual, unusual []string
 	for i, builds := range parallel.Map(chosen.files, base.builds) {
 		switch path := chosen.files[i]; {
@@ -125,6 +131,7 @@ func (a *Analysis) run(ctx context.Context, program *Program, focus []string, op
 	}
 	commented := a.vet(ctx, program, focus)
 	a.add(program, result, setOf(focus), commented)
+	a.Notices = lists.Union(a.Notices, program.dataNotices(a.project.Display)...)
 	return ctx.Err()
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/lang/data"
 	"github.com/envlint/envlint/internal/lang/golang"
 	"github.com/envlint/envlint/internal/lang/javascript"
 	"github.com/envlint/envlint/internal/lang/python"
@@ -17,7 +18,7 @@ import (
 // errCrash marks a failure that is envlint's own fault.
 var errCrash = errors.New("envlint crashed on it")
 
-// Program implements ir.Program. It lowers each file once, when it is first asked for.
+// Program implements ir.Program and ir.Data. It lowers each file once, when it is first asked for.
 type Program struct {
 	tree *source.Tree
 	// named are the files that the user named outright.
@@ -28,6 +29,8 @@ type Program struct {
 	goPaths   func() []string
 	lowered   parallel.Memo[string, *ir.File]
 	failures  sync.Map
+	dataPaths func() []string
+	data      parallel.Memo[string, dataFile]
 	reuse     *reuse
 }
 
@@ -53,6 +56,7 @@ func newProgram(tree *source.Tree, tags []string, named map[string]bool) *Progra
 	p.goPaths = sync.OnceValue(func() []string {
 		return parallel.Filter(tree.Paths(ir.Go), func(path string) bool { return named[path] || p.builds(path) })
 	})
+	p.dataPaths = sync.OnceValue(func() []string { return tree.Others(data.IsFile) })
 	return p
 }
 

@@ -142,6 +142,17 @@ func (t *Tree) Compiled() []string {
 	}))
 }
 
+// Others lists the files of some other kind that a walk passes, sorted.
+func (t *Tree) Others(ofKind func(name string) bool) []string {
+	return parallel.Filter(t.files, func(name string) bool {
+		if !ofKind(name) || isForeign(name) || !t.options.Tests && inFolder(name, testFolders) || t.Excluded(name) {
+			return false
+		}
+		status, err := t.file(name).stat()
+		return err == nil && status.mode.IsRegular() && !t.generated().match(name, false)
+	})
+}
+
 // Walked reports whether a walk of the whole project takes a file for a source.
 func (t *Tree) Walked(name string) bool {
 	_, listed := slices.BinarySearch(t.files, name)
