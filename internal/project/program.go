@@ -50,6 +50,7 @@ func (v compilerView) Paths(language ir.Language) []string {
 func newProgram(tree *source.Tree, tags []string, named map[string]bool) *Program {
 	p := &Program{tree: tree, named: named}
 	p.golang, p.shell = golang.New(compilerView{tree, sync.OnceValue(tree.Compiled)}, tags), shellcheck.New(tree)
+	p.golang.FindDependencies(p.findPackages)
 	p.frontEnds = map[ir.Language]ir.FrontEnd{
 		ir.Go: p.golang, ir.Shell: p.shell, ir.Python: python.New(tree), ir.JavaScript: javascript.New(tree),
 	}
@@ -73,7 +74,7 @@ func (p *Program) Paths(language ir.Language) []string {
 	return p.tree.Paths(language)
 }
 
-// Read returns any file inside the project, decoded to UTF-8.
+// Read returns any file inside the project, or of a dependency that has been found, decoded to UTF-8.
 func (p *Program) Read(path string) ([]byte, error) { return p.tree.Read(path) }
 
 // File returns a lowered file, or nil. That may be one that a walk leaves out, such as a git-ignored script that is sourced.

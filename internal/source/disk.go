@@ -61,6 +61,8 @@ type status struct {
 type disk struct {
 	root           string
 	files, folders sync.Map
+	// borrowed holds the paths outside the root that may be read all the same.
+	borrowed sync.Map
 }
 
 func (d *disk) abs(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
@@ -96,6 +98,13 @@ func memoryFile(name string, data []byte) *file {
 }
 
 func (d *disk) stat(name string) (status, error) {
+	if _, borrowed := d.borrowed.Load(name); borrowed {
+		info, err := os.Stat(d.abs(name))
+		if err != nil {
+			return status{}, cause(err)
+		}
+		return status{name, info.Size(), info.Mode()}, nil
+	}
 	if !filepath.IsLocal(filepath.FromSlash(name)) {
 		return status{}, errOutside
 	}

@@ -92,6 +92,18 @@ func (t *Tree) file(name string) *file {
 // Read returns a regular file inside the project, decoded to UTF-8. The caller must not change the text.
 func (t *Tree) Read(name string) ([]byte, error) { return t.file(name).text() }
 
+// Abs returns the absolute form of a path.
+func (t *Tree) Abs(name string) string { return t.disk.abs(name) }
+
+// Borrow lets Read take a file that may lie outside the project, such as a dependency's, by the path that it returns.
+func (t *Tree) Borrow(absolute string) string {
+	name, inside := Within(t.disk.root, absolute)
+	if !inside && name != "" {
+		t.disk.borrowed.Store(name, true)
+	}
+	return name
+}
+
 // Exists reports whether there is anything at a path, even if it cannot be read.
 func (t *Tree) Exists(name string) bool {
 	_, err := t.file(name).stat()

@@ -47,7 +47,7 @@ func (f *FrontEnd) packageOf(name string, file *ast.File) *declared {
 			object := shared.types.Scope().Lookup(top)
 			return object != nil && f.fileOf(object) != name
 		}
-		if slices.Contains(f.layout().files[key.dir], name) && !slices.ContainsFunc(TopLevelNames(file), foreign) {
+		if slices.Contains(f.filesIn(key.dir), name) && !slices.ContainsFunc(TopLevelNames(file), foreign) {
 			if ordinary {
 				f.ordinary.Store(name, true)
 			}
@@ -74,7 +74,7 @@ func (f *FrontEnd) imported(dir string) *declared {
 			})
 		}
 		group.Wait()
-		return f.checkOutlines(dir, folder.name, files, !folder.broken, cut)
+		return f.checkOutlines(dir, folder.name, files, f.isOwn(dir) && !folder.broken, cut)
 	})
 }
 

@@ -31,7 +31,7 @@ func expansionsOf(from *importer) *expansions {
 	e := newExpansions()
 	for _, file := range from.files {
 		for _, spec := range file.Imports {
-			dir, inProject := from.front.layout().resolve(from.dir, importPath(spec))
+			dir, inProject := from.front.resolve(from.dir, importPath(spec))
 			if !inProject || from.cut != nil && from.cut(dir) {
 				continue
 			}

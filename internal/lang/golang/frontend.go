@@ -1,7 +1,7 @@
 // Package golang lowers Go to the IR.
 //
-// It needs no toolchain and reads no dependency. The declarations of the project's own packages are type-checked
-// on demand, and function bodies only in the file that is being lowered. Every other package is opaque.
+// It needs no toolchain. The declarations of the project's own packages are type-checked on demand, and function bodies
+// only in the file that is being lowered. Every other package is opaque, until Dependency is asked for one of its names.
 package golang
 
 import (
@@ -19,16 +19,19 @@ import (
 
 // FrontEnd lowers the Go files of one project. It is safe for concurrent use.
 type FrontEnd struct {
-	sources   ir.Sources
-	tags      []string
-	fset      *token.FileSet
-	layout    func() *layout
-	platforms parallel.Memo[string, platforms]
-	folders   parallel.Memo[string, *folder]
-	reachable parallel.Memo[string, map[string]bool]
-	packages  parallel.Memo[variant, *declared]
-	libraries libraries
-	problems  problems
+	sources      ir.Sources
+	tags         []string
+	fset         *token.FileSet
+	layout       func() *layout
+	platforms    parallel.Memo[string, platforms]
+	folders      parallel.Memo[string, *folder]
+	reachable    parallel.Memo[string, map[string]bool]
+	packages     parallel.Memo[variant, *declared]
+	libraries    libraries
+	problems     problems
+	dependencies *dependencies
+	// foreign holds each foreignImport of the code that has been checked.
+	foreign sync.Map
 	// syntax holds the error, or nil, of each file that has been parsed.
 	syntax sync.Map
 	// ordinary holds the lowered files that were checked in the package that importers get.
@@ -40,16 +43,17 @@ type FrontEnd struct {
 // New returns a front end that takes the given build tags as set. It reads nothing until it is used.
 func New(sources ir.Sources, tags []string) *FrontEnd {
 	return &FrontEnd{
-		sources: sources,
-		tags:    slices.Clone(tags),
-		fset:    token.NewFileSet(),
-		layout:  sync.OnceValue(func() *layout { return readLayout(sources) }),
+		sources:      sources,
+		tags:         slices.Clone(tags),
+		dependencies: &dependencies{},
+		fset:         token.NewFileSet(),
+		layout:       sync.OnceValue(func() *layout { return readLayout(sources) }),
 	}
 }
 
 // Inherit takes over what another front end has parsed, but for the changed files. It must come before anything is lowered.
 func (f *FrontEnd) Inherit(from *FrontEnd, changed []string) {
-	f.fset = from.fset
+	f.fset, f.dependencies = from.fset, from.dependencies
 	for name, parsed := range from.outlined.Range {
 		f.outlined.Store(name, parsed)
 	}
@@ -90,7 +94,7 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 		FileOf:  f.fileOf,
 		Twins:   func(function types.Object) []Twin { return f.twins(name, function) },
 		FileIn: func(importPath string) string {
-			if imported, ok := f.layout().resolve(dir, importPath); ok {
+			if imported, ok := f.resolve(dir, importPath); ok {
 				return f.imported(imported).firstFile
 			}
 			return ""
@@ -110,11 +114,11 @@ func (f *FrontEnd) DependsOn(lowered, other string) bool {
 		return !ordinary
 	}
 	dir := path.Dir(other)
-	return f.layout().files[dir] == nil || f.reach(path.Dir(lowered))[dir]
+	return !f.isOwn(dir) || f.reach(path.Dir(lowered))[dir]
 }
 
 // Notices tells what kept the files lowered so far from being understood in full. They are sorted, and at most three.
-func (f *FrontEnd) Notices() []string { return f.problems.notices() }
+func (f *FrontEnd) Notices() []string { return f.problems.notices(f.missing()) }
 
 func (f *FrontEnd) fileOf(object types.Object) string {
 	if file := f.fset.File(object.Pos()); file != nil {

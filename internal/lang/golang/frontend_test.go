@@ -3,7 +3,6 @@ package golang
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -23,16 +22,14 @@ func TestImportsResolve(t *testing.T) {
 		"no go.mod":  {"cmd/m.go": user("example.com/app/lib")},
 		"relative":   {"cmd/m.go": user("../lib")},
 		"later Go":   {"go.mod": "module example.com/app\nunheard of\n", "cmd/m.go": user("example.com/app/lib")},
-		"replace": {
-			"cmd/go.mod": "module app\nrequire example.com/x v1.0.0\nreplace example.com/x => ../lib", "cmd/m.go": user("example.com/x"),
-		},
-		"workspace": {
-			"go.work": "go 1.24\nuse ./cmd\nuse ./lib", "cmd/go.mod": "module app", "cmd/m.go": user("example.com/x"),
+		"two modules with one path": {
+			"cmd/go.mod": "module app", "cmd/m.go": user("example.com/x"),
 			"lib/go.mod": "module example.com/x", "copy/go.mod": "module example.com/x", "copy/l.go": library,
 		},
 	} {
 		sources["lib/l.go"] = library
 		front := New(sources, nil)
+		front.FindDependencies(func(string, []string) map[string][]string { return map[string][]string{"example.com/x": {"lib/l.go"}} })
 		file := lower(t, front, "cmd/m.go")
 		if got := lastBody(file); got != `(Call <lib/l.go:Env> ["ID"])` || !slices.Equal(file.Imports, []string{"lib/l.go"}) {
 			t.Errorf("%s: got %s, imports %v", name, got, file.Imports)
@@ -148,18 +145,12 @@ func TestImportCycleGivesOneAnswer(t *testing.T) {
 }
 
 func TestNotices(t *testing.T) {
-	cache := t.TempDir()
-	t.Setenv("GOMODCACHE", cache)
-	if err := os.MkdirAll(filepath.Join(cache, "example.com", "!cached@v1.0.0"), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	const requires = "module app\nrequire (\nexample.com/Cached v1.0.0\nexample.com/absent v1.0.0\n)"
+	found := map[string][]string{"example.com/Cached/sub": {"../cache/sub.go"}}
 	for _, test := range []struct {
 		code, extraFile, want string
 	}{
 		{`import _ "example.com/Cached/sub"`, "", ""},
 		{`import _ "example.com/absent"`, "", "missing, so the code is checked as far as it can be: example.com/absent"},
-		{`import _ "example.com/absent"`, "vendor/modules.txt", ""},
 		{`import (_ "example.com/unasked"; _ "example.com/absent")`, "", "example.com/absent (and 1 more)"},
 		{`func f() { var n int = "s" }`, "", `p.go:2:24: cannot use "s"`},
 		{`func f(nothing) { missing() }`, "", "p.go:2:8: undefined: nothing (and 1 more)"},
@@ -168,11 +159,12 @@ func TestNotices(t *testing.T) {
 		{`func f() { inUnparsable() }`, "broken.go", ""},
 		{`import "io"; type t struct{ io.Closer }; func f(x t) io.Reader { x.Close(); return io.EOF }`, "", ""},
 	} {
-		sources := project{"go.mod": requires, "p.go": "package p\n" + test.code}
+		sources := project{"go.mod": "module app", "p.go": "package p\n" + test.code}
 		if test.extraFile != "" {
 			sources[test.extraFile] = "#"
 		}
 		front := New(sources, nil)
+		front.FindDependencies(func(string, []string) map[string][]string { return found })
 		lower(t, front, "p.go")
 		if got := strings.Join(front.Notices(), "\n"); (got == "") != (test.want == "") || !strings.Contains(got, test.want) {
 			t.Errorf("%s: got %q, want %q", test.code, got, test.want)

@@ -32,13 +32,10 @@ func (i *importer) Import(importPath string) (*types.Package, error) {
 	if importPath == "unsafe" {
 		return types.Unsafe, nil
 	}
-	layout := i.front.layout()
-	dir, inProject := layout.resolve(i.dir, importPath)
+	dir, inProject := i.front.resolve(i.dir, importPath)
 	switch {
 	case !inProject:
-		if layout.lacks(i.dir, importPath) {
-			i.front.problems.addMissing(importPath)
-		}
+		i.front.noteForeign(i.dir, importPath)
 	case i.cut != nil && i.cut(dir):
 		i.front.problems.addCycle(dir)
 	default:

@@ -81,7 +81,7 @@ func (f *FrontEnd) folder(dir string) *folder {
 				continue
 			}
 			for _, spec := range file.syntax.Imports {
-				if imported, ok := f.layout().resolve(dir, importPath(spec)); ok {
+				if imported, ok := f.resolve(dir, importPath(spec)); ok {
 					result.imports = append(result.imports, imported)
 				}
 			}
@@ -94,7 +94,7 @@ func (f *FrontEnd) folder(dir string) *folder {
 
 // outlines parses either the tests of a directory or its other files.
 func (f *FrontEnd) outlines(dir string, tests bool) (outlines []outline, broken bool) {
-	names := slices.DeleteFunc(slices.Clone(f.layout().files[dir]), func(name string) bool { return isTest(name) != tests })
+	names := slices.DeleteFunc(slices.Clone(f.filesIn(dir)), func(name string) bool { return isTest(name) != tests })
 	outlines = make([]outline, len(names))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))

@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // problems collects what is wrong with the code that was checked.
 type problems struct {
-	mutex           sync.Mutex
-	typeErrors      []typeError
-	missing, cycles map[string]bool
+	mutex      sync.Mutex
+	typeErrors []typeError
+	cycles     []string
 }
 
 type typeError struct {
@@ -29,20 +30,13 @@ func (p *problems) addTypeError(at token.Position, message string) {
 	p.typeErrors = append(p.typeErrors, typeError{at, message})
 }
 
-func (p *problems) addMissing(importPath string) { p.add(&p.missing, importPath) }
-
-func (p *problems) addCycle(dir string) { p.add(&p.cycles, dir) }
-
-func (p *problems) add(set *map[string]bool, name string) {
+func (p *problems) addCycle(dir string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if *set == nil {
-		*set = map[string]bool{}
-	}
-	(*set)[name] = true
+	p.cycles = lists.Union(p.cycles, dir)
 }
 
-func (p *problems) notices() []string {
+func (p *problems) notices(missing []string) []string {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	var notices []string
@@ -65,8 +59,8 @@ func (p *problems) notices() []string {
 	for i, failure := range p.typeErrors {
 		typeErrors[i] = failure.at.String() + ": " + failure.message
 	}
-	note("Go dependencies are missing", slices.Sorted(maps.Keys(p.missing)))
+	note("Go dependencies are missing", missing)
 	note("Go packages have type errors", typeErrors)
-	note("Go packages import each other", slices.Sorted(maps.Keys(p.cycles)))
+	note("Go packages import each other", slices.Sorted(slices.Values(p.cycles)))
 	return notices
 }
