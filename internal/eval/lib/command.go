@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -25,6 +26,8 @@ type command struct {
 	launches []*seen.Launch
 	// consulted means that its Environ method was called, which may be all that it was made for.
 	started, consulted bool
+	// piped means that its StdoutPipe method was called.
+	piped bool
 }
 
 func (m *Model) newCommand(argv *value.List) *value.Record {
@@ -49,15 +52,22 @@ func commandOf(r *value.Record) *command { return r.Command.(*command) }
 // NoteCommandUse notes that code takes a command from a variable.
 func (m *Model) NoteCommandUse(r *value.Record) { commandOf(r).lastUse = m.Save() }
 
-func (m *Model) startCommand(v value.Value, background bool) {
+// start says how a command is started.
+type start struct {
+	output catalog.Output
+	// pending means that it was handed on, and not seen to start.
+	background, pending bool
+}
+
+func (m *Model) startCommand(v value.Value, how start) {
 	m.ForEach(m.Resolve(v, value.Deep), func(option value.Value) {
 		if r, ok := option.(*value.Record); ok && r.Command != nil && !m.Muted {
-			m.launchCommand(commandOf(r), background, false)
+			m.launchCommand(commandOf(r), how)
 		}
 	})
 }
 
-func (m *Model) launchCommand(c *command, background, pending bool) {
+func (m *Model) launchCommand(c *command, how start) {
 	if c.started = true; len(c.stack) == 0 || m.IsSettled(c.stack.Last().At) {
 		return
 	}
@@ -66,9 +76,16 @@ func (m *Model) launchCommand(c *command, background, pending bool) {
 		argv = slices.Concat([]value.Item{{When: cond.True, Value: program}}, m.Drop(argv, 1))
 	}
 	l := m.NewLaunching(m.Field(c.object, "Env"), process.EnvRules{})
-	l.Stack, l.Frame, l.Background, l.AsksCallers = c.stack, c.frame, background, pending
+	l.Stack, l.Frame, l.Background, l.AsksCallers = c.stack, c.frame, how.background, how.pending
+	l.Captured = how.output != catalog.Terminal && (l.Captured || how.output == catalog.Piped || m.isRedirected(c))
 	m.Start(l, m.ListOf(argv))
 	c.launches = append(c.launches, *l.Started...)
+}
+
+// isRedirected reports whether a command's output is seen to go elsewhere than to the launcher's own.
+func (m *Model) isRedirected(c *command) bool {
+	stdout := c.object.Find("Stdout")
+	return c.piped || stdout != nil && !m.mayBeOwnOutput(stdout.Value, catalog.LaunchAPI{})
 }
 
 // LaunchPendingCommands launches the commands that were made but not seen to start: they were handed on.
@@ -78,7 +95,7 @@ func (m *Model) LaunchPendingCommands() {
 			m.Aside(func() {
 				m.Resume(c.lastUse)
 				m.Muted = false
-				m.launchCommand(c, false, len(c.stack) <= limit.EffectDepth)
+				m.launchCommand(c, start{pending: len(c.stack) <= limit.EffectDepth})
 			})
 		}
 	}
@@ -88,10 +105,16 @@ func (m *Model) LaunchPendingCommands() {
 func (m *Model) callCommand(r *value.Record, c *interp.Call) value.Value {
 	switch c.Name {
 	case "Run", "Output", "CombinedOutput", "Start":
-		m.startCommand(r, c.Name == "Start")
+		how := start{background: c.Name == "Start"}
+		if strings.HasSuffix(c.Name, "Output") {
+			how.output = catalog.Piped
+		}
+		m.startCommand(r, how)
 		if argv, ok := m.Field(r, "Args").(*value.List); ok && strings.HasSuffix(c.Name, "Output") && m.soughtProgram(argv) != nil {
 			return m.NewList(m.soughtProgram(argv), &value.Unknown{})
 		}
+	case "StdoutPipe":
+		commandOf(r).piped = true
 	case "Wait":
 		m.waitFor(commandOf(r).launches, c)
 	case "Environ":

@@ -106,7 +106,8 @@ var goOthers = table.ByName(map[string]function{
 	"shlex.Split shellquote.Split shellwords.Parse": func(m *Model, c call) value.Value {
 		return m.NewList(m.shellSplit(c.arg(0)), &value.Unknown{})
 	},
-	"sort.Strings sort.Slice": nothing,
+	"sort.Strings": sortStrings,
+	"sort.Slice":   nothing,
 	"flag.String pflag.String pflag.StringP": func(m *Model, c call) value.Value {
 		return m.Choose(m.Maybe(), &value.Unknown{}, m.flagDefault(c.Call))
 	},
@@ -117,7 +118,7 @@ var goOthers = table.ByName(map[string]function{
 // hasGoMethod reports whether a name is a method of a library's type rather than a field.
 func (m *Model) hasGoMethod(r *value.Record, name string) bool {
 	if r.Command != nil {
-		return slices.Contains([]string{"Run", "Output", "CombinedOutput", "Start", "Wait", "Environ"}, name)
+		return slices.Contains([]string{"Run", "Output", "CombinedOutput", "Start", "Wait", "Environ", "StdoutPipe"}, name)
 	}
 	return r.Type != ir.Type{} && r.Type.Name != "struct" && name != "Env"
 }

@@ -2,6 +2,7 @@ package lib
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/util/table"
@@ -29,8 +30,9 @@ var goCollections = table.ByName(map[string]function{
 	"slices.Clone slices.Clip slices.Grow slices.Sorted slices.Collect slices.Values slices.Compact": func(m *Model, c call) value.Value {
 		return m.CopyOf(c.arg(0))
 	},
-	"slices.Concat slices.AppendSeq":             func(m *Model, c call) value.Value { return m.flatten(c.Args) },
-	"slices.Sort slices.SortFunc slices.Reverse": nothing,
+	"slices.Concat slices.AppendSeq":   func(m *Model, c call) value.Value { return m.flatten(c.Args) },
+	"slices.Sort":                      sortStrings,
+	"slices.SortFunc slices.Reverse":   nothing,
 	"maps.Keys":                        func(m *Model, c call) value.Value { return m.View(c.arg(0), "keys") },
 	"maps.Values":                      func(m *Model, c call) value.Value { return m.View(c.arg(0), "values") },
 	"maps.Clone maps.All maps.Collect": func(m *Model, c call) value.Value { return m.CopyOf(c.arg(0)) },
@@ -51,3 +53,23 @@ var goCollections = table.ByName(map[string]function{
 		return value.Null{}
 	},
 })
+
+// sortStrings orders only what matters to a child, which gets the last of two entries with one name: "K=" comes
+// before any other value of K.
+func sortStrings(m *Model, c call) value.Value {
+	l, ok := c.arg(0).(*value.List)
+	if !ok {
+		return value.Null{}
+	}
+	var emptied, others []value.Item
+	for _, it := range l.Items {
+		if t, isText := it.Value.(*value.Text); isText && strings.HasSuffix(t.String, "=") && m.Tracks(strings.TrimSuffix(t.String, "=")) {
+			m.NoteAttempt(strings.TrimSuffix(t.String, "="), "sorting puts the empty entry before the inherited one, and the last wins")
+			emptied = append(emptied, it)
+		} else {
+			others = append(others, it)
+		}
+	}
+	l.Items = append(emptied, others...)
+	return value.Null{}
+}

@@ -34,6 +34,8 @@ func (m *Model) callLaunchAPI(name string, c *interp.Call) value.Value {
 	}
 	api, ok := m.Catalog.LaunchAPI(m.Language(), name)
 	switch {
+	case !ok && len(c.Args.Items) == 1 && m.setDefaultEnv(name, c.Args.Items[0].Value):
+		return value.Null{}
 	case !ok:
 		return nil
 	case api.Shape != catalog.GoCommand && api.Shape != catalog.StartsCommand && c.Used && m.soughtProgram(c.Args) != nil:
@@ -41,88 +43,77 @@ func (m *Model) callLaunchAPI(name string, c *interp.Call) value.Value {
 	case api.Shape == catalog.GoCommand:
 		return m.newCommand(m.Rest(c, api.From))
 	case api.Shape == catalog.StartsCommand:
-		m.startCommand(m.Arg(c, 0), false)
-		return &value.Unknown{}
-	case m.Muted, m.IsSettled(c.At):
+		m.startCommand(m.Arg(c, 0), start{output: api.Output})
 		return &value.Unknown{}
 	}
-	options := m.launchOptions(api, c)
-	rules := process.EnvRules{EnvRules: api.Rules}
-	if api.Merges {
-		rules.Merges = m.optionIs(options, "extendEnv", cond.True)
+	return m.startWith(name, api, c, nil)
+}
+
+// startWith starts a process. bound holds the options that were given in advance, or is nil.
+func (m *Model) startWith(name string, api catalog.LaunchAPI, c *interp.Call, bound value.Value) value.Value {
+	if api.Tag && len(c.Args.Items) == 1 && value.Holds[*value.Record](m.Arg(c, 0)) {
+		return m.withOptions(name, api, m.Merged(bound, m.Arg(c, 0)))
 	}
-	l := m.NewLaunching(m.envArgument(api, c, options), rules)
-	l.Background = api.Detaches || m.optionIs(options, "detached", cond.False) == cond.True
-	l.Stdin = m.knownInput(options)
-	m.launchShape(l, api, c, options)
+	if m.Muted || m.IsSettled(c.At) {
+		return &value.Unknown{}
+	}
+	own := m.launchOptions(api, c)
+	options := own
+	if bound != nil {
+		options = m.Merged(bound, own)
+	} else if api.Options != "" && own != nil {
+		options = m.Field(own, api.Options)
+	}
+	rules := process.EnvRules{EnvRules: api.Rules, Merges: cond.Of(api.Merges)}
+	if api.MergeOption != "" {
+		rules.Merges = m.optionIs(options, api.MergeOption, cond.True)
+	}
+	start := func(env value.Value) []*seen.Launch {
+		l := m.NewLaunching(env, rules)
+		l.Background = api.Detaches || m.optionIs(options, "detached", cond.False) == cond.True
+		l.Captured = m.isCaptured(api, options) || l.Captured && api.Output != catalog.Terminal
+		l.Stdin = m.knownInput(options)
+		m.launchShape(l, api, c, own, options)
+		return *l.Started
+	}
+	var launches []*seen.Launch
+	env := m.givenEnv(name, api, c, options)
+	m.afterFork(env == nil, options, func() { launches = start(env) })
 	if api.Replaces {
 		m.End()
 	}
-	return &value.Unknown{Launches: *l.Started}
+	if tagOf(name) != "bun.$" {
+		return &value.Unknown{Launches: launches}
+	}
+	return m.provisional(launches, []string{"env"}, func(change *interp.Call) { start(m.Arg(change, 0)) })
 }
 
-// launchOptions returns the keywords or the options object of a call, or nil.
-func (m *Model) launchOptions(api catalog.LaunchAPI, c *interp.Call) value.Value {
-	if m.Language() != ir.JavaScript {
-		if c.Named == nil {
-			return nil
-		}
-		return c.Named
+// afterFork runs code in the child, once Python's preexec_fn has changed the environment that it inherits.
+func (m *Model) afterFork(inherits bool, options value.Value, run func()) {
+	var prepare value.Value
+	if inherits && options != nil && m.Language() == ir.Python {
+		prepare = m.Field(options, "preexec_fn")
 	}
-	items := m.Items(c.Args, value.Deep)
-	for i, it := range items {
-		v := m.Resolve(it.Value, value.Cached)
-		takesArguments := i == 1 && (api.Shape == catalog.ProgramAndArgs || api.Shape == catalog.NodeModule)
-		optionsFollow := len(items) > 2 && !value.Holds[*interp.Function](items[2].Value)
-		isArguments := takesArguments && (optionsFollow || !namesOptions(v))
-		mayBeOptions := i > 0 && value.Holds[*value.Unknown](v) && !namesCallback(v)
-		if value.Holds[*value.Record](v) || mayBeOptions && !isArguments || it.Spread {
-			return v
-		}
+	f, ok := prepare.(*interp.Function)
+	if !ok {
+		run()
+		return
 	}
-	return nil
+	parent, writes := m.Process.Env, len(m.Outcome.Writes)
+	m.Process.Env = m.CloneRecord(parent)
+	// As a closure, it is called at once rather than lazily.
+	closure := *f
+	closure.Local = true
+	m.Apply(&closure, m.CallWith())
+	m.Outcome.Writes = m.Outcome.Writes[:writes]
+	run()
+	m.Process.Env = parent
 }
 
-func (m *Model) envArgument(api catalog.LaunchAPI, c *interp.Call, options value.Value) value.Value {
-	switch {
-	case api.LastEnv:
-		return m.Nth(c.Args, -1)
-	case api.Attributes:
-		return m.Field(m.Deref(m.Arg(c, api.Env)), "Env")
-	case api.Env > 0:
-		return m.Argument(c, api.Env, "env")
-	case options == nil:
-		return nil
-	}
-	return m.Field(options, "env")
-}
-
-// optionIs returns the condition that an option is true, or fallback where the option is missing or not known.
-func (m *Model) optionIs(options value.Value, name string, fallback cond.Cond) cond.Cond {
-	if options == nil {
-		return fallback
-	}
-	return m.Where(value.OrNull(m.Field(options, name)), func(v value.Value) cond.Cond {
-		if _, vague := v.(*value.Unknown); vague || value.IsNull(v) {
-			return fallback
-		}
-		return m.Truth(v)
-	})
-}
-
-func (m *Model) knownInput(options value.Value) value.Value {
-	if options != nil {
-		if input := m.Field(options, "input"); value.Holds[*value.Text](input) {
-			return input
-		}
-	}
-	return nil
-}
-
-func (m *Model) launchShape(l process.Launching, api catalog.LaunchAPI, c *interp.Call, options value.Value) {
+func (m *Model) launchShape(l process.Launching, api catalog.LaunchAPI, c *interp.Call, own, options value.Value) {
 	command := m.Arg(c, api.From)
 	for _, keyword := range []string{"args", "cmd", "command"} {
-		if holder := options; holder != nil && (command == nil || command == holder) {
+		if holder := own; holder != nil && (command == nil || command == holder) {
 			if named := m.Field(holder, keyword); named != nil {
 				command = named
 			}
@@ -132,6 +123,14 @@ func (m *Model) launchShape(l process.Launching, api catalog.LaunchAPI, c *inter
 		return
 	}
 	program := value.Item{When: cond.True, Value: command}
+	if executable := m.executable(options); executable != nil {
+		rest := m.Drop(m.Items(command, value.Deep), 1)
+		if api.Shape == catalog.SpreadArgs {
+			rest = m.Rest(c, 1).Items
+		}
+		m.Start(l, m.ListOf(slices.Concat([]value.Item{{When: cond.True, Value: executable}}, rest)))
+		return
+	}
 	switch api.Shape {
 	case catalog.ShellString:
 		m.RunText(l, command, m.NewList())
@@ -146,21 +145,21 @@ func (m *Model) launchShape(l process.Launching, api catalog.LaunchAPI, c *inter
 		}
 		m.Start(l, m.ListOf(slices.Concat([]value.Item{program}, args)))
 	case catalog.ProgramAndArgs, catalog.NodeModule:
-		m.launchProgramAndArgs(l, api, c, options, program)
+		m.launchProgramAndArgs(l, api, c, own, options, program)
 	default:
 		m.launchListOrString(l, command, m.Or(cond.Of(api.Shape == catalog.ListOrShell), m.optionIs(options, "shell", cond.False)), api.Shape == catalog.ListOrShell)
 	}
 }
 
-func (m *Model) launchProgramAndArgs(l process.Launching, api catalog.LaunchAPI, c *interp.Call, options value.Value, program value.Item) {
+func (m *Model) launchProgramAndArgs(l process.Launching, api catalog.LaunchAPI, c *interp.Call, own, options value.Value, program value.Item) {
 	argv := m.ListOf([]value.Item{program})
 	if api.Shape == catalog.NodeModule {
 		argv.Items = slices.Insert(argv.Items, 0, value.Item{When: cond.True, Value: m.NewText("node")})
 	}
 	args := m.Argument(c, 1, "args")
-	if args != nil && args != options && !value.Holds[*interp.Function](args) && !value.Holds[*value.Record](args) {
+	if args != nil && args != own && !value.Holds[*interp.Function](args) && !value.Holds[*value.Record](args) {
 		argv.Items = m.AppendItems(argv.Items, cond.True, args, value.Cached)
-	} else if t, ok := program.Value.(*value.Text); ok && strings.Contains(t.String, " ") && (m.Language() == ir.Python || api.Merges) {
+	} else if t, ok := program.Value.(*value.Text); ok && strings.Contains(t.String, " ") && (m.Language() == ir.Python || api.Tag) {
 		m.RunText(l, t, m.NewList())
 		return
 	}
@@ -189,34 +188,6 @@ func (m *Model) launchListOrString(l process.Launching, command value.Value, she
 	})
 }
 
-func (m *Model) callSDK(pack *catalog.Pack, entry catalog.EntryPoint, c *interp.Call) value.Value {
-	if m.Muted {
-		return &value.Unknown{}
-	}
-	path := strings.Split(entry.Env, ".")
-	var env value.Value
-	if m.Language() == ir.Python {
-		env = m.Argument(c, -1, path[0])
-		if env == nil && !strings.HasSuffix(entry.Call, ".query") {
-			env = m.Arg(c, 0)
-		}
-		path = path[1:]
-	} else {
-		env = m.Arg(c, 0)
-	}
-	for _, name := range path {
-		if env != nil {
-			env = m.Field(env, name)
-		}
-	}
-	l := m.NewLaunching(env, process.EnvRules{Merges: cond.Of(entry.Merges)})
-	for _, name := range entry.Removes {
-		m.Remove(m.OwnEnv(&l), m.NewText(name))
-	}
-	m.Emit(l, &seen.Launch{Kind: seen.Agent, Name: pack.Name(), Pack: pack, NamedAt: c.At, ThroughSDK: true})
-	return &value.Unknown{}
-}
-
 // InjectedAPI returns the launch API that a method of an unknown object is, or "". node-pty is native and optional,
 // so it is often loaded at run time or injected.
 func (m *Model) InjectedAPI(object *value.Unknown, c *interp.Call) string {
@@ -228,13 +199,3 @@ func (m *Model) InjectedAPI(object *value.Unknown, c *interp.Call) string {
 
 // MayLaunch is MayLaunch for the project being evaluated.
 func (m *Model) MayLaunch(fn *ir.Func) bool { return MayLaunch(m.Project, fn) }
-
-func namesOptions(v value.Value) bool {
-	u, ok := v.(*value.Unknown)
-	return ok && slices.ContainsFunc(u.Names, lexicon.IsOptions)
-}
-
-func namesCallback(v value.Value) bool {
-	u, ok := v.(*value.Unknown)
-	return ok && lexicon.IsCallback(u.Name())
-}

@@ -15,11 +15,14 @@ import (
 type Model struct {
 	*process.Model
 	commands []*command
+	handles  map[*value.Unknown]*handle
+	// defaultEnvs has the environment that each template tag was told to use.
+	defaultEnvs map[string]value.Value
 }
 
 // Attach lets an evaluation call libraries.
 func Attach(processes *process.Model) *Model {
-	m := &Model{Model: processes}
+	m := &Model{Model: processes, handles: map[*value.Unknown]*handle{}, defaultEnvs: map[string]value.Value{}}
 	m.Library = m
 	return m
 }

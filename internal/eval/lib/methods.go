@@ -78,6 +78,9 @@ func (m *Model) callFunctionMethod(f value.Value, c *interp.Call) value.Value {
 
 // CallMethodOnAny calls a method on an unknown whose type the method's name gives away. It returns nil for others.
 func (m *Model) CallMethodOnAny(u *value.Unknown, c *interp.Call) value.Value {
+	if result := m.callHandle(u, c); result != nil {
+		return result
+	}
 	if slices.Contains([]string{"wait", "communicate", "Wait"}, c.Name) {
 		m.waitFor(u.Launches, c)
 	}

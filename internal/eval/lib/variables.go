@@ -74,6 +74,9 @@ func (m *Model) SplitLib(name string) (object, key value.Value) {
 
 // StoreLib assigns to a library's name. Only the process's environment is changed by that.
 func (m *Model) StoreLib(name string, v value.Value) {
+	if m.setDefaultEnv(name, v) {
+		return
+	}
 	if name == "process.env" {
 		replacement := m.Merged(v)
 		m.clear(m.Process.Env)

@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -110,7 +111,7 @@ func (m *Model) Start(l Launching, argv *value.List) {
 	if l.wrappers++; m.Muted || l.wrappers > limit.Wrappers || len(argv.Items) == 0 {
 		return
 	}
-	if name, ok := m.Nth(argv, 0).(*value.Text); ok && m.Catalog.Plain([]string{name.String}) && !m.unwraps(l, name.String) {
+	if name, ok := m.Nth(argv, 0).(*value.Text); ok && m.Catalog.Plain([]string{name.String}) && !launcher.IsWrapper(name.String) {
 		m.Emit(l, &seen.Launch{Kind: seen.Tool, Name: name.String})
 		return
 	}

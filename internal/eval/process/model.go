@@ -23,7 +23,8 @@ type Model struct {
 	patternHit, namedHit map[string]ir.Span
 	memberships          map[string][]membership
 	written              []writtenFile
-	tmux                 tmuxServer
+	servers              []*tmuxServer
+	sessions             []*session
 	scripts              map[string]*seen.Script
 }
 

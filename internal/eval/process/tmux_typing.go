@@ -39,27 +39,52 @@ func (m *Model) sendKeys(l Launching, command launcher.TmuxCommand) {
 	if command.Unknown {
 		typed = m.StringOf(m.restOf(&l))
 	}
-	typed = strings.ReplaceAll(typed, hole.Words, m.StringOf(m.restOf(&l)))
-	panes := m.panesFor(command.Target)
+	m.typeText(l, command, strings.ReplaceAll(typed, hole.Words, m.StringOf(m.restOf(&l))))
+}
+
+// fillBuffer notes what set-buffer or load-buffer puts in a paste buffer.
+func (m *Model) fillBuffer(l *Launching, command launcher.TmuxCommand) {
+	if len(command.Args) == 0 {
+		return
+	}
+	content := m.wordValue(l, command.Args[0])
+	if command.Name == "load-buffer" && command.Args[0] == "-" {
+		content = l.Stdin
+	} else if command.Name == "load-buffer" {
+		content = m.ReadWritten(command.Args[0])
+	}
+	buffers := m.serverOf(l, command).buffers
+	// Without -b, paste-buffer takes the latest.
+	buffers[command.Buffer], buffers[""] = content, content
+}
+
+func (m *Model) pasteBuffer(l Launching, command launcher.TmuxCommand) {
+	content := m.serverOf(&l, command).buffers[command.Buffer]
+	// Unknown text is pasted to talk to an agent, seldom to start one.
+	if content == nil || !m.Relevant(content) {
+		m.emitTmuxCall(l, command)
+		return
+	}
+	m.typeText(l, command, m.StringOf(content))
+}
+
+// typeText types into the panes that a command may mean, and runs each line that is entered at a shell's prompt.
+func (m *Model) typeText(l Launching, command launcher.TmuxCommand, typed string) {
+	server := m.serverOf(&l, command)
+	panes := m.panesFor(server, command.Target)
 	if len(panes) == 0 {
 		unseen := &pane{when: cond.True, session: command.Target, launch: l}
-		// The pane was running before any setting that the code in sight made.
-		settings := m.tmux.settings
-		m.tmux.settings = nil
 		m.enterPane(&unseen.launch, command)
-		m.tmux.settings = settings
 		unseen.launch.pane.pane, unseen.launch.Stack = unseen, nil
-		m.tmux.panes = append(m.tmux.panes, unseen)
+		server.panes = append(server.panes, unseen)
 		panes = []value.Option{{When: cond.True, Value: unseen}}
 	}
 	before := len(*l.Started)
 	for _, o := range panes {
 		p := o.Value.(*pane)
 		l.AsksCallers = l.AsksCallers || p.launch.Stack == nil && m.fromParameter(&l, command.Target) && m.Relevant(m.ValueOf(typed))
-		line, entered := strings.CutSuffix(p.typed+typed, "\n")
-		if p.typed = ""; !entered {
-			p.typed = line
-		} else if strings.TrimSpace(line) != "" {
+		var line string
+		if line, p.typed = launcher.Type(p.typed, typed); strings.TrimSpace(line) != "" {
 			m.inWorld(m.And(o.When, p.busy.Not()), func() { m.typeInto(p, l, line) })
 		}
 	}
@@ -68,12 +93,12 @@ func (m *Model) sendKeys(l Launching, command launcher.TmuxCommand) {
 			l.needs |= seen.InputProgram
 		}
 		l.AsksCallers = l.AsksCallers || len(l.Stack) <= limit.EffectDepth && (m.Relevant(m.ValueOf(typed)) || typed == "\n")
-		m.Emit(l, &seen.Launch{Kind: seen.Tool, Name: "tmux", Args: []string{command.Name}})
+		m.emitTmuxCall(l, command)
 	}
 }
 
 // panesFor returns the panes that a target may mean, each with the condition under which it does.
-func (m *Model) panesFor(target string) (found []value.Option) {
+func (m *Model) panesFor(server *tmuxServer, target string) (found []value.Option) {
 	named := func(p *pane) bool {
 		_, window, _ := strings.Cut(target, ":")
 		window, _, _ = strings.Cut(window, ".")
@@ -81,13 +106,13 @@ func (m *Model) panesFor(target string) (found []value.Option) {
 		bySession := window == "" && p.session != "" && sessionOf(p.session) == sessionOf(target)
 		return byWindow || bySession
 	}
-	exact := slices.ContainsFunc(m.tmux.panes, named)
+	exact := slices.ContainsFunc(server.panes, named)
 	open := m.Here()
-	for _, p := range slices.Backward(m.tmux.panes) {
+	for _, p := range slices.Backward(server.panes) {
 		meant := named(p)
 		if !exact {
 			neverAtPrompt := p.busy == cond.True && p.process == nil
-			meant = mayBeSame(p.session, target) && (!neverAtPrompt || len(m.tmux.panes) == 1)
+			meant = mayBeSame(p.session, target) && (!neverAtPrompt || len(server.panes) == 1)
 		}
 		if !meant {
 			continue
@@ -105,7 +130,7 @@ func (m *Model) typeInto(p *pane, sender Launching, line string) {
 	l := p.launch
 	side := *l.pane.Pane
 	side.Command, side.Created = "send-keys", p.launch.Stack
-	l.pane = &paneLaunch{Pane: &side, launcherHas: l.pane.launcherHas, pane: p}
+	l.pane = &paneLaunch{Pane: &side, launcherHas: l.pane.launcherHas, pane: p, server: l.pane.server}
 	l.Stack, l.Frame, l.origins, l.born, l.Started = sender.Stack, sender.Frame, sender.origins, sender.born, sender.Started
 	l.spelled = sender.spelled
 	l.needs, l.AsksCallers = l.needs|sender.needs, sender.AsksCallers

@@ -6,13 +6,11 @@ import (
 
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
-
-// unwraps reports whether a plain tool's command line must be read all the same.
-func (m *Model) unwraps(Launching, string) bool { return false }
 
 func (m *Model) execute(l Launching, argv []string) {
 	if len(argv) == 0 || argv[0] == "" {
@@ -33,18 +31,24 @@ func (m *Model) execute(l Launching, argv []string) {
 	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && len(argv) > 2 && strings.HasPrefix(argv[1], "-") {
 		argv = slices.Concat([]string{"sh"}, argv[1:])
 	}
-	if step, ok := launcher.Unwrap(argv); ok && !m.Catalog.Worker(argv[0]) {
+	for _, variable := range variables {
+		if name := lexicon.LauncherIn(variable); name != "" && argv[0] != hole.Words {
+			argv = slices.Concat([]string{name}, argv[1:])
+		}
+	}
+	if step, ok := launcher.Unwrap(argv); ok && !m.Catalog.Worker(argv[0]) && !m.Catalog.DeclaredPlain(argv) {
 		m.runWrapper(l, argv, step)
 		return
 	}
 	m.runProgram(l, argv, false)
 }
 
+func leavesSubcommandOpen(argv []string) bool { return len(argv) > 1 && !hole.Known(argv[1]) }
+
 func (m *Model) runWrapper(l Launching, argv []string, step launcher.Step) {
 	l.Background = l.Background || step.Background
-	if step.Clear || step.Unknown || len(step.Unset)+len(step.Set) > 0 {
-		m.applyStep(&l, step)
-	}
+	l.Captured = l.Captured && !step.Terminal
+	m.applyStep(&l, step)
 	switch {
 	case len(step.Argv) > 0:
 		m.Start(l, m.wordList(&l, step.Argv))
@@ -57,34 +61,75 @@ func (m *Model) runWrapper(l Launching, argv []string, step launcher.Step) {
 		})
 	case step.Module != "":
 		m.runPythonModule(l, step)
+	case step.Image != "":
+		m.runProgram(l, slices.Concat([]string{step.Image}, step.Args), false)
 	case step.ReadsInput && l.Stdin != nil:
 		m.RunText(l, l.Stdin, m.NewList())
-	case step.ReadsInput && l.pane != nil:
+	case step.ReadsInput && l.pane != nil && l.boundary == l.pane.Boundary:
 		m.openPane(l)
 	case step.ReadsInput:
 		m.Emit(l, &seen.Launch{Kind: seen.Open, Name: argv[0]})
-	case slices.Contains(argv, hole.Words):
+	case slices.Contains(argv, hole.Words) && !m.Catalog.Plain(argv):
 		m.runProgram(l, []string{hole.Words}, false)
 	default:
+		if m.Catalog.Plain(argv) && leavesSubcommandOpen(argv) && m.fromParameter(&l, argv[1:]...) {
+			l.needs |= seen.InputArguments
+		}
 		m.Emit(l, &seen.Launch{Kind: seen.Tool, Name: argv[0]})
 	}
 }
 
+// applyStep gives a launch the environment that a wrapper gives its command.
 func (m *Model) applyStep(l *Launching, step launcher.Step) {
-	env := m.OwnEnv(l)
+	switch {
+	case step.Crosses != nil:
+		m.crossStep(l, step)
+	case step.Session != nil:
+		m.changeSession(l, step)
+		return
+	case step.Clear:
+		client, passed := l.env()
+		env := m.NewRecord()
+		m.forward(l, env, client, step.Keep)
+		l.env = func() (*value.Record, bool) { return env, passed }
+	}
+	if step.Unknown || len(step.Unset)+len(step.Set)+len(step.EnvFiles) > 0 {
+		m.assign(l, m.OwnEnv(l), step)
+	}
+}
+
+// assign makes a wrapper's removals and assignments.
+func (m *Model) assign(l *Launching, env *value.Record, step launcher.Step) {
 	l.decides(step.Unset...)
 	l.decides(step.Set...)
-	if step.Clear {
-		kept := slices.DeleteFunc(env.Entries, func(e *value.Entry) bool { return !slices.Contains(step.Keep, e.Key.String) })
-		*env = value.Record{Made: env.Made, Entries: kept}
-	}
 	if step.Unknown {
 		m.Remove(env, m.restOf(l))
 	}
 	for _, name := range step.Unset {
 		m.Remove(env, m.wordValue(l, name))
 	}
+	for _, file := range step.EnvFiles {
+		m.readEnvFile(l, env, file)
+	}
 	for _, assignment := range step.Set {
 		m.storeAssignment(env, m.wordValue(l, assignment), false)
+	}
+}
+
+// readEnvFile adds the lines of a file that the launching code wrote. Any other file is an unknown addition.
+func (m *Model) readEnvFile(l *Launching, env *value.Record, file string) {
+	content := m.ReadWritten(file)
+	// A file that is made at run time may well be the caller's environment, written out.
+	madeAtRunTime := content != nil || catalog.BaseName(file) == ""
+	if content == nil {
+		content = &value.Unknown{}
+	}
+	lines := m.Split(content, func(s string) []string { return strings.Split(strings.TrimSpace(s), "\n") })
+	for _, line := range m.Items(lines, value.Deep) {
+		name, _, _ := value.CutAssignment(m.StringOf(line.Value))
+		if l.boundary != nil && madeAtRunTime && !hole.Known(name) {
+			l.boundary.UnknownOptions = true
+		}
+		m.Under(line.When, func() { m.storeAssignment(env, line.Value, false) })
 	}
 }

@@ -16,6 +16,8 @@ type EnvRules struct {
 	FirstWins bool
 	// UndefinedIsText means that an undefined value arrives as a string, not as no entry.
 	UndefinedIsText bool
+	// NilIsInitial means that no environment gives the child the one that this process started with.
+	NilIsInitial bool
 }
 
 // Shape says how a launch API is told what to run.
@@ -42,6 +44,19 @@ const (
 	StartsCommand
 )
 
+// Output says where a child's standard output goes.
+type Output uint8
+
+// The outputs.
+const (
+	// Inherited is the launcher's own.
+	Inherited Output = iota
+	// Piped is read by the launcher.
+	Piped
+	// Terminal is a pseudo-terminal.
+	Terminal
+)
+
 // LaunchAPI describes a library function that starts a process.
 type LaunchAPI struct {
 	Shape Shape
@@ -51,8 +66,15 @@ type LaunchAPI struct {
 	// Attributes means that the argument at Env is a struct with the field Env.
 	Attributes bool
 	Rules      EnvRules
-	// Merges lays the environment over the process's unless extendEnv is false.
-	Merges bool
+	// Merges lays the environment over the process's, unless the option MergeOption is false.
+	Merges      bool
+	MergeOption string
+	// Options is the field of the options that holds Node's own, if they are nested.
+	Options string
+	// Tag means that it also serves as a template's tag, and that with options alone it returns a function which has them.
+	Tag bool
+	// Output is where the child's output goes unless the options say otherwise.
+	Output Output
 	// Replaces means that the call does not return, and Detaches that the process runs on unless it is waited for.
 	Replaces, Detaches bool
 }
@@ -66,39 +88,48 @@ var launchAPIs = map[ir.Language]map[string]LaunchAPI{
 		"syscall.ForkExec syscall.StartProcess":   {Shape: ProgramAndArgv, Env: 2, Attributes: true, Detaches: true, Rules: EnvRules{NilIsEmpty: true, FirstWins: true}},
 		"os.StartProcess":                         {Shape: ProgramAndArgv, Env: 2, Attributes: true, Detaches: true, Rules: EnvRules{FirstWins: true}},
 		"github.com/creack/pty.Start github.com/creack/pty.StartWithSize github.com/creack/pty.StartWithAttrs " +
-			"github.com/creack/pty/v2.Start github.com/creack/pty/v2.StartWithSize": {Shape: StartsCommand},
+			"github.com/creack/pty/v2.Start github.com/creack/pty/v2.StartWithSize": {Shape: StartsCommand, Output: Terminal},
 	}),
 	ir.Python: table.ByName(map[string]LaunchAPI{
-		"subprocess.run subprocess.call subprocess.check_call subprocess.check_output": {Shape: ListOrString},
-		"subprocess.Popen psutil.Popen": {Shape: ListOrString, Detaches: true},
-		"subprocess.getoutput subprocess.getstatusoutput os.system os.popen asyncio.create_subprocess_shell " +
-			"asyncio.subprocess.create_subprocess_shell pexpect.run": {Shape: ShellString},
+		"subprocess.run subprocess.call subprocess.check_call":                                 {Shape: ListOrString},
+		"subprocess.check_output":                                                              {Shape: ListOrString, Output: Piped},
+		"subprocess.Popen psutil.Popen":                                                        {Shape: ListOrString, Detaches: true},
+		"os.system asyncio.create_subprocess_shell asyncio.subprocess.create_subprocess_shell": {Shape: ShellString},
+		"subprocess.getoutput subprocess.getstatusoutput os.popen":                             {Shape: ShellString, Output: Piped},
+		"pexpect.run": {Shape: ShellString, Output: Terminal},
 		"asyncio.create_subprocess_exec asyncio.subprocess.create_subprocess_exec": {Shape: SpreadArgs},
-		"anyio.open_process anyio.run_process trio.run_process trio.lowlevel.open_process pty.spawn " +
-			"ptyprocess.PtyProcess.spawn ptyprocess.PtyProcessUnicode.spawn": {Shape: ListOrShell},
-		"pexpect.spawn pexpect.spawnu pexpect.popen_spawn.PopenSpawn": {Shape: ProgramAndArgs},
-		"os.execv os.execvp":             {Shape: ProgramAndArgv, Replaces: true},
-		"os.execve os.execvpe":           {Shape: ProgramAndArgv, Env: 2, Replaces: true},
-		"os.execl os.execlp":             {Shape: ProgramAndEach, Replaces: true},
-		"os.execle os.execlpe":           {Shape: ProgramAndEach, LastEnv: true, Replaces: true},
-		"os.spawnv os.spawnvp":           {Shape: ProgramAndArgv, From: 1},
-		"os.spawnve os.spawnvpe":         {Shape: ProgramAndArgv, From: 1, Env: 3},
-		"os.spawnl os.spawnlp":           {Shape: ProgramAndEach, From: 1},
-		"os.spawnle os.spawnlpe":         {Shape: ProgramAndEach, From: 1, LastEnv: true},
-		"os.posix_spawn os.posix_spawnp": {Shape: ProgramAndArgv, Env: 2, Detaches: true},
+		"anyio.open_process anyio.run_process":                                     {Shape: ListOrShell, Output: Piped},
+		"trio.run_process trio.lowlevel.open_process":                              {Shape: ListOrShell},
+		"pty.spawn ptyprocess.PtyProcess.spawn ptyprocess.PtyProcessUnicode.spawn": {Shape: ListOrShell, Output: Terminal},
+		"pexpect.spawn pexpect.spawnu":                                             {Shape: ProgramAndArgs, Output: Terminal},
+		"pexpect.popen_spawn.PopenSpawn":                                           {Shape: ProgramAndArgs, Output: Piped},
+		"os.execv os.execvp":                                                       {Shape: ProgramAndArgv, Replaces: true},
+		"os.execve os.execvpe":                                                     {Shape: ProgramAndArgv, Env: 2, Replaces: true},
+		"os.execl os.execlp":                                                       {Shape: ProgramAndEach, Replaces: true},
+		"os.execle os.execlpe":                                                     {Shape: ProgramAndEach, LastEnv: true, Replaces: true},
+		"os.spawnv os.spawnvp":                                                     {Shape: ProgramAndArgv, From: 1},
+		"os.spawnve os.spawnvpe":                                                   {Shape: ProgramAndArgv, From: 1, Env: 3},
+		"os.spawnl os.spawnlp":                                                     {Shape: ProgramAndEach, From: 1},
+		"os.spawnle os.spawnlpe":                                                   {Shape: ProgramAndEach, From: 1, LastEnv: true},
+		"os.posix_spawn os.posix_spawnp":                                           {Shape: ProgramAndArgv, Env: 2, Detaches: true},
 	}),
 	ir.JavaScript: table.ByName(map[string]LaunchAPI{
 		"child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync " +
-			"cross-spawn cross-spawn.spawn cross-spawn.sync": {Shape: ProgramAndArgs},
-		"child_process.exec child_process.execSync Bun.$ bun.$ zx.$ shelljs.exec": {Shape: ShellString},
-		"child_process.fork": {Shape: NodeModule},
-		"execa execa.execa execa.execaSync execa.sync nano-spawn":                           {Shape: ProgramAndArgs, Merges: true},
-		"execa.execaCommand execa.execaCommandSync execa.command execa.commandSync execa.$": {Shape: ShellString, Merges: true},
-		"execa.execaNode execa.node":                                                        {Shape: NodeModule, Merges: true},
-		"node-pty.spawn @lydell/node-pty.spawn @homebridge/node-pty-prebuilt-multiarch.spawn bun-pty.spawn": {
-			Shape: ProgramAndArgs, Rules: EnvRules{UndefinedIsText: true},
+			"cross-spawn cross-spawn.spawn cross-spawn.sync": {Shape: ProgramAndArgs, Output: Piped},
+		"child_process.exec child_process.execSync shelljs.exec": {Shape: ShellString, Output: Piped},
+		"child_process.fork":                           {Shape: NodeModule},
+		"Bun.$ bun.$ zx.$":                             {Shape: ShellString, Output: Piped, Tag: true},
+		"execa execa.execa execa.execaSync execa.sync": {Shape: ProgramAndArgs, Output: Piped, Tag: true, Merges: true, MergeOption: "extendEnv"},
+		"execa.execaCommand execa.execaCommandSync execa.command execa.commandSync execa.$ execa.$.sync": {
+			Shape: ShellString, Output: Piped, Tag: true, Merges: true, MergeOption: "extendEnv",
 		},
-		"Bun.spawn Bun.spawnSync bun.spawn bun.spawnSync": {Shape: ListOrString},
+		"execa.execaNode execa.node": {Shape: NodeModule, Output: Piped, Merges: true, MergeOption: "extendEnv"},
+		"nano-spawn":                 {Shape: ProgramAndArgs, Output: Piped, Merges: true},
+		"tinyexec.x tinyexec.exec":   {Shape: ProgramAndArgs, Output: Piped, Merges: true, Options: "nodeOptions"},
+		"node-pty.spawn @lydell/node-pty.spawn @homebridge/node-pty-prebuilt-multiarch.spawn bun-pty.spawn": {
+			Shape: ProgramAndArgs, Output: Terminal, Rules: EnvRules{UndefinedIsText: true},
+		},
+		"Bun.spawn Bun.spawnSync bun.spawn bun.spawnSync": {Shape: ListOrString, Output: Piped, Rules: EnvRules{NilIsInitial: true}},
 	}),
 }
 

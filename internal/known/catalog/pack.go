@@ -61,6 +61,8 @@ type EntryPoint struct {
 	// Merges means that Env is laid over the process's environment, from which the SDK leaves out Removes.
 	Merges  bool
 	Removes []string
+	// StartsAt lists the methods that start the CLI, where the call only makes a client.
+	StartsAt []string `yaml:"starts-at"`
 }
 
 // Name returns the CLI's usual name.

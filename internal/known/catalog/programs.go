@@ -86,12 +86,14 @@ func (c *Catalog) ToolByName(variable string) bool {
 
 // Plain reports whether a command line runs a plain tool.
 func (c *Catalog) Plain(argv []string) bool {
-	for _, tool := range c.tools {
-		if matches(tool[0], argv[0]) && len(argv) >= len(tool) && slices.Equal(tool[1:], argv[1:len(tool)]) {
-			return true
-		}
-	}
-	return plainTools()[BaseName(argv[0])] && !c.Worker(argv[0])
+	return c.DeclaredPlain(argv) || plainTools()[BaseName(argv[0])] && !c.Worker(argv[0])
+}
+
+// DeclaredPlain reports whether the tools setting names a command line.
+func (c *Catalog) DeclaredPlain(argv []string) bool {
+	return slices.ContainsFunc(c.tools, func(tool []string) bool {
+		return matches(tool[0], argv[0]) && len(argv) >= len(tool) && slices.Equal(tool[1:], argv[1:len(tool)])
+	})
 }
 
 // matches reports whether a pattern matches the program's base name or the known end of its path.

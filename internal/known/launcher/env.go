@@ -9,7 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 )
 
-var envGrammar = grammar{valued: "aCLPSuU", long: "argv0 chdir split-string unset"}
+var envGrammar = grammar{valued: "aCLPSuU", long: "argv0 chdir split-string unset", switches: "ignore-environment ignore-signal debug null"}
 
 // maxSplits bounds how often -S may stand inside the string of another -S.
 const maxSplits = 8

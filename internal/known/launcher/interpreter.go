@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -93,9 +92,7 @@ func node(args []string) Step {
 }
 
 func withEnvFile(found options, step Step) Step {
-	if found.has("--env-file", "--env-file-if-exists") {
-		step.Set = []string{unknownAddition}
-	}
+	step.EnvFiles = found.values("--env-file", "--env-file-if-exists")
 	return step
 }
 
@@ -137,66 +134,4 @@ func runtimeWithSubcommands(g grammar, args []string) Step {
 		return Step{}
 	}
 	return withEnvFile(found, runScript(operands))
-}
-
-func npx(args []string) Step {
-	found, command := grammar{valued: "cpw", long: "cache call package prefix registry workspace"}.parse(args)
-	if text := found.last("-c", "--call"); text != "" {
-		return Step{Shell: text}
-	}
-	return Step{Argv: withoutVersion(command)}
-}
-
-// withoutVersion turns a first word such as @scope/name@1.2 into the package's name.
-func withoutVersion(command []string) []string {
-	if len(command) == 0 {
-		return nil
-	}
-	name := command[0]
-	if i := strings.LastIndexByte(name, '@'); i > 0 && !strings.Contains(name[i:], "/") {
-		name = name[:i]
-	}
-	return append([]string{name}, command[1:]...)
-}
-
-var uvGrammar = grammar{
-	valued: "CfiPpw",
-	long: "cache-dir color config-file default-index directory env-file extra extra-index-url find-links from group index " +
-		"index-url no-extra no-group only-group package project python with with-editable with-requirements",
-}
-
-func uvx(args []string) Step {
-	found, command := uvGrammar.parse(args)
-	return withEnvFile(found, Step{Argv: withoutVersion(command)})
-}
-
-func uvRun(args []string) Step {
-	found, command := uvGrammar.parse(args)
-	if found.has("-m", "--module") {
-		module, rest := shift(command)
-		return withEnvFile(found, Step{Module: module, Args: rest})
-	}
-	return withEnvFile(found, Step{Argv: command})
-}
-
-// direnv and mise add what the folder's settings say.
-func direnv(args []string) Step {
-	if len(args) < 2 || args[0] != "exec" {
-		return Step{}
-	}
-	_, command := shift(args[1:])
-	return Step{Set: []string{unknownAddition}, Argv: command}
-}
-
-func mise(args []string) Step {
-	step := Step{Set: []string{unknownAddition}}
-	i := slices.IndexFunc(args, func(word string) bool { return word == "--" || word == "-c" || word == "--command" })
-	switch {
-	case i < 0:
-	case args[i] == "--":
-		step.Argv = args[i+1:]
-	default:
-		step.Shell, _ = shift(args[i+1:])
-	}
-	return step
 }

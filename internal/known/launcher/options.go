@@ -16,6 +16,8 @@ type grammar struct {
 	// lists those that take none.
 	long     string
 	inverted bool
+	// switches lists long options that take no value. With it set, a unique prefix stands for a name, as in getopt_long.
+	switches string
 }
 
 type option struct{ name, value string }
@@ -55,6 +57,7 @@ func (g grammar) next(found options, args []string) (options, []string) {
 	word, rest := args[0], args[1:]
 	if strings.HasPrefix(word, "--") {
 		name, value, attached := strings.Cut(word, "=")
+		name = g.complete(name)
 		if !attached && slices.Contains(strings.Fields(g.long), name[2:]) != g.inverted {
 			value, rest = shift(rest)
 		}
@@ -73,6 +76,40 @@ func (g grammar) next(found options, args []string) (options, []string) {
 		return append(found, option{name, value}), rest
 	}
 	return found, rest
+}
+
+// complete returns the long option that a word abbreviates, or the word.
+func (g grammar) complete(word string) string {
+	if g.switches == "" {
+		return word
+	}
+	names := strings.Fields(g.long + " " + g.switches)
+	matches := slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, word[2:]) })
+	if len(matches) != 1 {
+		return word
+	}
+	return "--" + matches[0]
+}
+
+// parseAnywhere is parse for a program that takes options after its operands too. It also returns what follows --.
+func (g grammar) parseAnywhere(args []string) (found options, operands, rest []string) {
+	for len(args) > 0 {
+		switch {
+		case args[0] == "--":
+			return found, operands, args[1:]
+		case isOption(args[0]):
+			found, args = g.next(found, args)
+		default:
+			operands, args = append(operands, args[0]), args[1:]
+		}
+	}
+	return found, operands, nil
+}
+
+// subcommand returns the first operand and the words after it.
+func (g grammar) subcommand(args []string) (name string, rest []string) {
+	_, operands := g.parse(args)
+	return shift(operands)
 }
 
 func isOption(word string) bool { return len(word) > 1 && word[0] == '-' }
@@ -101,6 +138,11 @@ func (found options) values(names ...string) []string {
 }
 
 func (found options) has(names ...string) bool { return len(found.values(names...)) > 0 }
+
+// names splits the values of an option at their commas.
+func (found options) names(option ...string) []string {
+	return strings.FieldsFunc(strings.Join(found.values(option...), ","), func(r rune) bool { return r == ',' })
+}
 
 // last returns the value that wins, or "".
 func (found options) last(names ...string) string {

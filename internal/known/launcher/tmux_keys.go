@@ -14,6 +14,19 @@ const namedKey = `F[1-9]|F1[0-2]|IC|Insert|DC|Delete|Home|End|NPage|PageDown|PgD
 // tmux takes key names in any case.
 var keyName = regexp.MustCompile(`(?i)^(?:(?:[CMS]-|\^)*(?:` + namedKey + `)|(?:[CMS]-|\^)+.)$`)
 
+// kill stands in typed text for a key that discards the line so far.
+const kill = "\x15"
+
+// Type adds typed text to what a shell's prompt holds. It returns the lines that were entered, and the rest.
+func Type(prompt, typed string) (entered, rest string) {
+	lines := strings.Split(prompt+typed, "\n")
+	for i, line := range lines {
+		lines[i] = line[strings.LastIndex(line, kill)+1:]
+	}
+	last := len(lines) - 1
+	return strings.Join(lines[:last], "\n"), lines[last]
+}
+
 // Typed returns the text that send-keys types. Keys that end a line give "\n", and other keys that are no text nothing.
 func (c TmuxCommand) Typed() string {
 	if c.Name != "send-keys" || strings.ContainsAny(c.Flags, "XM") {
@@ -41,6 +54,11 @@ func key(word string) string {
 		return "\n"
 	case "space":
 		return " "
+	case "c-u", "c-c", "^u", "^c":
+		return kill
+	}
+	if strings.HasPrefix(word, "0x") {
+		return hexKey(word)
 	}
 	if keyName.MatchString(word) {
 		return ""

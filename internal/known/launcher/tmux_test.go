@@ -13,7 +13,7 @@ import (
 
 var tmuxLines = map[string][]TmuxCommand{
 	"tmux -2 -L s new -ds n -n w -eA=1 -e B -Pe C= a -e D=1": {
-		{Name: "new-session", Flags: "dP", Session: "n", Window: "w", Env: words("A=1 C="), Args: words("a -e D=1")},
+		{Name: "new-session", Socket: "s", Flags: "dP", Session: "n", Window: "w", Env: words("A=1 C="), Args: words("a -e D=1")},
 	},
 	`?/tmux start ; setenv -gu K; sp -h -t x -e K=a; send a\; ;`: {
 		{Name: "start-server"},
@@ -21,7 +21,7 @@ var tmuxLines = map[string][]TmuxCommand{
 		{Name: "split-window", Flags: "h", Target: "x", Env: words("K=a")},
 		{Name: "send-keys", Args: words("a;")},
 	},
-	"? … -S ? new-window … -e K=? ? b": {{Name: "new-window", Unknown: true, Env: words("K=?"), Args: words("? b")}},
+	"? … -S ? new-window … -e K=? ? b": {{Name: "new-window", Socket: hole.Any, Unknown: true, Env: words("K=?"), Args: words("? b")}},
 	"tmux new-w -e ? -- -a":            {{Name: "new-window", Unknown: true, Args: words("-a")}},
 	"tmux respawnp -k …":               {{Name: "respawn-pane", Flags: "k", Unknown: true, Args: words("…")}},
 	"tmux popup -E -s x -e K=v a":      {{Name: "display-popup", Flags: "E", Env: words("K=v"), Args: words("a")}},
@@ -49,7 +49,8 @@ func TestParseTmux(t *testing.T) {
 func TestTyped(t *testing.T) {
 	for line, want := range map[string]string{
 		"send a Space b Enter c C-m d c-j KPEnter": "a b\nc\nd\n\n",
-		"send C-c Escape M-Up ^U F2 a C-ab":        "aC-ab",
+		"send Escape M-Up F2 a C-ab":               "aC-ab",
+		"send a C-u b 0x0d":                        "a" + kill + "b\n",
 		"send -l a Enter":                          "aEnter",
 		"send -H 61 0d":                            "a\n",
 		"send … enter":                             hole.Any + "\n",
@@ -59,6 +60,28 @@ func TestTyped(t *testing.T) {
 		commands, _ := ParseTmux(words("tmux " + line))
 		if got := commands[0].Typed(); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestTypeDiscardsOnlyTheCurrentLine(t *testing.T) {
+	if entered, rest := Type("x", "y\nq"+kill+"a\nb"); entered != "xy\na" || rest != "b" {
+		t.Errorf("entered %q, and left %q", entered, rest)
+	}
+}
+
+func TestUpdateList(t *testing.T) {
+	for line, want := range map[string]*UpdateList{
+		"set -g update-environment A+B":   {Names: words("A B"), Replaces: true},
+		"set -ga update-env ,A,B":         {Names: words("A B")},
+		"set -g update-environment[20] A": {Names: words("A")},
+		"set -gu update-environment":      {Names: []string{}, Replaces: true},
+		"set update-environment A":        nil,
+		"set -g status off":               nil,
+	} {
+		commands, _ := ParseTmux(words("tmux " + line))
+		if got, ok := commands[0].UpdateList(); ok != (want != nil) || ok && !reflect.DeepEqual(got, *want) {
+			t.Errorf("%s: got %+v, %v", line, got, ok)
 		}
 	}
 }

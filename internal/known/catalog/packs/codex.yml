@@ -16,4 +16,4 @@ switches: [--oss, --search, --full-auto]
 options: [-c, --config, -m, --model, -p, --profile, -C, --cd, -s, --sandbox, --enable, --disable]
 flags: [--dangerously-bypass-approvals-and-sandbox, --skip-git-repo-check, --ask-for-approval, --output-last-message]
 sdk:
-  - {call: "@openai/codex-sdk.Codex", env: env}
+  - {call: "@openai/codex-sdk.Codex", env: env, starts-at: [run, runStreamed]}

@@ -1,0 +1,88 @@
+package process
+
+import (
+	"path"
+	"slices"
+
+	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// session is one of screen or zellij that the evaluated code opened or changed.
+type session struct {
+	launcher.Session
+	env *value.Record
+}
+
+// cross makes a launch one of what runs behind a boundary, with the environment that it finds there.
+func (m *Model) cross(l *Launching, through *launcher.Boundary, env *value.Record) {
+	client, _ := l.env()
+	boundary := &seen.Boundary{Launcher: through, Client: m.describeEnv(client, &Launching{given: l.given}), Outer: l.boundary}
+	for _, name := range m.Tracked() {
+		if key := boundary.Client.Keys[name]; key.State.Has(seen.Set) && l.Stack.Last().At.Contains(key.At) {
+			boundary.ForCall = append(boundary.ForCall, name)
+		}
+	}
+	l.boundary = boundary
+	l.env = func() (*value.Record, bool) { return env, true }
+}
+
+// crossStep crosses a wrapper's boundary, with the variables that its options forward by name.
+func (m *Model) crossStep(l *Launching, step launcher.Step) {
+	client, _ := l.env()
+	env := m.NewRecord()
+	if step.Crosses.Holds {
+		env = m.CloneRecord(m.sessionEnv(step.Session))
+	} else if step.Unknown {
+		m.Spread(env, m.Derive(m.restOf(l)))
+	}
+	m.cross(l, step.Crosses, env)
+	l.boundary.UnknownOptions = step.Unknown
+	m.forward(l, env, client, step.Keep)
+}
+
+// forward copies the variables that these names or patterns stand for.
+func (m *Model) forward(l *Launching, to, from *value.Record, names []string) {
+	l.decides(names...)
+	for _, name := range names {
+		for _, e := range entriesMatching(from, name) {
+			key := m.KeyOf(m.wordValue(l, e.Key.String))
+			m.Put(to, key, e.When, m.ReadKey(key, e.Value))
+		}
+	}
+}
+
+func entriesMatching(env *value.Record, pattern string) []*value.Entry {
+	return lists.Filter(env.Entries, func(e *value.Entry) bool {
+		matches, _ := path.Match(pattern, e.Key.String)
+		return matches && hole.Known(e.Key.String)
+	})
+}
+
+// sessionEnv returns the environment of a running session. In one that someone else opened, every key is in doubt.
+func (m *Model) sessionEnv(wanted *launcher.Session) *value.Record {
+	for _, s := range slices.Backward(m.sessions) {
+		if wanted != nil && s.Multiplexer == wanted.Multiplexer && s.Name == wanted.Name {
+			return s.env
+		}
+	}
+	env := m.inheritedEnv(false)
+	m.Remove(env, &value.Unknown{})
+	if wanted != nil {
+		m.sessions = append(m.sessions, &session{*wanted, env})
+	}
+	return env
+}
+
+// changeSession opens a session with the wrapper's environment, or changes what its later windows get.
+func (m *Model) changeSession(l *Launching, step launcher.Step) {
+	if !step.Session.Opens {
+		m.assign(l, m.sessionEnv(step.Session), step)
+	} else if step.Session.Name != "" {
+		client, _ := l.env()
+		m.sessions = append(m.sessions, &session{*step.Session, m.CloneRecord(client)})
+	}
+}

@@ -1,0 +1,17 @@
+package lexicon
+
+import "slices"
+
+// LauncherIn returns the launcher that a variable holds without any arguments, as dockerBin does, or "".
+func LauncherIn(variable string) string {
+	program := ProgramIn(variable)
+	if !slices.Contains([]string{"docker", "podman", "kubectl", "ssh", "zellij"}, program) || Any(variable, "args", "argv", "cmd", "command") {
+		return ""
+	}
+	return program
+}
+
+// IsTerminal reports whether a stream is a terminal, or one end of a pseudo-terminal.
+func IsTerminal(variable string) bool {
+	return Any(variable, "tty", "pty", "pts", "openpty", "slave", "terminal")
+}
