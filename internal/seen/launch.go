@@ -93,6 +93,8 @@ type Launch struct {
 	// AsksCallers means that the callers of that function may know more, even if they do not move the Place.
 	AsksCallers bool
 
+	// Call is the qualified name of the library function that starts the process, if any.
+	Call string
 	Kind Kind
 	// Name is the program as far as it is known, with holes, and Args its arguments.
 	Name string

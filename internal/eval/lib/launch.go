@@ -72,7 +72,7 @@ func (m *Model) startWith(name string, api catalog.LaunchAPI, c *interp.Call, bo
 		l := m.NewLaunching(env, rules)
 		l.Background = api.Detaches || m.optionIs(options, "detached", cond.False) == cond.True
 		l.Captured = m.isCaptured(api, options) || l.Captured && api.Output != catalog.Terminal
-		l.Stdin = m.knownInput(options)
+		l.Call, l.Stdin = name, m.knownInput(options)
 		m.launchShape(l, api, c, own, options)
 		return *l.Started
 	}

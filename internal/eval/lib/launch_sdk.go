@@ -20,6 +20,7 @@ func (m *Model) callSDK(pack *catalog.Pack, entry catalog.EntryPoint, c *interp.
 	env := m.sdkEnv(entry, c)
 	start := func() []*seen.Launch {
 		l := m.NewLaunching(env, process.EnvRules{Merges: cond.Of(entry.Merges)})
+		l.Call = entry.Call
 		given := m.Resolve(value.OrNull(env), value.Deep)
 		for _, name := range entry.Removes {
 			// The SDK removes the key before it lays the given environment on top, which may bring it back.

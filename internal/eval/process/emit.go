@@ -26,6 +26,7 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 		launch.Needs = l.needs
 	}
 	launch.AsksCallers = l.AsksCallers || launch.Needs != 0 || l.Stack[0].Language == ir.Shell
+	launch.Call = l.Call
 	launch.Background, launch.Captured, launch.Boundary = l.Background, l.Captured, l.boundary
 	if l.pane != nil && launch.Pane == nil {
 		launch.Pane = l.pane.Pane

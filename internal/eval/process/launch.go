@@ -17,6 +17,8 @@ import (
 type Launching struct {
 	Stack seen.Stack
 	Frame *interp.Frame
+	// Call is the qualified name of the library function that starts it, if any.
+	Call string
 	// env makes the environment, which most launches never need. given is what the launching process started with.
 	env    func() (*value.Record, bool)
 	given  *value.Record

@@ -77,6 +77,8 @@ type LaunchAPI struct {
 	Output Output
 	// Replaces means that the call does not return, and Detaches that the process runs on unless it is waited for.
 	Replaces, Detaches bool
+	// NoEnv means that it takes no environment, and Async that it returns while the child runs.
+	NoEnv, Async bool
 }
 
 var launchAPIs = map[ir.Language]map[string]LaunchAPI{
@@ -91,34 +93,37 @@ var launchAPIs = map[ir.Language]map[string]LaunchAPI{
 			"github.com/creack/pty/v2.Start github.com/creack/pty/v2.StartWithSize": {Shape: StartsCommand, Output: Terminal},
 	}),
 	ir.Python: table.ByName(map[string]LaunchAPI{
-		"subprocess.run subprocess.call subprocess.check_call":                                 {Shape: ListOrString},
-		"subprocess.check_output":                                                              {Shape: ListOrString, Output: Piped},
-		"subprocess.Popen psutil.Popen":                                                        {Shape: ListOrString, Detaches: true},
-		"os.system asyncio.create_subprocess_shell asyncio.subprocess.create_subprocess_shell": {Shape: ShellString},
-		"subprocess.getoutput subprocess.getstatusoutput os.popen":                             {Shape: ShellString, Output: Piped},
+		"subprocess.run subprocess.call subprocess.check_call": {Shape: ListOrString},
+		"subprocess.check_output":                              {Shape: ListOrString, Output: Piped},
+		"subprocess.Popen psutil.Popen":                        {Shape: ListOrString, Detaches: true},
+		"os.system":                                            {Shape: ShellString, NoEnv: true},
+		"asyncio.create_subprocess_shell asyncio.subprocess.create_subprocess_shell": {Shape: ShellString, Async: true},
+		"subprocess.getoutput subprocess.getstatusoutput os.popen":                   {Shape: ShellString, Output: Piped, NoEnv: true},
 		"pexpect.run": {Shape: ShellString, Output: Terminal},
-		"asyncio.create_subprocess_exec asyncio.subprocess.create_subprocess_exec": {Shape: SpreadArgs},
+		"asyncio.create_subprocess_exec asyncio.subprocess.create_subprocess_exec": {Shape: SpreadArgs, Async: true},
 		"anyio.open_process anyio.run_process":                                     {Shape: ListOrShell, Output: Piped},
 		"trio.run_process trio.lowlevel.open_process":                              {Shape: ListOrShell},
-		"pty.spawn ptyprocess.PtyProcess.spawn ptyprocess.PtyProcessUnicode.spawn": {Shape: ListOrShell, Output: Terminal},
-		"pexpect.spawn pexpect.spawnu":                                             {Shape: ProgramAndArgs, Output: Terminal},
-		"pexpect.popen_spawn.PopenSpawn":                                           {Shape: ProgramAndArgs, Output: Piped},
-		"os.execv os.execvp":                                                       {Shape: ProgramAndArgv, Replaces: true},
-		"os.execve os.execvpe":                                                     {Shape: ProgramAndArgv, Env: 2, Replaces: true},
-		"os.execl os.execlp":                                                       {Shape: ProgramAndEach, Replaces: true},
-		"os.execle os.execlpe":                                                     {Shape: ProgramAndEach, LastEnv: true, Replaces: true},
-		"os.spawnv os.spawnvp":                                                     {Shape: ProgramAndArgv, From: 1},
-		"os.spawnve os.spawnvpe":                                                   {Shape: ProgramAndArgv, From: 1, Env: 3},
-		"os.spawnl os.spawnlp":                                                     {Shape: ProgramAndEach, From: 1},
-		"os.spawnle os.spawnlpe":                                                   {Shape: ProgramAndEach, From: 1, LastEnv: true},
-		"os.posix_spawn os.posix_spawnp":                                           {Shape: ProgramAndArgv, Env: 2, Detaches: true},
+		"pty.spawn": {Shape: ListOrShell, Output: Terminal, NoEnv: true},
+		"ptyprocess.PtyProcess.spawn ptyprocess.PtyProcessUnicode.spawn": {Shape: ListOrShell, Output: Terminal, Async: true},
+		"pexpect.spawn pexpect.spawnu":                                   {Shape: ProgramAndArgs, Output: Terminal, Async: true},
+		"pexpect.popen_spawn.PopenSpawn":                                 {Shape: ProgramAndArgs, Output: Piped, Async: true},
+		"os.execv os.execvp":                                             {Shape: ProgramAndArgv, Replaces: true, NoEnv: true},
+		"os.execve os.execvpe":                                           {Shape: ProgramAndArgv, Env: 2, Replaces: true},
+		"os.execl os.execlp":                                             {Shape: ProgramAndEach, Replaces: true, NoEnv: true},
+		"os.execle os.execlpe":                                           {Shape: ProgramAndEach, LastEnv: true, Replaces: true},
+		"os.spawnv os.spawnvp":                                           {Shape: ProgramAndArgv, From: 1, NoEnv: true},
+		"os.spawnve os.spawnvpe":                                         {Shape: ProgramAndArgv, From: 1, Env: 3},
+		"os.spawnl os.spawnlp":                                           {Shape: ProgramAndEach, From: 1, NoEnv: true},
+		"os.spawnle os.spawnlpe":                                         {Shape: ProgramAndEach, From: 1, LastEnv: true},
+		"os.posix_spawn os.posix_spawnp":                                 {Shape: ProgramAndArgv, Env: 2, Detaches: true},
 	}),
 	ir.JavaScript: table.ByName(map[string]LaunchAPI{
-		"child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync " +
-			"cross-spawn cross-spawn.spawn cross-spawn.sync": {Shape: ProgramAndArgs, Output: Piped},
-		"child_process.exec child_process.execSync shelljs.exec": {Shape: ShellString, Output: Piped},
-		"child_process.fork":                           {Shape: NodeModule},
-		"Bun.$ bun.$ zx.$":                             {Shape: ShellString, Output: Piped, Tag: true},
+		"child_process.spawn cross-spawn cross-spawn.spawn":                                          {Shape: ProgramAndArgs, Output: Piped, Async: true},
+		"child_process.spawnSync child_process.execFile child_process.execFileSync cross-spawn.sync": {Shape: ProgramAndArgs, Output: Piped},
+		"child_process.exec child_process.execSync shelljs.exec":                                     {Shape: ShellString, Output: Piped},
+		"child_process.fork": {Shape: NodeModule, Async: true},
+		"Bun.$ bun.$":        {Shape: ShellString, Output: Piped, Tag: true, NoEnv: true},
+		"zx.$":               {Shape: ShellString, Output: Piped, Tag: true},
 		"execa execa.execa execa.execaSync execa.sync": {Shape: ProgramAndArgs, Output: Piped, Tag: true, Merges: true, MergeOption: "extendEnv"},
 		"execa.execaCommand execa.execaCommandSync execa.command execa.commandSync execa.$ execa.$.sync": {
 			Shape: ShellString, Output: Piped, Tag: true, Merges: true, MergeOption: "extendEnv",
@@ -127,9 +132,10 @@ var launchAPIs = map[ir.Language]map[string]LaunchAPI{
 		"nano-spawn":                 {Shape: ProgramAndArgs, Output: Piped, Merges: true},
 		"tinyexec.x tinyexec.exec":   {Shape: ProgramAndArgs, Output: Piped, Merges: true, Options: "nodeOptions"},
 		"node-pty.spawn @lydell/node-pty.spawn @homebridge/node-pty-prebuilt-multiarch.spawn bun-pty.spawn": {
-			Shape: ProgramAndArgs, Output: Terminal, Rules: EnvRules{UndefinedIsText: true},
+			Shape: ProgramAndArgs, Output: Terminal, Async: true, Rules: EnvRules{UndefinedIsText: true},
 		},
-		"Bun.spawn Bun.spawnSync bun.spawn bun.spawnSync": {Shape: ListOrString, Output: Piped, Rules: EnvRules{NilIsInitial: true}},
+		"Bun.spawn bun.spawn":         {Shape: ListOrString, Output: Piped, Async: true, Rules: EnvRules{NilIsInitial: true}},
+		"Bun.spawnSync bun.spawnSync": {Shape: ListOrString, Output: Piped, Rules: EnvRules{NilIsInitial: true}},
 	}),
 }
 
