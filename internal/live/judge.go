@@ -119,8 +119,7 @@ func (s *survey) values(n *node) map[string]Value {
 
 // whySkipped says why a process may hide a worker, or returns "".
 func (s *survey) whySkipped(n *node) string {
-	isIdle := n.kind == wrapper && len(n.judged.Args) == 0
-	runsNothingSeen := n.kind == wrapper && !isIdle && !n.hasBelow(func(below *node) bool { return !below.isCopy() })
+	runsNothingSeen := n.kind == wrapper && !n.prompts && !n.hasBelow(func(below *node) bool { return !below.isCopy() })
 	stillStarting := func(n *node) bool {
 		return n.Outlived && (n.kind == wrapper || n.kind == shellScript) && !n.isWorker() && !n.hasBelow((*node).isWorker)
 	}

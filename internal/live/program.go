@@ -31,6 +31,8 @@ type program struct {
 	name   string
 	kind   kind
 	judged judge.Process
+	// prompts marks a shell that was given no command.
+	prompts bool
 }
 
 // loginRecorder is what a tmux server runs for itself whenever a pane opens or closes.
@@ -58,7 +60,7 @@ func identify(s Sighting, policy judge.Policy) program {
 		argv = script
 	}
 
-	p := program{name: path.Base(argv[0]), judged: policy.Classify(argv)}
+	p := program{name: path.Base(argv[0]), judged: policy.Classify(argv), prompts: step.ReadsInput}
 	p.judged.Captured = !s.Terminal && !s.SharesOutput
 	switch {
 	case p.judged.Kind == seen.Agent || p.judged.Kind == seen.Worker:

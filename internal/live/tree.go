@@ -66,7 +66,7 @@ func (n *node) givesWayTo(next *node) bool {
 	switch {
 	case n.Forked || n.Unread != "" || n.kind == wrapper || next.kind == named:
 		return true
-	case n.kind == named || next.Unread != "":
+	case n.kind == named || n.kind == tmuxItself || next.Unread != "":
 		return false
 	}
 	return next.name == n.name || next.OpensPane || !maps.Equal(n.Env, next.Env)
