@@ -104,7 +104,10 @@ func (r *liveRun) analyze(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *liveRun) tellSkipped(judged *live.Report) {
+func (r *liveRun) remark(judged *live.Report) {
+	for _, notice := range judged.Notices {
+		r.say("notice: " + notice)
+	}
 	for _, skip := range judged.Skipped {
 		r.say(fmt.Sprintf("skipped %s: %s", skip.Label(), skip.Reason))
 	}
@@ -118,7 +121,7 @@ func (r *liveRun) conclude(ctx context.Context, judged *live.Report) (err error)
 		}
 		judged.PointToSource(r.analysis.Report(r.Pedantic).Findings)
 	}
-	r.tellSkipped(judged)
+	r.remark(judged)
 	if r.format.value == textFormat {
 		err = judged.WriteText(r.Out, r.colored())
 	} else {

@@ -80,7 +80,7 @@ func (r *liveRun) probe(ctx context.Context, plan probe.Plan) error {
 	if outcome.Failure == "" {
 		return r.conclude(ctx, judged)
 	}
-	r.tellSkipped(judged)
+	r.remark(judged)
 	r.say(outcome.Failure)
 	if len(outcome.Output) > 0 {
 		r.say("its last output was:")

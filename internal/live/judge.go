@@ -75,6 +75,9 @@ func (s *survey) judgeWorker(w *node) {
 	if above := w.nearest((*node).isWorker); above != nil {
 		worker.Parent = above.PID
 	}
+	if s.Probed && w.judged.Pack != nil && !w.Stub {
+		s.result.Notices = append(s.result.Notices, w.label()+" was not started by the PATH, so the real program ran")
+	}
 	var faults []fault
 	for _, key := range s.keys {
 		if f, ok := s.faultIn(w, key); ok {

@@ -13,6 +13,8 @@ type Report struct {
 	Workers  []Worker  `json:"workers"`
 	Findings []Finding `json:"findings"`
 	Skipped  []Skip    `json:"skipped"`
+	// Notices say where a probe was less safe than it is meant to be.
+	Notices []string `json:"-"`
 	// Pedantic counts the findings that --pedantic would add.
 	Pedantic int `json:"-"`
 	// Failed means that a process which the user named could not be read.

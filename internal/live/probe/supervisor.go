@@ -19,12 +19,8 @@ import (
 	"github.com/envlint/envlint/internal/live/process"
 )
 
-const (
-	// scanPause is the least time between two looks at the processes. A worker that is no stub must live about that long.
-	scanPause = time.Millisecond
-	// quietTime is how long all must be at rest before the probe ends. Keys sent to a pane reach its shell well within it.
-	quietTime = 150 * time.Millisecond
-)
+// quietTime is how long all must be at rest before the probe ends. Keys sent to a pane reach its shell well within it.
+const quietTime = 150 * time.Millisecond
 
 // supervisor runs one probe. Only one goroutine uses it.
 type supervisor struct {
@@ -190,7 +186,7 @@ func (s *supervisor) follow(ctx context.Context, command int, requests <-chan re
 		case r := <-requests:
 			s.serve(ctx, r)
 		// Watching a large tree takes at most half of one processor.
-		case <-time.After(max(scanPause, time.Since(began))):
+		case <-time.After(max(s.pause(), time.Since(began))):
 		}
 	}
 }

@@ -16,6 +16,11 @@ import (
 )
 
 const (
+	// Scans are shortPause apart for a burst's length after each new program, since one start leads to the next, and else
+	// longPause. A worker that is no stub must live about that long to be seen; each halving doubles the cost of watching.
+	shortPause = time.Millisecond
+	longPause  = 5 * time.Millisecond
+	burst      = 50 * time.Millisecond
 	// moment is the life of a process that only does a chore, such as mkdir, even on a busy machine.
 	moment = 250 * time.Millisecond
 	// A process gets graceTime to clean up after itself, and killTime to go once it is killed.
@@ -32,8 +37,9 @@ type watcher struct {
 	// subjects has the process of each sighting.
 	subjects []*watched
 	// given holds, for a pane's first process, the values of the tmux clients that made it or typed into it.
-	given   map[int]map[string]string
-	stirred time.Time
+	given map[int]map[string]string
+	// stirred is when something last was not at rest, and recorded when the last sighting was made.
+	stirred, recorded time.Time
 }
 
 type watched struct {
@@ -115,7 +121,7 @@ func (w *watcher) scan() {
 
 func (w *watcher) record(sighting live.Sighting) {
 	subject := w.subject(sighting.Status)
-	subject.latest = sighting.Process
+	subject.latest, w.recorded = sighting.Process, time.Now()
 	for p, steps := subject, 0; p != nil && steps < len(w.running); p, steps = w.running[p.Parent], steps+1 {
 		if given, isPane := w.given[p.PID]; isPane {
 			sighting.Client = maps.Clone(given)
@@ -137,6 +143,14 @@ func (w *watcher) idle(pid int) {
 	if p := w.running[pid]; p != nil {
 		p.idle = true
 	}
+}
+
+// pause returns the time until the next scan.
+func (w *watcher) pause() time.Duration {
+	if time.Since(w.recorded) < burst {
+		return shortPause
+	}
+	return longPause
 }
 
 func (w *watcher) stir() { w.stirred = time.Now() }
@@ -181,7 +195,7 @@ func (w *watcher) conclude() []live.Sighting {
 // endAll asks every descendant to end, kills those that do not, and waits until they are gone.
 func (w *watcher) endAll() error {
 	asked := map[int]bool{}
-	for began := time.Now(); ; time.Sleep(2 * scanPause) {
+	for began := time.Now(); ; time.Sleep(longPause) {
 		process.Reap()
 		pids := w.descendants()
 		switch waited := time.Since(began); {
