@@ -9,14 +9,14 @@ import (
 	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/judge"
-	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/rules"
 )
 
 // report adds a finding for each rule that a process's faults break.
 func (s *survey) report(n *node, faults []fault) {
 	for _, rule := range []string{rules.TmuxForward, rules.TmuxClear, rules.EnvLeak, rules.TmuxServer} {
-		broken := slices.DeleteFunc(slices.Clone(faults), func(f fault) bool { return f.rule != rule })
+		broken := lists.Filter(faults, func(f fault) bool { return f.rule == rule })
 		if len(broken) == 0 || s.Levels[rule] == config.Off {
 			continue
 		}
@@ -73,41 +73,42 @@ func (s *survey) message(n *node, faults []fault, worst fault) string {
 }
 
 func (s *survey) help(n *node, faults []fault) string {
-	// spell writes an option for each key: one form for a key that the worker needs a value of, and one for the others.
-	spell := func(own, other, separator string) string {
-		var options []string
-		for _, f := range faults {
-			form := other
-			if f.key.Role == keys.Own {
-				form = own
-			}
-			options = append(options, strings.ReplaceAll(form, "KEY", f.key.Name))
-		}
-		return strings.Join(options, separator)
-	}
+	const toTmux = " to the tmux command that makes its pane"
+	names := keyNames(faults)
+	own := lists.Filter(names, s.isOwn)
+	others := lists.Filter(names, func(name string) bool { return !s.isOwn(name) })
 	var help string
 	switch faults[0].rule {
 	case rules.TmuxServer:
-		const unset = "set-environment -gu KEY"
 		if s.Probed {
-			return "pass " + spell("-e KEY=VALUE", "-e KEY=VALUE", " ") + " to the one pane that needs it"
+			return "pass " + strings.Join(spell("-e KEY=VALUE", names), " ") + " to the one pane that needs it"
 		}
-		return "run tmux " + spell(unset, unset, ` \; `) + " on that server; panes that are running keep what they got"
+		return "run tmux " + strings.Join(spell("set-environment -gu KEY", names), ` \; `) + " on that server; panes that are running keep what they got"
 	case rules.TmuxForward:
-		help = "add " + spell(`-e "KEY=$KEY"`, "", " ") + " to the tmux command that makes its pane"
+		help = "add " + strings.Join(spell(`-e "KEY=$KEY"`, own), " ") + toTmux
 	case rules.TmuxClear:
-		help = "add " + spell("-e KEY=ITS_OWN", "-e KEY=", " ") + " to the tmux command that makes its pane"
+		help = "add " + strings.Join(append(spell("-e KEY=", others), spell("-e KEY=ITS_OWN", own)...), " ") + toTmux
 	default:
-		help = "where it is started, " + spell("give it its own KEY", "remove KEY", ", ")
+		steps := spell("give it its own KEY", own)
+		if len(others) > 0 {
+			steps = append(steps, "remove "+strings.Join(others, ", "))
+		}
+		help = "where it is started, " + strings.Join(steps, " and ")
 	}
-	forwardsCaller := slices.ContainsFunc(faults, func(f fault) bool {
-		return f.key.Role == keys.Own && s.Canaries[n.Env[f.key.Name]].From == FromCaller
-	})
+	callers := lists.Filter(own, func(name string) bool { return s.Canaries[n.Env[name]].From == FromCaller })
 	switch {
 	case !s.Probed:
 		help += ", then restart " + n.label()
-	case forwardsCaller:
-		help += "\nif the command expects the worker's id from its caller, probe it as: env " + strings.TrimSpace(spell("KEY=w1 ", "", "")) + " COMMAND"
+	case len(callers) > 0:
+		help += "\nif the command expects the worker's id from its caller, probe it as: env " + strings.Join(spell("KEY=w1", callers), " ") + " COMMAND"
 	}
 	return help
+}
+
+// spell writes a text once for each name, with the name in the place of KEY.
+func spell(text string, names []string) (spelled []string) {
+	for _, name := range names {
+		spelled = append(spelled, strings.ReplaceAll(text, "KEY", name))
+	}
+	return spelled
 }

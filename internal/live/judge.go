@@ -52,6 +52,7 @@ func Judge(snapshot *Snapshot, options Options) *Report {
 	}
 	s.workers = s.findWorkers()
 	for _, n := range s.nodes {
+		s.result.programs = append(s.result.programs, n.names...)
 		switch {
 		case n.server != nil:
 			s.report(n, s.serverFaults(n))

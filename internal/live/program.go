@@ -55,7 +55,7 @@ func identify(s Sighting, policy judge.Policy) program {
 	script := append([]string{cmp.Or(step.Script, step.Module)}, step.Args...)
 	isShell := slices.Contains(shells, interpreter)
 	// An option that is not known here can pass its value off as the script, and no argument may be printed.
-	runsScript := step.Module != "" || step.Script != "" && (isShell || looksLikeScript(script, s.Name, policy))
+	runsScript := step.Module != "" || step.Script != "" && (isShell || looksLikeScript(step.Script, s.Name, policy))
 	if runsScript {
 		argv = script
 	}
@@ -83,27 +83,34 @@ func identify(s Sighting, policy judge.Policy) program {
 
 // commandLine returns a process's arguments, with a first one that holds nothing but the program.
 func commandLine(s Sighting) []string {
-	if len(s.Argv) == 0 {
-		return []string{cmp.Or(s.Name, "?")}
+	first, args := s.Name, []string(nil)
+	if len(s.Argv) > 0 {
+		// A login shell starts with a dash.
+		first, args = strings.TrimPrefix(s.Argv[0], "-"), s.Argv[1:]
 	}
-	// A login shell starts with a dash.
-	first := strings.TrimPrefix(s.Argv[0], "-")
-	// A process that sets its title may put arguments into it.
-	isTitle := strings.ContainsAny(first, " \t") && path.Base(first) != s.Name
-	if words := strings.Fields(first); isTitle && len(words) > 0 {
-		return append(words, s.Argv[1:]...)
+	// A first word with spaces is a title, which may hold arguments, unless the spaces are in the name of a folder.
+	if file := path.Base(first); !strings.Contains(file, " ") && isKernelName(file, s.Name) {
+		return append([]string{first}, args...)
 	}
-	return append([]string{cmp.Or(first, s.Name)}, s.Argv[1:]...)
+	words := strings.Fields(first)
+	if len(words) == 0 {
+		words = []string{"?"}
+	}
+	return append(words, args...)
+}
+
+// isKernelName reports whether the kernel's name for a process is that of a file, which it may have cut short.
+func isKernelName(file, kernelName string) bool {
+	const shortestCut = 15
+	return file == kernelName || len(kernelName) >= shortestCut && strings.HasPrefix(file, kernelName)
 }
 
 // looksLikeScript reports whether a word that an interpreter was given is surely what it runs.
-func looksLikeScript(argv []string, kernelName string, policy judge.Policy) bool {
-	file := path.Base(argv[0])
-	// The kernel names a process after the script that was run by its first line, cut short.
-	const nameLength = 15
-	runByFirstLine := file[:min(len(file), nameLength)] == kernelName
+func looksLikeScript(word, kernelName string, policy judge.Policy) bool {
+	// The kernel names a process after a script that is run by its first line.
+	runByFirstLine := isKernelName(path.Base(word), kernelName)
 	known := policy.Table.Catalog
-	return runByFirstLine || slices.Contains(scriptEndings, path.Ext(file)) || known.Agent(argv[0]) != nil || known.Worker(argv[0])
+	return runByFirstLine || slices.Contains(scriptEndings, path.Ext(word)) || known.Agent(word) != nil || known.Worker(word)
 }
 
 // isDeclaredTool reports whether the configuration makes a plain tool of a program's subcommand.

@@ -56,13 +56,14 @@ func ReadServer(ctx context.Context, options, names []string) (*Snapshot, error)
 	if status, err := process.Stat(server.PID); err != nil || !strings.HasPrefix(status.Name, "tmux") {
 		return nil, fmt.Errorf("the tmux server's process %d cannot be seen from here", server.PID)
 	}
-	s := &Snapshot{Servers: []tmux.Server{server}}
+	var panes []int
 	for _, pane := range server.Panes {
 		if status, err := process.Stat(pane.PID); err == nil && status.Parent == server.PID {
-			s.Named = append(s.Named, pane.PID)
+			panes = append(panes, pane.PID)
 		}
 	}
-	s.read(append([]int{server.PID}, process.Descendants(s.Named...)...), names)
+	s := &Snapshot{Servers: []tmux.Server{server}, Named: []int{server.PID}}
+	s.read(append([]int{server.PID}, process.Descendants(panes...)...), names)
 	return s, nil
 }
 

@@ -1,10 +1,12 @@
 package live
 
 import (
+	"path"
 	"slices"
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/report"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Report is what ps and probe print.
@@ -22,7 +24,9 @@ type Report struct {
 
 	probed    bool
 	processes int
-	outline   []*branch
+	// programs names all that was seen to run.
+	programs []string
+	outline  []*branch
 }
 
 // Worker is a running worker with its keys.
@@ -65,23 +69,25 @@ type Place struct {
 	Rule string `json:"rule"`
 }
 
-// PointToSource gives each finding the static findings that share a key with it: those of its own rule, if there are any.
+// PointToSource gives each finding the static findings that share a key with it.
+// Those of its own rule come before all others, and of those the ones in a script that was seen to run.
 func (r *Report) PointToSource(static []report.Finding) {
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		var sameRule []Place
-		for _, candidate := range static {
-			if !slices.ContainsFunc(candidate.Keys, func(key string) bool { return slices.Contains(f.Keys, key) }) {
-				continue
-			}
-			place := Place{File: candidate.File, Line: candidate.Line, Rule: candidate.Rule}
-			f.Source = append(f.Source, place)
-			if place.Rule == f.Rule {
-				sameRule = append(sameRule, place)
-			}
-		}
-		if sameRule != nil {
-			f.Source = sameRule
+	for i, f := range r.Findings {
+		related := lists.Filter(static, func(other report.Finding) bool {
+			return slices.ContainsFunc(other.Keys, func(key string) bool { return slices.Contains(f.Keys, key) })
+		})
+		related = prefer(related, func(other report.Finding) bool { return other.Rule == f.Rule })
+		related = prefer(related, func(other report.Finding) bool { return slices.Contains(r.programs, path.Base(other.File)) })
+		for _, other := range related {
+			r.Findings[i].Source = append(r.Findings[i].Source, Place{File: other.File, Line: other.Line, Rule: other.Rule})
 		}
 	}
+}
+
+// prefer returns the findings that pass a test, or all if none does.
+func prefer(findings []report.Finding, test func(report.Finding) bool) []report.Finding {
+	if passing := lists.Filter(findings, test); len(passing) > 0 {
+		return passing
+	}
+	return findings
 }

@@ -19,6 +19,8 @@ type node struct {
 	// server is set for a tmux server that answered, and pane for the first process of one of its panes.
 	server *tmux.Server
 	pane   *tmux.Pane
+	// names are those of all the programs that it was seen to run.
+	names []string
 	// reason says why it is a worker.
 	reason reason
 }
@@ -34,6 +36,7 @@ func buildTree(snapshot *Snapshot, policy judge.Policy) []*node {
 		} else if n.givesWayTo(next) {
 			n.Sighting, n.program = next.Sighting, next.program
 		}
+		byPID[next.PID].names = append(byPID[next.PID].names, next.name)
 	}
 	slices.SortStableFunc(nodes, byAge)
 	for _, n := range nodes {
@@ -61,13 +64,15 @@ func buildTree(snapshot *Snapshot, policy judge.Policy) []*node {
 func byAge(a, b *node) int { return cmp.Or(cmp.Compare(a.Started, b.Started), a.PID-b.PID) }
 
 // givesWayTo reports whether the program that a process went on to run says more than the one before.
-// A version manager's shim, a new title and a script's last command do not.
+// A version manager's shim, a new title and the plain tool at a script's end do not.
 func (n *node) givesWayTo(next *node) bool {
 	switch {
 	case n.Forked || n.Unread != "" || n.kind == wrapper || next.kind == named:
 		return true
 	case n.kind == named || n.kind == tmuxItself || next.Unread != "":
 		return false
+	case n.kind == shellScript && next.kind == ordinary:
+		return true
 	}
 	return next.name == n.name || next.OpensPane || !maps.Equal(n.Env, next.Env)
 }

@@ -69,11 +69,10 @@ func supervise(ctx context.Context, plan Plan) (outcome *Outcome, err error) {
 	}
 	defer func() { _ = listener.Close() }()
 
-	command, err := s.start()
-	if err != nil {
+	if s.command, err = s.start(); err != nil {
 		return nil, err
 	}
-	outcome = &Outcome{Failure: s.follow(ctx, command, accept(listener))}
+	outcome = &Outcome{Failure: s.follow(ctx, accept(listener))}
 	outcome.Snapshot = live.Snapshot{Sightings: s.conclude(), Skipped: s.skipped, Probed: true, Canaries: s.canaries}
 	if outcome.Failure == "" {
 		outcome.Snapshot.Servers = s.describeServers(ctx)
@@ -162,12 +161,12 @@ func accept(listener net.Listener) <-chan request {
 }
 
 // follow watches and answers until the command has ended and what it started has settled. It returns why it failed, or "".
-func (s *supervisor) follow(ctx context.Context, command int, requests <-chan request) (failure string) {
+func (s *supervisor) follow(ctx context.Context, requests <-chan request) (failure string) {
 	deadline, finished := time.Now().Add(s.Timeout), false
 	for {
 		began := time.Now()
 		s.scan()
-		if status, ended := process.Reap()[command]; ended && !finished {
+		if status, ended := process.Reap()[s.command]; ended && !finished {
 			if failure := describeFailure(status); failure != "" {
 				return failure
 			}

@@ -31,6 +31,8 @@ const (
 // watcher keeps track of this process's descendants, and of the programs that they run.
 type watcher struct {
 	keys []string
+	// command is the probed command's process, which leads a process group, or 0 until it starts.
+	command int
 	// running holds the descendants that the last scan found.
 	running   map[int]*watched
 	sightings []live.Sighting
@@ -76,6 +78,11 @@ func (w *watcher) subject(status process.Status) *watched {
 // descendants returns the processes below this one, and below those that were so before they lost their parent.
 func (w *watcher) descendants() []int {
 	pids := process.Descendants(os.Getpid())[1:]
+	if w.command != 0 {
+		for _, pid := range process.LostOrphans(w.command) {
+			w.track(pid)
+		}
+	}
 	var strays []int
 	for pid, p := range w.running {
 		if slices.Contains(pids, pid) {

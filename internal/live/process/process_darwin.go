@@ -63,3 +63,13 @@ func childLister() func(pid int) []int {
 
 // AdoptOrphans does nothing, as macOS gives every orphan to launchd.
 func AdoptOrphans() error { return nil }
+
+// LostOrphans returns the members of a process group, some of which may have gone to launchd.
+func LostOrphans(group int) (pids []int) {
+	// A group that cannot be listed has no members left.
+	members, _ := unix.SysctlKinfoProcSlice("kern.proc.pgrp", group)
+	for i := range members {
+		pids = append(pids, int(members[i].Proc.P_pid))
+	}
+	return pids
+}

@@ -154,3 +154,6 @@ func numbers(words []string) (found []int) {
 
 // AdoptOrphans makes this process the parent of every descendant that loses its own, so that no daemon gets away.
 func AdoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+
+// LostOrphans returns nothing, as none is lost after AdoptOrphans.
+func LostOrphans(int) []int { return nil }

@@ -18,6 +18,7 @@ func Supported() error {
 func Stat(int) (Status, error)            { return Status{}, Supported() }
 func Read(int, []string) (Process, error) { return Process{}, Supported() }
 func AdoptOrphans() error                 { return Supported() }
+func LostOrphans(int) []int               { return nil }
 func OwnSession() *syscall.SysProcAttr    { return nil }
 func Exists(int) bool                     { return false }
 func Signal(int, syscall.Signal)          {}
