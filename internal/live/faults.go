@@ -47,10 +47,12 @@ func (s *survey) faultIn(w *node, key keys.Key) (fault, bool) {
 		if from == FromServer && !s.Probed {
 			return f, earlier != nil || !holder.startedServer(key.Name)
 		}
-		if earlier != nil {
-			f.source = "with the value of " + earlier.label()
+		// A key that is only inferred by use may be a role, which workers are given alike on purpose.
+		if earlier == nil || from == FromLaunch && f.Level < judge.Error {
+			return f, false
 		}
-		return f, earlier != nil
+		f.source = "with the value of " + earlier.label()
+		return f, true
 	case s.Probed || key.Role == keys.Lease:
 		// Under probe, every value but a canary was given on purpose.
 		return f, false
