@@ -69,6 +69,7 @@ func (r *liveRun) probe(ctx context.Context, plan probe.Plan) error {
 		return err
 	}
 	plan.Dir, plan.Keys, plan.Stubs = r.options.Dir, live.Watched(r.Table), slices.Concat(plan.Stubs, r.workerNames())
+	plan.Config = *r.Config
 	outcome, err := probe.Run(ctx, plan)
 	if err != nil {
 		return err

@@ -53,11 +53,12 @@ func (r *liveRun) ps(ctx context.Context, socket word, args []string) error {
 	if err != nil {
 		return err
 	}
+	names := append(live.Watched(r.Table), live.Antidotes(r.Table)...)
 	var snapshot *live.Snapshot
 	if socket == "" {
-		snapshot, err = live.ReadProcesses(ctx, pids, live.Watched(r.Table))
+		snapshot, err = live.ReadProcesses(ctx, pids, names)
 	} else {
-		snapshot, err = live.ReadServer(ctx, r.serverOptions(socket), live.Watched(r.Table))
+		snapshot, err = live.ReadServer(ctx, r.serverOptions(socket), names)
 	}
 	if err != nil {
 		return err

@@ -26,11 +26,23 @@ type survey struct {
 	result         *Report
 }
 
-// Watched returns the names of the variables that Judge looks at: the identity keys and the marks.
+// Watched returns the names of the identity keys and the marks.
 func Watched(table *keys.Table) (names []string) {
 	for _, key := range table.All() {
 		if key.Role != keys.Keep {
 			names = append(names, key.Name)
+		}
+	}
+	return names
+}
+
+// Antidotes returns the names of the variables that make a mark harmless. Judge needs them too, and never shows them.
+func Antidotes(table *keys.Table) (names []string) {
+	for _, pack := range table.Catalog.Packs {
+		for _, mark := range pack.Session {
+			if mark.Today.ExceptWith != "" {
+				names = append(names, mark.Today.ExceptWith)
+			}
 		}
 	}
 	return names

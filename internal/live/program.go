@@ -62,6 +62,11 @@ func identify(s Sighting, policy judge.Policy) program {
 
 	p := program{name: path.Base(argv[0]), judged: policy.Classify(argv), prompts: step.ReadsInput}
 	p.judged.Captured = !s.Terminal && !s.SharesOutput
+	for name, value := range s.Env {
+		if value != "" {
+			p.judged.Given = append(p.judged.Given, name)
+		}
+	}
 	switch {
 	case p.judged.Kind == seen.Agent || p.judged.Kind == seen.Worker:
 		p.kind = named

@@ -79,6 +79,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("TMPDIR", filepath.Join(private, "tmp"))
 			env.Setenv("BIN", bin)
 			env.Setenv("PATH", bin+":"+env.Getenv("PATH"))
+			// Under the race detector, every stub would sleep for a second before it ends.
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("SHELL", "/bin/sh")
 			if err := os.Mkdir(env.Getenv("TMPDIR"), 0o700); err != nil {
 				return err

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/envlint/envlint/internal/config"
 	"github.com/envlint/envlint/internal/live"
 	"github.com/envlint/envlint/internal/live/process"
 )
@@ -28,8 +29,10 @@ type Plan struct {
 	Command []string
 	// Dir is the command's working directory.
 	Dir string
-	// Keys get canaries, and are the only variables that are recorded.
+	// Keys get canaries.
 	Keys []string
+	// Config says which calls of a stub are no workers.
+	Config config.Config
 	// Stubs are the programs to replace: names, or globs for the names on the PATH.
 	Stubs []string
 	// Timeout limits the command, and Settle the wait for what it leaves running.

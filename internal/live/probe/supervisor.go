@@ -2,31 +2,39 @@ package probe
 
 import (
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/envlint/envlint/internal/judge"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/live"
 	"github.com/envlint/envlint/internal/live/process"
 )
 
-// quietTime is how long all must be at rest before the probe ends. Keys sent to a pane reach its shell well within it.
-const quietTime = 150 * time.Millisecond
+const (
+	// quietTime is how long all must be at rest before the probe ends. Keys sent to a pane reach its shell well within it.
+	quietTime = 150 * time.Millisecond
+	// mostSequels is how often the stubs in panes are ended to see what their shells start next. A restart loop never ends.
+	mostSequels = 3
+	// longestStay outlasts a launcher's pause before it types a prompt. A command that takes longer waits for its workers.
+	longestStay = 10 * time.Second
+)
 
 // supervisor runs one probe. Only one goroutine uses it.
 type supervisor struct {
 	Plan
 	workspace
 	*watcher
+	policy judge.Policy
 	// tmux is the real one, or "".
 	tmux string
 	// shell runs the commands of panes.
@@ -36,18 +44,9 @@ type supervisor struct {
 	servers map[string]string
 	// clients has the values that were given to each tmux client that makes a pane.
 	clients []map[string]string
-	// staying are the connections of the stubs that are still running.
-	staying []io.Closer
-	// awaited means that the command waits for panes to signal, so that no stub may stay.
-	awaited bool
+	stubs   stubs
 	output  *tail
 	skipped []live.Skip
-}
-
-// request is a call with the connection for its answer.
-type request struct {
-	call
-	connection net.Conn
 }
 
 func supervise(ctx context.Context, plan Plan) (outcome *Outcome, err error) {
@@ -55,10 +54,12 @@ func supervise(ctx context.Context, plan Plan) (outcome *Outcome, err error) {
 		return nil, fmt.Errorf("cannot keep track of the command's processes: %w", err)
 	}
 	s := &supervisor{Plan: plan, shell: "/bin/sh", canaries: map[string]live.Canary{}, servers: map[string]string{}}
+	s.stubs.staying = map[*watched]io.Closer{}
+	s.policy = judge.Policy{Table: keys.NewTable(plan.Config.Keys, catalog.New(&plan.Config)), Config: &plan.Config}
 	if s.workspace, err = newWorkspace(); err != nil {
 		return nil, err
 	}
-	s.watcher = newWatcher(plan.Keys)
+	s.watcher = newWatcher(slices.Concat(plan.Keys, live.Antidotes(s.policy.Table)))
 	defer func() { err = errors.Join(err, s.endAll(), os.RemoveAll(string(s.workspace))) }()
 	if err := s.prepare(ctx); err != nil {
 		return nil, err
@@ -99,8 +100,10 @@ func (s *supervisor) prepare(ctx context.Context) error {
 
 // environment returns the user's environment with a canary in every key, and with the ways to the real programs closed.
 func (s *supervisor) environment(holder live.Origin) []string {
+	dropped := append(live.Antidotes(s.policy.Table), "TMUX", "TMUX_PANE")
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "TMUX=") || strings.HasPrefix(entry, "TMUX_PANE=")
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(dropped, name)
 	})
 	// os/exec keeps the last entry for a name.
 	env = append(env, "PATH="+s.searchPath(), "TMUX_TMPDIR="+string(s.workspace), "BASH_ENV="+s.startupFile())
@@ -119,11 +122,10 @@ func (s *supervisor) start() (int, error) {
 	name := s.Command[0]
 	program, ok := findProgram(name, s.searchPath(), s.Dir)
 	if !ok {
-		// The word may be an assignment, with a value that is not for printing.
-		if key, _, isAssignment := strings.Cut(name, "="); isAssignment {
-			return 0, fmt.Errorf("%s=… is no program; put env before it", key)
+		if strings.HasPrefix(name, programName(name)+"=") {
+			return 0, fmt.Errorf("%s=… is no program; put env before it", programName(name))
 		}
-		return 0, fmt.Errorf("cannot run %s: there is no such program, or it is not executable", strings.SplitN(name, " ", 2)[0])
+		return 0, fmt.Errorf("cannot run %s: there is no such program, or it is not executable", programName(name))
 	}
 	reader, writer, err := os.Pipe()
 	if err != nil {
@@ -140,29 +142,9 @@ func (s *supervisor) start() (int, error) {
 	return command.Process.Pid, nil
 }
 
-// accept delivers the calls of the workspace's scripts, until the listener is closed.
-func accept(listener net.Listener) <-chan request {
-	requests := make(chan request)
-	go func() {
-		for {
-			connection, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			go func() {
-				r := request{connection: connection}
-				if gob.NewDecoder(connection).Decode(&r.call) == nil {
-					requests <- r
-				}
-			}()
-		}
-	}()
-	return requests
-}
-
 // follow watches and answers until the command has ended and what it started has settled. It returns why it failed, or "".
 func (s *supervisor) follow(ctx context.Context, requests <-chan request) (failure string) {
-	deadline, finished := time.Now().Add(s.Timeout), false
+	deadline, finished, sequels := time.Now().Add(s.Timeout), false, 0
 	for {
 		began := time.Now()
 		s.scan()
@@ -173,11 +155,18 @@ func (s *supervisor) follow(ctx context.Context, requests <-chan request) (failu
 			deadline, finished = time.Now().Add(s.Settle), true
 			s.stir()
 		}
-		switch late := time.Now().After(deadline); {
-		case finished && (late || s.restedFor(quietTime)):
-			return ""
-		case late:
+		late, settled := time.Now().After(deadline), finished && s.restedFor(quietTime)
+		switch {
+		case late && !finished:
 			return fmt.Sprintf("the command was still running after %s (see --timeout)", s.Timeout)
+		case settled && s.stubs.holdUpShell && sequels < mostSequels:
+			sequels++
+			s.stubs.release()
+			s.stir()
+		case late || settled:
+			return ""
+		case !finished && s.stubs.unusedFor(min(longestStay, s.Timeout/2)):
+			s.stubs.dismiss()
 		}
 		select {
 		case <-ctx.Done():
@@ -198,53 +187,4 @@ func describeFailure(status syscall.WaitStatus) string {
 		return fmt.Sprintf("the command failed with status %d", status.ExitStatus())
 	}
 	return ""
-}
-
-// serve answers one call. The caller and its ancestors wait meanwhile, so none of them is missed.
-func (s *supervisor) serve(ctx context.Context, r request) {
-	s.scan()
-	s.stir()
-	var reply answer
-	switch name := filepath.Base(r.Script); {
-	case r.Script == s.paneScript():
-		reply = s.servePane(ctx, r.call)
-	case name == "tmux":
-		reply = s.serveTmux(ctx, r.call)
-	default:
-		s.note(r.call, live.Sighting{Stub: true}, append([]string{name}, r.Args...))
-		// In a pane a worker runs on, and launchers count on that. Elsewhere it is waited for.
-		reply.Stay = r.Terminal && !s.awaited && !slices.ContainsFunc(r.Args, endsAtOnce)
-	}
-	// A caller that has gone needs no answer.
-	_ = gob.NewEncoder(r.connection).Encode(reply)
-	if reply.Stay {
-		s.staying = append(s.staying, r.connection)
-		s.idle(r.PID)
-	} else {
-		_ = r.connection.Close()
-	}
-}
-
-func endsAtOnce(arg string) bool {
-	return slices.Contains([]string{"-p", "--print", "--version", "--help"}, arg)
-}
-
-// note records that a caller runs, or is about to run, a command line.
-func (s *supervisor) note(c call, sighting live.Sighting, argv []string) {
-	status, err := process.Stat(c.PID)
-	if err != nil {
-		status = process.Status{PID: c.PID}
-	}
-	status.Name = filepath.Base(argv[0])
-	sighting.Process = process.Process{Status: status, Argv: argv, Env: process.Pick(c.Env, s.Keys), Terminal: c.Terminal}
-	sighting.SharesOutput = c.Output == s.output.inode
-	s.record(sighting)
-}
-
-// releaseStubs ends the stubs that have stayed, and lets none stay from now on.
-func (s *supervisor) releaseStubs() {
-	for _, connection := range s.staying {
-		_ = connection.Close()
-	}
-	s.staying, s.awaited = nil, true
 }

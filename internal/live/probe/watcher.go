@@ -30,7 +30,8 @@ const (
 
 // watcher keeps track of this process's descendants, and of the programs that they run.
 type watcher struct {
-	keys []string
+	// names are the variables to record.
+	names []string
 	// command is the probed command's process, which leads a process group, or 0 until it starts.
 	command int
 	// running holds the descendants that the last scan found.
@@ -53,8 +54,8 @@ type watched struct {
 	idle bool
 }
 
-func newWatcher(keys []string) *watcher {
-	return &watcher{keys: keys, running: map[int]*watched{}, given: map[int]map[string]string{}}
+func newWatcher(names []string) *watcher {
+	return &watcher{names: names, running: map[int]*watched{}, given: map[int]map[string]string{}}
 }
 
 // track takes in a process that may be no descendant, as a daemon is not on macOS.
@@ -103,7 +104,7 @@ func (w *watcher) descendants() []int {
 // scan reads every descendant, and records those that run something new.
 func (w *watcher) scan() {
 	for _, pid := range w.descendants() {
-		p, err := process.Read(pid, w.keys)
+		p, err := process.Read(pid, w.names)
 		if err != nil {
 			delete(w.running, pid)
 			continue
@@ -146,12 +147,6 @@ func (w *watcher) give(pane int, values map[string]string) {
 	maps.Copy(w.given[pane], values)
 }
 
-func (w *watcher) idle(pid int) {
-	if p := w.running[pid]; p != nil {
-		p.idle = true
-	}
-}
-
 // pause returns the time until the next scan.
 func (w *watcher) pause() time.Duration {
 	if time.Since(w.recorded) < burst {
@@ -174,20 +169,24 @@ func (w *watcher) atRest() bool {
 		if p.idle {
 			continue
 		}
-		if p.Busy || !parents[pid] && !waitsForInput(p.latest) {
+		if p.Busy || !parents[pid] && !isServer(p.latest) && !isPrompt(p.latest) {
 			return false
 		}
 	}
 	return true
 }
 
-// waitsForInput reports whether a process is a tmux server or a shell with a prompt.
-func waitsForInput(p process.Process) bool {
-	if len(p.Argv) == 0 {
+func isServer(p process.Process) bool {
+	return p.Forked && len(p.Argv) > 0 && filepath.Base(p.Argv[0]) == "tmux"
+}
+
+func isPrompt(p process.Process) bool {
+	if len(p.Argv) == 0 || p.Forked || !p.Terminal {
 		return false
 	}
+	// A login shell starts with a dash.
 	step, _ := launcher.Unwrap(append([]string{strings.TrimPrefix(p.Argv[0], "-")}, p.Argv[1:]...))
-	return p.Forked && filepath.Base(p.Argv[0]) == "tmux" || !p.Forked && p.Terminal && step.ReadsInput
+	return step.ReadsInput
 }
 
 // conclude returns the sightings, with how long their processes lived.

@@ -131,3 +131,11 @@ func findProgram(name, path, dir string) (string, bool) {
 	}
 	return "", false
 }
+
+// programName returns what may be printed of a word that was taken for a program: not an assignment's value, nor arguments.
+func programName(word string) string {
+	if end := strings.IndexAny(word, "= "); end >= 0 {
+		return word[:end]
+	}
+	return word
+}

@@ -16,7 +16,7 @@ import (
 )
 
 // patience is how long a server may take to answer. One that is stopped or stuck never does.
-const patience = 10 * time.Second
+const patience = 5 * time.Second
 
 // Client reaches one server.
 type Client struct {

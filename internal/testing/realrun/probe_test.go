@@ -34,6 +34,8 @@ func probe(t *testing.T, project string, command ...string) (report live.Report)
 	var stderr bytes.Buffer
 	run := exec.Command("envlint", append([]string{"probe", "--format", "json", "--strict", "--"}, command...)...)
 	run.Dir, run.Stderr = project, &stderr
+	// Under the race detector, every stub would sleep for a second before it ends.
+	run.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0")
 	stdout, err := run.Output()
 	if run.ProcessState == nil || run.ProcessState.ExitCode() > 1 || json.Unmarshal(stdout, &report) != nil {
 		t.Fatalf("probe %v: %v\n%s", command, err, &stderr)
