@@ -14,6 +14,8 @@ import (
 type Target struct {
 	File, Name string
 	Owner      ir.Type
+	// Member means that it may be a field or method of any object.
+	Member bool
 }
 
 // TargetOf returns the name by which fn is called. A constructor is called by its class's name.
@@ -33,7 +35,7 @@ func (x *Index) Users(target Target) []*ir.Func {
 		users := x.referring(target, false)
 		if x.Language(target.File) == ir.JavaScript && target.Owner.Name == "" && x.exportsAlone(target) {
 			for _, name := range []string{"default", ""} {
-				users = append(users, x.topsWith(x.Mentioning(ir.JavaScript, stem(target.File)), name, func(_ string, r ref) bool {
+				users = append(users, x.topsWith(x.Mentioning(ir.JavaScript, Stem(target.File)), name, func(_ string, r ref) bool {
 					return r.kind == refImport && r.owner.File == target.File
 				})...)
 			}
@@ -63,6 +65,13 @@ func (x *Index) Sought(fn *ir.Func) bool {
 }
 
 func (x *Index) referring(target Target, stores bool) []*ir.Func {
+	return x.topsWith(x.Acquainted(target), target.Name, func(file string, r ref) bool {
+		return (r.stores || !stores) && x.mayMean(r, file, target)
+	})
+}
+
+// Acquainted returns the files that mention a target's name, and may mean the target by it.
+func (x *Index) Acquainted(target Target) []string {
 	if target.Name == "" {
 		return nil
 	}
@@ -70,18 +79,14 @@ func (x *Index) referring(target Target, stores bool) []*ir.Func {
 	files := x.Mentioning(language, target.Name)
 	switch {
 	case language == ir.Go:
-		files = slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !x.near(name, target, len(files)) })
-	case stores:
-		files = []string{target.File}
+		return slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !x.near(name, target, len(files)) })
 	case len(files) > rare:
-		files = slices.DeleteFunc(x.neighbours(target), func(name string) bool {
+		return slices.DeleteFunc(x.neighbours(target), func(name string) bool {
 			_, mentions := slices.BinarySearch(files, name)
 			return !mentions
 		})
 	}
-	return x.topsWith(files, target.Name, func(file string, r ref) bool {
-		return (r.stores || !stores) && x.mayMean(r, file, target)
-	})
+	return files
 }
 
 func (x *Index) topsWith(files []string, name string, accept func(file string, r ref) bool) (found []*ir.Func) {
@@ -98,7 +103,7 @@ func (x *Index) topsWith(files []string, name string, accept func(file string, r
 // neighbours returns the files that show any sign of knowing the module or class of a target.
 func (x *Index) neighbours(target Target) []string {
 	language := x.Language(target.File)
-	files := slices.Concat([]string{target.File}, x.Mentioning(language, stem(target.File)))
+	files := slices.Concat([]string{target.File}, x.Mentioning(language, Stem(target.File)))
 	if target.Owner.Name != "" {
 		files = append(files, x.Mentioning(language, target.Owner.Name)...)
 	}
@@ -112,8 +117,8 @@ func (x *Index) near(name string, target Target, mentions int) bool {
 	return path.Dir(name) == folder || token.IsExported(target.Name) && (folder == "." || mentions <= 4*rare || x.Mentions(name, path.Base(folder)))
 }
 
-// stem returns the name by which a module is imported.
-func stem(file string) string {
+// Stem returns the name by which a module is imported.
+func Stem(file string) string {
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	if (name == "index" || name == "__init__") && path.Dir(file) != "." {
 		return path.Base(path.Dir(file))
@@ -133,7 +138,7 @@ func (x *Index) mayMean(r ref, file string, target Target) bool {
 			return r.owner.Name == "" || target.Owner.Name == "" || r.owner == target.Owner || x.Mentions(target.File, r.owner.Name)
 		}
 		if target.Owner.Name == "" {
-			return false
+			return target.Member
 		}
 		class := x.Class(r.owner)
 		return r.owner == target.Owner || class != nil && class.Interface && !r.stores
@@ -247,4 +252,9 @@ func extends(class, base *ir.Class) bool {
 	return !slices.ContainsFunc(base.Methods, func(wanted ir.Attribute) bool {
 		return !slices.ContainsFunc(class.Methods, func(has ir.Attribute) bool { return has.Name == wanted.Name })
 	})
+}
+
+// MayExport reports whether a file may define a top-level name, or pass it on.
+func (x *Index) MayExport(file, name string) bool {
+	return x.Mentions(file, name) || x.Mentions(file, "export *") || x.Mentions(file, "import *")
 }

@@ -107,6 +107,10 @@ type Func struct {
 	Fallible bool
 	// Getter marks a method that runs when it is read as a field.
 	Getter bool
+	// Manager marks a generator that is a context manager: its Yield runs the block of a With.
+	Manager bool
+	// Decorators are those that may be the project's own, the outermost first.
+	Decorators []Expr
 }
 
 // Param is a parameter. A destructuring parameter gets a made-up name, and the body starts by taking it apart.
@@ -137,4 +141,6 @@ type Attribute struct {
 	Name  string
 	Value Expr
 	Type  Type
+	// Signature is equal for two Go methods only if one can implement the other. It is "" where that is not known.
+	Signature string
 }

@@ -46,6 +46,7 @@ func (visit inspector) expression(node Node) {
 			visit.nodes(field.Key, field.Value)
 		}
 	case *FuncLit:
+		visit.nodes(n.Func.Decorators...)
 		for _, param := range n.Func.Params {
 			visit.nodes(param.Default)
 		}
@@ -93,6 +94,11 @@ func (visit inspector) statement(node Node) {
 			visit.nodes(handler...)
 		}
 		visit.nodes(n.Finally...)
+	case *With:
+		visit.nodes(n.Manager, n.Target)
+		visit.nodes(n.Body...)
+	case *Yield:
+		visit.nodes(n.Value)
 	case *Defer:
 		visit.nodes(n.Call)
 	}

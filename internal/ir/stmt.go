@@ -88,3 +88,16 @@ type Defer struct {
 	Span
 	Call Expr
 }
+
+// With runs Body inside a context manager. Target, if any, gets what the manager gives, as in Assign.
+type With struct {
+	Span
+	Manager, Target Expr
+	Body            []Stmt
+}
+
+// Yield gives Value to the With that runs the current function, and runs that block. Without one it does nothing.
+type Yield struct {
+	Span
+	Value Expr
+}

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
@@ -86,7 +85,7 @@ func (m *Machine) Rest(c *Call, position int) *value.List {
 func calleeName(fun ir.Expr) string {
 	switch n := fun.(type) {
 	case *ir.Var:
-		return PlainName(n.Name)
+		return ir.PlainName(n.Name)
 	case *ir.Import:
 		return n.Name
 	case *ir.Lib:
@@ -97,12 +96,9 @@ func calleeName(fun ir.Expr) string {
 	return ""
 }
 
-// LastName returns what follows the last dot.
-func LastName(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-
 func (m *Machine) evalCall(n *ir.Call, used bool) value.Value {
 	dotted := calleeName(n.Fun)
-	c := &Call{At: n.Span, Name: LastName(dotted), Used: used}
+	c := &Call{At: n.Span, Name: ir.LastName(dotted), Used: used}
 	member, isMethod := n.Fun.(*ir.Member)
 	var callee value.Value
 	if isMethod {

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
@@ -66,14 +65,6 @@ func (s *Scope) Home() *module {
 		s = s.parent
 	}
 	return s.module
-}
-
-// PlainName strips the suffix that a front end adds to a variable that shadows another.
-func PlainName(name string) string {
-	if i := strings.IndexByte(name, '#'); i > 0 {
-		return name[:i]
-	}
-	return name
 }
 
 func (m *Machine) readVariable(name string) value.Value {
@@ -168,7 +159,7 @@ func (m *Machine) writeVariable(name string, v value.Value, define bool) {
 }
 
 func (m *Machine) writeCell(c *cell, name string, owner *Scope, v value.Value) {
-	value.Label(v, PlainName(name))
+	value.Label(v, ir.PlainName(name))
 	if owner.module != nil {
 		m.noteStore(index.Target{File: owner.module.file.Path, Name: name}, owner, v)
 	}
@@ -181,5 +172,5 @@ func (m *Machine) writeCell(c *cell, name string, owner *Scope, v value.Value) {
 		c.Value = m.Choose(when, v, c.Value)
 	}
 	c.At = m.Frame.At
-	m.Observer.NoteUse(PlainName(name), c, v, func() value.Value { return c.Value })
+	m.Observer.NoteUse(ir.PlainName(name), c, v, func() value.Value { return c.Value })
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/util/table"
@@ -74,7 +73,7 @@ var javaScriptFunctions = table.ByName(map[string]function{
 // javaScriptCollections are the functions on objects, arrays, sets and maps.
 var javaScriptCollections = table.ByName(map[string]function{
 	"Object.keys Object.getOwnPropertyNames Object.values Object.entries": func(m *Model, c call) value.Value {
-		return m.View(c.arg(0), strings.Replace(interp.LastName(c.qualified), "getOwnPropertyNames", "keys", 1))
+		return m.View(c.arg(0), strings.Replace(ir.LastName(c.qualified), "getOwnPropertyNames", "keys", 1))
 	},
 	"Object.fromEntries": func(m *Model, c call) value.Value { return m.Merged(c.arg(0)) },
 	"Object.create":      func(m *Model, c call) value.Value { return m.Merged(c.arg(0)) },

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/util/table"
@@ -53,7 +52,7 @@ var pythonFunctions = table.ByName(map[string]function{
 		return m.PatternOf(c.arg(0))
 	},
 	"re.match re.search re.fullmatch": func(m *Model, c call) value.Value {
-		return m.callPattern(c.arg(0), interp.LastName(c.qualified), m.forward(c.Call))
+		return m.callPattern(c.arg(0), ir.LastName(c.qualified), m.forward(c.Call))
 	},
 	"fnmatch.fnmatch fnmatch.fnmatchcase": func(m *Model, c call) value.Value { return m.MatchGlob(c.arg(0), c.arg(1)) },
 	"open io.open":                        func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/util/table"
@@ -69,7 +68,7 @@ func (m *Model) programArguments(first ...value.Value) value.Value {
 // SplitLib returns the object and the key that a dotted library name ends in.
 func (m *Model) SplitLib(name string) (object, key value.Value) {
 	dot := max(0, strings.LastIndexByte(name, '.'))
-	return m.LibValue(name[:dot]), m.NewText(interp.LastName(name))
+	return m.LibValue(name[:dot]), m.NewText(ir.LastName(name))
 }
 
 // StoreLib assigns to a library's name. Only the process's environment is changed by that.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
 )
 
 // Code that has no library for it finds a program by running which. For a launch, what that prints is the program.
@@ -40,7 +40,7 @@ func (m *Model) soughtProgram(args *value.List) value.Value {
 
 // outputOf returns what a launch API gives for a process that prints this.
 func (m *Model) outputOf(api string, printed value.Value) value.Value {
-	if slices.Contains([]string{"execSync", "execFileSync", "check_output", "getoutput"}, interp.LastName(api)) {
+	if slices.Contains([]string{"execSync", "execFileSync", "check_output", "getoutput"}, ir.LastName(api)) {
 		return printed
 	}
 	return &value.Unknown{Members: map[string]value.Value{"stdout": printed}}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -98,7 +97,7 @@ func (m *Model) unusedEnvs(l *Launching) (unused []seen.Unused) {
 				continue
 			}
 			if env, passed := m.childEnv(c.Value, EnvRules{EnvRules: catalog.EnvRules{NilIsEmpty: true}}); passed {
-				unused = append(unused, seen.Unused{Variable: interp.PlainName(name), Depth: depth, At: c.At, Env: m.describeEnv(env, &Launching{given: l.given})})
+				unused = append(unused, seen.Unused{Variable: ir.PlainName(name), Depth: depth, At: c.At, Env: m.describeEnv(env, &Launching{given: l.given})})
 			}
 		}
 	}

@@ -16,7 +16,7 @@ import (
 
 // namedBy reports whether a setting's name, which may be qualified, means a function with this dotted name.
 func namedBy(setting, dotted string) bool {
-	return dotted != "" && interp.LastName(setting) == interp.LastName(dotted)
+	return dotted != "" && ir.LastName(setting) == ir.LastName(dotted)
 }
 
 // IsVerifier reports whether the verifiers setting names a function.

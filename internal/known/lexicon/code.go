@@ -93,3 +93,8 @@ func MakesUnique(function string) bool {
 	clock := slices.Contains([]string{"now", "Now", "time", "time_ns", "date"}, function)
 	return temporary || clock || function == "token_hex" || Any(function, "uuid", "uuidgen", "ulid", "nanoid", "random", "urandom", "randint")
 }
+
+// NamesCommandPrefix reports whether a variable or function gives what stands before the program in a command line.
+func NamesCommandPrefix(name string) bool {
+	return Any(name, "prefix", "env", "export", "exports", "wrapper", "unset", "assignments") && !Last(name, "cmd", "command")
+}

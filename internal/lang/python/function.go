@@ -8,9 +8,10 @@ import (
 	ts "github.com/envlint/envlint/internal/lang/treesitter"
 )
 
-// decorations are what a definition's decorators say about it. The decorators themselves are dropped.
+// decorations are what a definition's decorators say about it. Those of libraries are dropped.
 type decorations struct {
 	static, getter, route, overload, yieldsOnce, record bool
+	own                                                 []ir.Expr
 }
 
 func (l *lowerer) decorations(n ts.Node) decorations {
@@ -27,6 +28,11 @@ func (l *lowerer) decorations(n ts.Node) decorations {
 				(strings.HasPrefix(route, `"/`) || strings.HasPrefix(route, `'/`) || fun.Field("attribute").Text() == "route")
 		}
 		switch name := libName(l.expr(fun)); name {
+		case "":
+			// A member of a variable, as in app.route or name.setter, is taken for a library's.
+			if isOwnName(l.expr(fun)) {
+				d.own = append(d.own, l.expr(decorator.First()))
+			}
 		case "staticmethod":
 			d.static = true
 		case "property", "functools.cached_property":
@@ -40,6 +46,18 @@ func (l *lowerer) decorations(n ts.Node) decorations {
 		}
 	}
 	return d
+}
+
+// isOwnName reports whether an expression names something of the project outright, or through its module.
+func isOwnName(expr ir.Expr) bool {
+	switch e := expr.(type) {
+	case *ir.Var, *ir.Import:
+		return true
+	case *ir.Member:
+		_, imported := e.X.(*ir.Import)
+		return imported
+	}
+	return false
 }
 
 // definition lowers a def or a class.
@@ -70,6 +88,7 @@ func (l *lowerer) definition(n ts.Node) []ir.Stmt {
 // function lowers a def or a lambda.
 func (l *lowerer) function(n ts.Node, d decorations) *ir.Func {
 	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Concurrent: d.route || n.Has("async")}
+	fn.Manager, fn.Decorators = d.yieldsOnce, d.own
 	outer, body := l.frame, n.Field("body")
 	fn.Result = l.annotation(n.Field("return_type"))
 	found := scan(body)

@@ -44,6 +44,9 @@ func (l *lowerer) statement(n ts.Node) []ir.Stmt {
 	case "return_statement":
 		return l.returnStatement(at, l.optional(n.First()))
 	case "yield":
+		if l.frame.yieldsOnce {
+			return []ir.Stmt{l.yield(n), &ir.Yield{Span: at, Value: &ir.Var{Span: at, Name: ts.Yields}}}
+		}
 		return []ir.Stmt{l.yield(n)}
 	case "raise_statement":
 		return []ir.Stmt{&ir.Throw{Span: at, Value: l.optional(n.First())}}
@@ -253,28 +256,33 @@ func (l *lowerer) try(n ts.Node) []ir.Stmt {
 	return []ir.Stmt{try}
 }
 
+// with lowers a with statement to one With for each manager, each inside the one before.
 func (l *lowerer) with(n ts.Node) []ir.Stmt {
-	var stmts []ir.Stmt
+	var managers []*ir.With
 	for item := range n.Find("with_clause").Children() {
-		stmts = append(stmts, l.withItem(item.Field("value"))...)
+		managers = append(managers, l.withItem(item.Field("value"))...)
 	}
 	body := l.block(n.Field("body"))
-	if slices.ContainsFunc(stmts, func(s ir.Stmt) bool { return libName(s) == "contextlib.suppress" }) {
-		return append(stmts, &ir.Try{Span: n.Span(), Body: body, Handlers: [][]ir.Stmt{nil}})
+	for _, with := range slices.Backward(managers) {
+		if libName(with.Manager) == "contextlib.suppress" {
+			body = []ir.Stmt{&ir.Try{Span: n.Span(), Body: body, Handlers: [][]ir.Stmt{nil}}}
+		} else {
+			with.Span, with.Body = n.Span(), body
+			body = []ir.Stmt{with}
+		}
 	}
-	return append(stmts, body...)
+	return body
 }
 
-func (l *lowerer) withItem(n ts.Node) []ir.Stmt {
+func (l *lowerer) withItem(n ts.Node) (managers []*ir.With) {
 	switch n.Kind() {
 	case "as_pattern":
-		return []ir.Stmt{l.assign(n.Span(), n.Field("alias"), l.expr(n.First()))}
+		return []*ir.With{{Manager: l.expr(n.First()), Target: l.target(n.Field("alias"))}}
 	case "parenthesized_expression", "tuple":
-		var stmts []ir.Stmt
 		for item := range n.Children() {
-			stmts = append(stmts, l.withItem(item)...)
+			managers = append(managers, l.withItem(item)...)
 		}
-		return stmts
+		return managers
 	}
-	return []ir.Stmt{l.expr(n)}
+	return []*ir.With{{Manager: l.expr(n)}}
 }

@@ -1,0 +1,206 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/parallel"
+)
+
+// callGraph is one level of resolved calls.
+type callGraph struct {
+	*Graph
+	// below resolves the calls through which functions flow to where they are called. The lowest level has none.
+	below *callGraph
+
+	callees parallel.Memo[*ir.Call, *callees]
+	callers parallel.Memo[*scope, []site]
+	makers  parallel.Memo[*class, []site]
+}
+
+// callees is what a call may reach.
+type callees struct {
+	functions []*scope
+	classes   []*class
+	libraries []string
+	open      bool
+}
+
+// Callees is what a call may reach.
+type Callees struct {
+	// Functions are those that no other function encloses, and Libraries qualified names.
+	Functions []*ir.Func
+	Libraries []string
+	// Closures are the functions that are made inside another.
+	Closures []*ir.Func
+}
+
+// Callees returns what a call, which stands in the given function, may reach.
+func (g *Graph) Callees(call *ir.Call, in *ir.Func) (found Callees) {
+	s := g.scopeOf(in)
+	if s == nil {
+		return found
+	}
+	reached := g.calls.calleesOf(site{call, s})
+	for _, callee := range reached.functions {
+		if callee == callee.outermost {
+			found.Functions = append(found.Functions, callee.fn)
+		} else {
+			found.Closures = append(found.Closures, callee.fn)
+		}
+	}
+	found.Libraries = reached.libraries
+	return found
+}
+
+// Call is a call, with the top function that it lies in.
+type Call struct {
+	At  ir.Span
+	Top *ir.Func
+}
+
+// Callers returns the calls that may reach a function, or a closure that it gives away.
+func (g *Graph) Callers(fn *ir.Func) (calls []Call) {
+	if s := g.scopeOf(fn); s != nil && s.fn == fn {
+		for _, caller := range g.calls.callersOf(s) {
+			calls = append(calls, Call{caller.call.Span, caller.in.outermost.fn})
+		}
+	}
+	return calls
+}
+
+func (c *callGraph) calleesOf(at site) *callees {
+	return c.callees.Get(at.call, func() *callees {
+		found := &callees{}
+		s := &search{Graph: c.Graph, calls: c.below, made: func(n node) { found.add(c.Graph, n) }}
+		s.run(node{expr: at.call.Fun, in: at.in})
+		found.open = s.open
+		return found
+	})
+}
+
+func (found *callees) add(g *Graph, n node) {
+	if n.path != "" {
+		if lib, ok := n.expr.(*ir.Lib); ok {
+			names, _ := n.path.fields()
+			found.libraries = addOnce(found.libraries, qualified(lib.Name, names))
+		}
+		return
+	}
+	switch e := n.expr.(type) {
+	case *ir.FuncLit:
+		found.functions = addOnce(found.functions, n.in.facts.scopes[e.Func])
+	case *ir.Class:
+		found.classes = addOnce(found.classes, g.classNamed(e, n.in))
+	case *ir.Lib:
+		found.libraries = addOnce(found.libraries, e.Name)
+	case *ir.Record:
+		// An object is called by its method for that.
+		if c := g.classOf(e.Type); c != nil {
+			if method, owner := declared(g.lineage(c), "__call__"); method != nil {
+				found.add(g, node{expr: method.Value, in: owner.in})
+			}
+		}
+	}
+}
+
+func qualified(name string, members []string) string {
+	for _, member := range members {
+		name += "." + member
+	}
+	return name
+}
+
+func addOnce[T comparable](items []T, item T) []T {
+	if slices.Contains(items, item) {
+		return items
+	}
+	return append(items, item)
+}
+
+func (c *callGraph) callersOf(callee *scope) []site {
+	return c.callers.Get(callee, func() (found []site) {
+		if owner := c.classOf(callee.fn.Owner); owner != nil && c.constructorOf(owner) == callee {
+			return c.constructorCalls(owner, callee)
+		}
+		target := index.TargetOf(callee.fn)
+		if target.Member = callee != callee.outermost; callee.fn.Name == "__call__" {
+			target = index.Target{File: target.File, Name: target.Owner.Name}
+		}
+		for _, at := range c.candidates(target, callee.outermost) {
+			if slices.Contains(c.calleesOf(at).functions, callee) {
+				found = append(found, at)
+			}
+		}
+		return found
+	})
+}
+
+// candidates returns the calls that name a function, or that stand where it or something that holds it is named and
+// do not name their callee.
+func (c *callGraph) candidates(callee index.Target, home *scope) (sites []site) {
+	targets, users := []index.Target{callee}, []*scope{home}
+	for i := 0; i < len(targets) && i < maxAliases; i++ {
+		for _, user := range c.index.Users(targets[i]) {
+			s := c.scopeOf(user)
+			users = addOnce(users, s)
+			for _, holder := range s.holders[targets[i].Name] {
+				targets = addOnce(targets, index.Target{File: user.File, Name: holder, Member: true})
+			}
+		}
+	}
+	for _, user := range users {
+		for _, at := range user.calls {
+			name := ir.NameOf(at.call.Fun)
+			if slices.ContainsFunc(targets, func(t index.Target) bool { return t.Name == name }) || isIndirect(at) {
+				sites = append(sites, at)
+			}
+		}
+	}
+	return sites
+}
+
+// isIndirect reports whether a call's text does not tell the name of what it calls.
+func isIndirect(at site) bool {
+	switch fun := at.call.Fun.(type) {
+	case *ir.Member, *ir.Lib:
+		return false
+	case *ir.Import:
+		return fun.Name == "" || fun.Name == "default"
+	case *ir.Var:
+		v := at.in.lookUp(fun.Name)
+		return v != nil && (len(v.writes) != 1 || !isDeclaration(v.writes[0].value))
+	}
+	return true
+}
+
+// constructorCalls returns the calls that run a constructor: for its class, or for one that inherits or extends it.
+func (c *callGraph) constructorCalls(owner *class, constructor *scope) []site {
+	found := slices.Clone(c.makersOf(owner))
+	for _, heir := range c.descendants(owner) {
+		own := c.constructorOf(heir)
+		if own == constructor {
+			found = append(found, c.makersOf(heir)...)
+			continue
+		}
+		for _, at := range own.outermost.calls {
+			if name := ir.NameOf(at.call.Fun); name == "super" && own.language() == ir.JavaScript || name == "__init__" {
+				found = append(found, at)
+			}
+		}
+	}
+	return found
+}
+
+// makersOf returns the calls that make an object of a class.
+func (c *callGraph) makersOf(made *class) []site {
+	return c.makers.Get(made, func() (found []site) {
+		for _, at := range c.candidates(index.Target{File: made.File, Name: made.Type.Name}, made.in.outermost) {
+			if slices.Contains(c.calleesOf(at).classes, made) {
+				found = append(found, at)
+			}
+		}
+		return found
+	})
+}

@@ -1,0 +1,103 @@
+package flow
+
+import (
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// facts is what one file's text shows, without regard to order or branches.
+type facts struct {
+	file   *ir.File
+	top    *scope
+	scopes map[*ir.Func]*scope
+	// classes are in the order of the file.
+	classes []*class
+	// stores are by the name of the field.
+	stores map[string][]*store
+}
+
+// scope is a function with its variables.
+type scope struct {
+	fn     *ir.Func
+	facts  *facts
+	parent *scope
+	// outermost is the top function that it is or lies in.
+	outermost *scope
+	variables map[string]*variable
+	returns   []ir.Expr
+	// calls and holders are kept by the outermost scope, for all that lie in it.
+	calls []site
+	// holders lists, for each name, the variables and fields that are given what goes by that name.
+	holders map[string][]string
+}
+
+// variable is a variable or a parameter.
+type variable struct {
+	scope *scope
+	// param is nil unless it is one, and position is then its place among the parameters.
+	param    *ir.Param
+	position int
+	receiver bool
+	writes   []write
+}
+
+// write puts the part from of a value in the part into of a variable or a field.
+type write struct {
+	value      ir.Expr
+	in         *scope
+	from, into path
+	// key is the computed key that it is put under, if any.
+	key ir.Expr
+}
+
+// store is a write to a field.
+type store struct {
+	write
+	// object is nil where the field is declared: by a class, a literal or a command-line option.
+	object ir.Expr
+	owner  ir.Type
+	// option marks the default of a command-line option.
+	option bool
+}
+
+// site is a call.
+type site struct {
+	call *ir.Call
+	in   *scope
+}
+
+// class is a class or a named Go type, with the scope that declares it.
+type class struct {
+	*ir.Class
+	in *scope
+}
+
+func (g *Graph) factsOf(path string) *facts {
+	return g.files.Get(path, func() *facts {
+		file := g.index.Program.File(path)
+		if file == nil || file.Language == ir.Shell {
+			return nil
+		}
+		return gather(file)
+	})
+}
+
+func (s *scope) language() ir.Language { return s.facts.file.Language }
+
+func (s *scope) lookUp(name string) *variable {
+	for ; s != nil; s = s.parent {
+		if v := s.variables[name]; v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+func (s *scope) declare(name string) *variable {
+	if s.variables[name] == nil {
+		if s.variables == nil {
+			s.variables = map[string]*variable{}
+		}
+		s.variables[name] = &variable{scope: s}
+	}
+	return s.variables[name]
+}
