@@ -18,7 +18,7 @@ type Rule struct {
 
 // definitions has the rules in the order of the manual.
 var definitions = []*definition{
-	envLeak, envCopy, envOwnership, identityFallback, tmuxForward, tmuxClear, tmuxServer, envDropped,
+	envLeak, envCopy, envOwnership, identityFallback, tmuxForward, boundaryForward, tmuxClear, tmuxServer, envDropped,
 	poolEnv, poolReuse, attribution, emptyAsSet, overScrub, globalSetenv, scrubRemoved, badIgnore,
 }
 

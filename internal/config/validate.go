@@ -23,7 +23,7 @@ const (
 
 // ruleNames repeats package rules, which depends on this one. A test keeps the two equal.
 var ruleNames = []string{
-	"env-leak", "env-copy", "env-ownership", "identity-fallback", "tmux-forward", "tmux-clear", "tmux-server", "env-dropped",
+	"env-leak", "env-copy", "env-ownership", "identity-fallback", "tmux-forward", "boundary-forward", "tmux-clear", "tmux-server", "env-dropped",
 	"pool-env", "pool-reuse", "attribution", "empty-as-set", "over-scrub", "global-setenv", "scrub-removed", "bad-ignore",
 }
 

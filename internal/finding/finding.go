@@ -47,6 +47,9 @@ type Step struct {
 type Fix struct {
 	// Tmux means that the keys go into a tmux argument list, not into the launch's own environment.
 	Tmux bool
+	// Launcher names another boundary that Forward must cross, and Option is its way to forward the name that is
+	// appended. A space in it separates two words. With no Option, `env NAME=value` goes in front of its command.
+	Launcher, Option string
 	// Remove lists the keys to remove or empty, and Forward those whose value in the launching process must be passed on.
 	Remove, Forward []string
 	// Beside, if set, is where the name of a key that the launch already removes or empties is written: in a scrub list.

@@ -15,8 +15,8 @@ type Boundary struct {
 	Client Env
 	// Outer is the boundary that the launcher itself runs behind, if any.
 	Outer *Boundary
-	// ForCall lists the names that were given a value for this call alone.
-	ForCall []string
+	// Expands lists the keys that the shell text behind it refers to.
+	Expands []string
 	// UnknownOptions means that words which could not be worked out may forward any name.
 	UnknownOptions bool
 }
@@ -39,4 +39,13 @@ type Pane struct {
 // Restarts reports whether there is a pane, and it is restarted in a session that was not seen to be made.
 func (p *Pane) Restarts() bool {
 	return p != nil && p.InOldSession && strings.HasPrefix(p.Command, "respawn")
+}
+
+// Envs returns the child's environment, and that of the launcher at each boundary on the way.
+func (l *Launch) Envs() []Env {
+	envs := []Env{l.Env}
+	for b := l.Boundary; b != nil; b = b.Outer {
+		envs = append(envs, b.Client)
+	}
+	return envs
 }

@@ -131,13 +131,6 @@ type Launch struct {
 // Frame returns the call on which findings about the launch stand.
 func (l *Launch) Frame() Frame { return l.Stack[l.Place] }
 
-// Envs returns the child's environment and, across tmux, the client's too.
-func (l *Launch) Envs() []Env {
-	if l.Pane != nil {
-		return []Env{l.Env, l.Pane.Client}
-	}
-	return []Env{l.Env}
-}
 
 // Own returns the part of the stack that lies in the launching process.
 func (l *Launch) Own() Stack {

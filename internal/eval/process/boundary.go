@@ -3,6 +3,7 @@ package process
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -19,14 +20,9 @@ type session struct {
 
 // cross makes a launch one of what runs behind a boundary, with the environment that it finds there.
 func (m *Model) cross(l *Launching, through *launcher.Boundary, env *value.Record) {
-	client, _ := l.env()
-	boundary := &seen.Boundary{Launcher: through, Client: m.describeEnv(client, &Launching{given: l.given}), Outer: l.boundary}
-	for _, name := range m.Tracked() {
-		if key := boundary.Client.Keys[name]; key.State.Has(seen.Set) && l.Stack.Last().At.Contains(key.At) {
-			boundary.ForCall = append(boundary.ForCall, name)
-		}
-	}
-	l.boundary = boundary
+	client, passed := l.env()
+	described := m.describeEnv(client, &Launching{given: l.given, passed: passed})
+	l.boundary = &seen.Boundary{Launcher: through, Client: described, Outer: l.boundary}
 	l.env = func() (*value.Record, bool) { return env, true }
 }
 
@@ -41,7 +37,25 @@ func (m *Model) crossStep(l *Launching, step launcher.Step) {
 	}
 	m.cross(l, step.Crosses, env)
 	l.boundary.UnknownOptions = step.Unknown
+	for _, name := range m.Tracked() {
+		if strings.Contains(step.Shell, "$"+name) || strings.Contains(step.Shell, "${"+name) {
+			l.boundary.Expands = append(l.boundary.Expands, name)
+		}
+		// Code that forwards a key only if it has a value leaves nothing behind on the other path.
+		if key := l.boundary.Client.Keys[name]; key.State == seen.Set && !m.mayBeFilled(client.Find(name).Value) {
+			key.State = seen.Emptied
+			l.boundary.Client.Keys[name] = key
+		}
+	}
 	m.forward(l, env, client, step.Keep)
+}
+
+func (m *Model) mayBeFilled(v value.Value) (may bool) {
+	m.Aside(func() {
+		m.Muted = true
+		may = m.Possible(m.Here(), m.NonEmpty(v))
+	})
+	return may
 }
 
 // forward copies the variables that these names or patterns stand for.

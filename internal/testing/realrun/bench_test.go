@@ -22,13 +22,15 @@ type bench struct {
 	fault     oracle
 	// reset prepares for the next launcher.
 	reset func()
+	// complete adds to what a worker got whatever else the oracle needs.
+	complete func(env map[string]string)
 }
 
 func newBench(t *testing.T) *bench {
 	root := t.TempDir()
 	b := &bench{
 		T: t, project: filepath.Join(root, "project"), bin: filepath.Join(root, "bin"), socket: filepath.Join(root, "tmux"),
-		fault: directFault, reset: func() {},
+		fault: directFault, reset: func() {}, complete: func(map[string]string) {},
 	}
 	b.worker = filepath.Join(b.bin, "worker")
 	output(t, exec.Command(testtool.Need(t, "go"), "build", "-buildvcs=false", "-o", b.worker, "./testdata/worker"))

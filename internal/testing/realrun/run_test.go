@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,21 +63,33 @@ func (b *bench) runAll() environments {
 	return workers
 }
 
-func (b *bench) run(file, program string, args ...string) (env map[string]string) {
+func (b *bench) run(file, program string, args ...string) map[string]string {
 	printed, err := b.command(inherited, program, args...).CombinedOutput()
 	if err != nil {
 		b.Fatalf("%s: %v\n%s\n%s", file, err, printed, b.read(file))
 	}
-	path := filepath.Join(b.bin, stem(file)+".json")
+	b.await(fmt.Sprintf("the worker of %s, which printed %q:\n%s", file, printed, b.read(file)), func() bool {
+		_, err := os.Stat(filepath.Join(b.bin, stem(file)+".json"))
+		return err == nil
+	})
+	env := b.recorded(stem(file))
+	b.complete(env)
+	return env
+}
+
+func (b *bench) await(what string, ready func() bool) {
+	for deadline := time.Now().Add(patience); !ready(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.Fatal("waited in vain for " + what)
+		}
+	}
+}
+
+// recorded takes the environment that a worker wrote under a name.
+func (b *bench) recorded(name string) (env map[string]string) {
+	path := filepath.Join(b.bin, name+".json")
 	data, err := os.ReadFile(path)
-	for deadline := time.Now().Add(patience); errors.Is(err, fs.ErrNotExist) && time.Now().Before(deadline); {
-		time.Sleep(2 * time.Millisecond)
-		data, err = os.ReadFile(path)
-	}
-	if err != nil {
-		b.Fatalf("%s started no worker: %v\n%s\n%s", file, err, printed, b.read(file))
-	}
-	b.must(errors.Join(json.Unmarshal(data, &env), os.Remove(path)))
+	b.must(errors.Join(err, json.Unmarshal(data, &env), os.Remove(path)))
 	return env
 }
 

@@ -1,0 +1,87 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Strand is a key that the launching code gave a value only on the near side of a boundary other than tmux.
+type Strand struct {
+	Gap
+	Boundary *seen.Boundary
+}
+
+// Given returns what the launcher's own command has for the key.
+func (s Strand) Given() seen.Key { return s.Boundary.Client.Keys[s.Key.Name] }
+
+// Strands returns the keys that stop at such a boundary, though what runs behind it is meant to have them.
+func (j *Judge) Strands(s *Site) (strands []Strand) {
+	for _, l := range s.Launches {
+		if l.Boundary == nil {
+			continue
+		}
+		for _, key := range j.Keys {
+			boundary := stopsAt(l, key.Name)
+			if boundary == nil || boundary.Launcher == launcher.TmuxBoundary || !key.Role.Identifies() {
+				continue
+			}
+			strand := Strand{Gap{Launch: l, Key: key, Grade: Grade{Level: Error}}, boundary}
+			if j.needs(l, key.Name) || slices.Contains(boundary.Expands, key.Name) || isForCall(strand) && !reachesAnother(s, strand) {
+				strands = append(strands, strand)
+			}
+		}
+	}
+	return strands
+}
+
+// stopsAt returns the boundary past which a key no longer has the value that the launching code gave it, or nil.
+func stopsAt(l *seen.Launch, key string) *seen.Boundary {
+	const chosenBehind = seen.Set | seen.Forwarded | seen.Emptied | seen.Removed
+	behind := l.Env.Keys[key].State
+	for b := l.Boundary; b != nil && !b.UnknownOptions && !behind.Has(chosenBehind|seen.Lost); b = b.Outer {
+		if behind = b.Client.Keys[key].State; behind.Has(seen.Set) {
+			return b
+		}
+	}
+	return nil
+}
+
+// needs reports whether a launch is a worker whatever its environment is, or reads a key.
+func (j *Judge) needs(l *seen.Launch, key string) bool {
+	switch {
+	case l.Kind == seen.Agent || l.Kind == seen.Worker:
+		return true
+	case l.Kind == seen.Tool:
+		return false
+	case l.Script == nil && j.inLauncher(l):
+		return true
+	}
+	reads := slices.ContainsFunc(j.Readers(key), func(read *seen.Read) bool {
+		if l.Kind == seen.Self {
+			return read.Frame().Language == l.Frame().Language && (l.Frame().Language != ir.Shell || read.Frame().At.File == l.Frame().At.File)
+		}
+		return l.Script != nil && (read.Stack[0].At.File == l.Script.File || slices.Contains(l.Script.Reads, read))
+	})
+	return reads || l.Script != nil && slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
+		return !inner.Env.Keys[key].State.Has(seen.Set) && j.needs(inner, key)
+	})
+}
+
+// isForCall reports whether a key was given its value for this call alone.
+func isForCall(s Strand) bool {
+	return slices.ContainsFunc(s.Launch.Stack[s.Launch.Place:], func(f seen.Frame) bool {
+		// A function often uses one environment for its worker and for the tools around it.
+		inOwnEnv := s.Boundary.Client.Passed && s.Launch.Kind != seen.Tool && f.Language != ir.Shell && f.Func.Contains(s.Given().At)
+		return inOwnEnv || f.At.Contains(s.Given().At)
+	})
+}
+
+// reachesAnother reports whether another command behind the same boundary gets the key.
+func reachesAnother(site *Site, s Strand) bool {
+	return slices.ContainsFunc(site.Launches, func(l *seen.Launch) bool {
+		return l.Boundary == s.Boundary && l.Env.Keys[s.Key.Name].State.Has(seen.Set|seen.Forwarded)
+	})
+}
