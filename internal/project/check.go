@@ -25,8 +25,6 @@ type CheckOptions struct {
 	Also []string
 	// Program, if set, comes from Lower with the same overlay. What it has lowered is not lowered again.
 	Program *Program
-	// Only, unless it is nil, leaves out all other files.
-	Only []string
 	// Plain is a finished check without an overlay. What it lowered is used again, and gives no notice a second time.
 	Plain *Analysis
 	// Remember keeps the evaluations, for a later check that has this one as its Plain.
@@ -118,9 +116,6 @@ func (a *Analysis) run(ctx context.Context, program *Program, focus []string, op
 	a.Program = program
 	if options.Plain != nil {
 		program.reuse = newReuse(options.Plain.Program, program, slices.Collect(maps.Keys(options.Overlay)))
-	}
-	if only := setOf(options.Only); options.Only != nil {
-		focus = slices.DeleteFunc(slices.Clone(focus), func(path string) bool { return !only[path] })
 	}
 	// The engine takes nil for all files.
 	result, err := lint.Run(ctx, program, a.project.Config, engine.Options{

@@ -41,7 +41,7 @@ func TestShortcutsAgreeWithAFreshCheck(t *testing.T) {
 					if !reflect.DeepEqual(reusing.Findings, fresh.Findings) || reusing.Report(true).Launches != fresh.Report(true).Launches {
 						t.Errorf("without %s:%d, reuse finds %v, want %v", name, i+1, gist(reusing), gist(fresh))
 					}
-					if plain.Unaffected(overlay) && !slices.Equal(gist(plain), gist(fresh)) {
+					if unaffected(p, plain, overlay) && !slices.Equal(gist(plain), gist(fresh)) {
 						t.Errorf("%s:%d counts as having no effect, but turns %v into %v", name, i+1, gist(fresh), gist(plain))
 					}
 				}

@@ -2,7 +2,6 @@ package project
 
 import (
 	"bytes"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -13,10 +12,8 @@ import (
 )
 
 // Unaffected reports whether the findings are sure to be the same with an overlay, which then needs no check of its own.
-// That is so if it changes only prose, comments, and functions that the analysis has no use for in either form.
-func (a *Analysis) Unaffected(overlay map[string][]byte) bool {
-	other := newProgram(a.Program.tree.WithOverlay(overlay), a.project.options.Tags, a.Program.named)
-	other.golang.Inherit(a.Program.golang, slices.Collect(maps.Keys(overlay)))
+// Other is the program that Lower gives for it. That is so if it changes only prose, comments, and functions that the analysis has no use for in either form.
+func (a *Analysis) Unaffected(overlay map[string][]byte, other *Program) bool {
 	var paths []string
 	for name := range overlay {
 		if !slices.Contains([]string{".md", ".rst", ".txt"}, path.Ext(name)) || a.Program.tree.Language(name)|other.tree.Language(name) != 0 {

@@ -47,8 +47,13 @@ func unused() { println("a") }
 		{"run.sh", "f() { false; }\n", false},
 		{"go.mod", "module other\n", false},
 	} {
-		if got := plain.Unaffected(map[string][]byte{test.file: []byte(test.content)}); got != test.want {
+		if got := unaffected(p, plain, map[string][]byte{test.file: []byte(test.content)}); got != test.want {
 			t.Errorf("got %v for %s as\n%s", got, test.file, test.content)
 		}
 	}
+}
+
+func unaffected(p *Project, plain *Analysis, overlay map[string][]byte) bool {
+	_, other := p.Lower(overlay)
+	return plain.Unaffected(overlay, other)
 }

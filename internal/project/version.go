@@ -119,3 +119,13 @@ func (a *Analysis) Filter(f finding.Finding) (_ finding.Finding, shown bool) {
 	}
 	return f, false
 }
+
+// Lower returns the project's program, and that of the project with an overlay. Neither has lowered a file yet.
+func (p *Project) Lower(overlay map[string][]byte) (plain, overlaid *Program) {
+	plain, overlaid = newProgram(p.Tree, p.options.Tags, nil), newProgram(p.Tree.WithOverlay(overlay), p.options.Tags, nil)
+	overlaid.golang.Inherit(plain.golang, nil)
+	return plain, overlaid
+}
+
+// Walked reports whether a walk of the whole project takes a file for a source.
+func (p *Program) Walked(path string) bool { return p.tree.Walked(path) && p.builds(path) }

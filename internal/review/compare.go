@@ -3,6 +3,7 @@ package review
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -13,24 +14,37 @@ import (
 	"github.com/envlint/envlint/rules"
 )
 
+const byComment = "an ignore comment"
+
 // comparison is a project before and after a change.
 type comparison struct {
 	change        *gate.Change
 	before, after *project.Analysis
+	shapes        *shapes
 	pedantic      bool
+	// ignored are the variables that the configuration says are no keys.
+	ignored []string
 }
 
 // compare gives both versions today's configuration, so that declaring a key does not make its old leaks new.
-func compare(ctx context.Context, p *project.Project, change *gate.Change, options Options) (*Result, error) {
-	after, err := p.Check(ctx, project.CheckOptions{Touched: change.Touched, Remember: true, Progress: options.Progress})
+func compare(ctx context.Context, p *project.Project, change *gate.Change, options Options) (_ *Result, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("envlint crashed on the change (%v); please report this", failure)
+		}
+	}()
+	now, then := p.Lower(change.Before)
+	shapes := newShapes(change, then, now)
+	watch := shapes.watch()
+	after, err := p.Check(ctx, project.CheckOptions{Program: now, Touched: change.Touched, Watch: watch, Remember: true, Progress: options.Progress})
 	if err != nil {
 		return nil, err
 	}
-	if len(change.Before) == 0 || after.Unaffected(change.Before) {
+	if len(change.Before) == 0 || len(shapes.lost) == 0 && after.Unaffected(change.Before, then) {
 		return &Result{Analysis: after}, nil
 	}
 	before, err := p.Check(ctx, project.CheckOptions{
-		Overlay: change.Before, Plain: after, Progress: options.Progress,
+		Overlay: change.Before, Plain: after, Watch: watch, Progress: options.Progress,
 		// A file may have been renamed into the named paths from outside them.
 		Also: slices.Collect(maps.Keys(change.Before)),
 	})
@@ -40,12 +54,16 @@ func compare(ctx context.Context, p *project.Project, change *gate.Change, optio
 	if before.Result.Crashed && !after.Result.Crashed {
 		return nil, errors.New("envlint crashed on the code as it was before the change; please report this")
 	}
-	c := comparison{change, before, after, options.Pedantic}
+	c := comparison{change: change, before: before, after: after, shapes: shapes, pedantic: options.Pedantic, ignored: p.Config.Keys.Ignore}
 	result := &Result{Analysis: after, Unknown: c.introduced(unknownLaunches)}
-	for _, f := range c.introduced(c.unfiltered) {
+	unfiltered := c.introduced(c.unfiltered)
+	for _, f := range unfiltered {
 		if _, shown := after.Filter(f.Original); !shown {
-			result.Hidden = append(result.Hidden, Hidden{f, "an ignore comment"})
+			result.Hidden = append(result.Hidden, Hidden{f, byComment})
 		}
+	}
+	if after.Enabled(rules.ScrubRemoved) {
+		result.Hidden = append(result.Hidden, c.reportUndone(unfiltered)...)
 	}
 	result.Introduced = c.introduced(func(a *project.Analysis) []report.Finding { return a.Report(c.pedantic).Findings })
 	return result, nil
