@@ -85,14 +85,15 @@ func (s *scope) spellPart(node ir.Node, found *spelling) bool {
 }
 
 func (s *scope) spellReference(node ir.Node, found *spelling) {
-	if e, ok := node.(*ir.Expansion); ok && e.Op == "prefix" {
-		found.addText(e.Name+"*", e.Span)
+	expansion, inShell := node.(*ir.Expansion)
+	if inShell && expansion.Op == "prefix" {
+		found.addText(expansion.Name+"*", expansion.Span)
 		return
 	}
 	if s.isEnvironment(node) {
 		return
 	}
-	if slices.Contains(s.params, variable(node)) || s.shell() && strings.Trim(ir.NameOf(node), "@*123456789") == "" {
+	if slices.Contains(s.params, variable(node)) || inShell && strings.Trim(expansion.Name, "@*123456789") == "" {
 		found.fromCaller = true
 	}
 	for _, v := range s.resolve(node) {
