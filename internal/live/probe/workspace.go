@@ -69,8 +69,8 @@ func (w workspace) furnish(programs []string) error {
 	envlint := w.path("lib", "envlint")
 	// The first line has the kernel start envlint with the environment untouched. The second serves `sh FILE`.
 	script := fmt.Appendf(nil, "#!%[1]s %[2]s\nexec %[1]s %[2]s \"$0\" \"$@\"\n", envlint, HelperCommand)
-	// A login shell's profile replaces PATH, and bash reads this file after it.
-	startup := fmt.Sprintf("case $PATH in %[1]s:*) ;; *) PATH=%[1]s:$PATH ;; esac\n", w.bin())
+	// Profiles and launchers put folders of real programs in front of PATH. The trap undoes that before each command.
+	startup := fmt.Sprintf("trap '{ case ${PATH-} in %[1]s:*) ;; *) PATH=%[1]s:${PATH-} ;; esac; } 2>/dev/null' DEBUG\n", w.bin())
 	if earlier := os.Getenv("BASH_ENV"); earlier != "" {
 		startup = ". '" + strings.ReplaceAll(earlier, "'", `'\''`) + "'\n" + startup
 	}

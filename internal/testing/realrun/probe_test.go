@@ -99,20 +99,20 @@ func TestProbeAgreesOnExamplePool(t *testing.T) {
 }
 
 // The launchers name the worker by its path, where the probed command first puts a link to the stub.
-// For tmux it also makes the sessions that they expect, gives them an id to forward, and notes the id of each launching client.
+// For tmux it also makes the sessions that they expect, and notes the id of each launching client.
 const (
 	directPrelude = `ln -sf "$(command -v worker)" "$1/worker" && shift && exec "$@"`
 	tmuxPrelude   = `ln -sf "$(command -v worker)" "$1/worker" && tmux -S "$2" new -d -s other \; new -d -s pool &&
 		printf '#!/bin/sh\ncase "$*" in *new*|*split*|*respawn*|*send*) printf %%s "$` + ownKey + `" >>%s;; esac\nexec %s "$@"\n' \
 			"$1/clients" "$(command -v tmux)" >"$1/tmux" && chmod +x "$1/tmux" && : >"$1/clients" &&
-		PATH=$1:$PATH && shift 2 && ` + ownKey + `=given exec "$@"`
+		unset BASH_ENV && PATH=$1:$PATH && shift 2 && exec env "$@"`
 )
 
 func TestProbeAgreesOnGeneratedLaunchers(t *testing.T) {
 	t.Parallel()
 	testtool.Need(t, "tmux")
 	b := newBench(t)
-	inTmux := b.generateMixture()
+	ids := b.generateMixture()
 	static := staticFaults(t, b.project)
 	commands := map[string][]string{
 		".sh": {testtool.Need(t, "bash")}, ".py": {testtool.Need(t, "python3"), "-BS"}, ".cjs": {testtool.Need(t, "node")}, ".go": {b.compile()},
@@ -120,8 +120,8 @@ func TestProbeAgreesOnGeneratedLaunchers(t *testing.T) {
 	var faulty, ungiven int
 	for _, file := range b.launchers {
 		prelude, argument := []string{"sh", "-c", directPrelude, "sh", b.bin}, strings.TrimSuffix(file, ".go")
-		if inTmux[file] {
-			prelude = []string{"sh", "-c", tmuxPrelude, "sh", b.bin, b.socket}
+		if id, inTmux := ids[file]; inTmux {
+			prelude = []string{"sh", "-c", tmuxPrelude, "sh", b.bin, b.socket, ownKey + "=" + id}
 		}
 		report := probe(t, b.project, slices.Concat(prelude, commands[filepath.Ext(file)], []string{argument})...)
 		if len(report.Workers) != 1 || report.Workers[0].Program != "worker" {
@@ -149,9 +149,10 @@ func TestProbeAgreesOnGeneratedLaunchers(t *testing.T) {
 	t.Logf("%d launchers, %d at fault; %d give no id to tmux or to the pane", len(b.launchers), faulty, ungiven)
 }
 
-// generateMixture writes launchers in every language, and returns those that use tmux: half of them.
-func (b *bench) generateMixture() (inTmux map[string]bool) {
-	inTmux = map[string]bool{}
+// generateMixture writes launchers in every language. Half of them use tmux, and it returns the id that each of those
+// expects from its caller: none, where it may start the coordinator.
+func (b *bench) generateMixture() (ids map[string]string) {
+	ids = map[string]string{}
 	for i := range *probes {
 		g := &generator{Rand: rand.New(rand.NewPCG(*seed, uint64(i))), name: fmt.Sprint("launch", i), worker: b.worker, assignable: keys}
 		var file, source string
@@ -166,7 +167,9 @@ func (b *bench) generateMixture() (inTmux map[string]bool) {
 			file, source = g.name+".go", goFile("func "+g.name+"() error {\n"+goDialect.statements(g)+"}\n")
 		default:
 			file, source = g.name+".sh", g.tmuxLauncher(b.socket)
-			inTmux[file] = true
+			if ids[file] = "given"; slices.Contains(g.assignable, parentKey) {
+				ids[file] = ""
+			}
 		}
 		b.launchers = append(b.launchers, file)
 		b.write(map[string]string{file: source})
@@ -175,5 +178,5 @@ func (b *bench) generateMixture() (inTmux map[string]bool) {
 		"helpers.py": pythonHelpers, "helpers.cjs": nodeHelpers,
 		"go.mod": "module example.com/launchers\n\ngo 1.24\n", "helpers.go": goFile(goHelpers),
 	})
-	return inTmux
+	return ids
 }
