@@ -32,10 +32,15 @@ type effect struct {
 	blinded bool
 	// overreaches means that code other than the workers may no longer get a key.
 	overreaches bool
+	// alters means that a child's command line is another, or that it lost a variable.
+	alters bool
 }
 
 func compare(before, after *project.Analysis, pedantic bool) effect {
-	e := effect{gone: map[fault]int{}, blinded: notUnderstood(after) > notUnderstood(before), overreaches: overreaches(before.Result, after.Result)}
+	e := effect{
+		gone: map[fault]int{}, blinded: notUnderstood(after) > notUnderstood(before),
+		overreaches: overreaches(before.Result, after.Result), alters: alters(before.Result, after.Result),
+	}
 	for sign, analysis := range map[int]*project.Analysis{+1: before, -1: after} {
 		for _, located := range analysis.Report(pedantic).Findings {
 			f := located.Original
@@ -79,7 +84,7 @@ func (e effect) bearsOut(attempts []attempt) bool {
 			return false
 		}
 	}
-	return !e.blinded && !e.overreaches
+	return !e.blinded && !e.overreaches && !e.alters
 }
 
 // refutes reports whether an attempt failed, whatever the others did.

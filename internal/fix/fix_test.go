@@ -10,7 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/project/projecttest"
 )
 
-// The fixes themselves are tested in internal/realrun, which runs the mended programs.
+// The fixes themselves are tested in internal/testing/realrun, which runs the mended programs.
 
 func prepare(t *testing.T, files map[string]string) (*fix.Plan, string) {
 	t.Helper()
@@ -32,7 +32,7 @@ func TestAnEditMadeMeanwhileIsKept(t *testing.T) {
 	if err := os.WriteFile(path, []byte(edited), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if err := plan.Files[0].Write(); err == nil || !strings.Contains(err.Error(), "changed while it was checked") {
+	if err := plan.Write(); err == nil || !strings.Contains(err.Error(), "changed while it was checked") {
 		t.Errorf("got %v", err)
 	}
 	if text, _ := os.ReadFile(path); string(text) != edited {

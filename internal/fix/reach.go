@@ -1,7 +1,10 @@
 package fix
 
 import (
+	"strings"
+
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/lint"
 	"github.com/envlint/envlint/internal/seen"
@@ -51,7 +54,7 @@ func receivers(result *lint.Result) places {
 		}
 	}
 	for _, verdict := range result.Launches {
-		if launch := verdict.Launches[0]; verdict.Status == rules.NotWorker && launch.Kind == seen.Program && launch.Parent == nil {
+		if launch := verdict.Launches[0]; verdict.Status == rules.NotWorker && (launch.Kind == seen.Program || launch.Kind == seen.Tool) && launch.Parent == nil {
 			for name, key := range launch.Env.Keys {
 				// An agent's mark matters only to that agent.
 				if key.State.Has(seen.Inherited) && result.Keys.Lookup(name).Role != keys.Session {
@@ -79,4 +82,32 @@ func ownWrites(result, original *lint.Result) places {
 		}
 	}
 	return found
+}
+
+// given is one thing that a launch gives its child, in terms that no fix changes: a command line, or a variable's name.
+type given struct{ file, commandLine, variable string }
+
+func givens(result *lint.Result) map[given]bool {
+	found := map[given]bool{}
+	for _, launch := range result.Log.Launches {
+		line := hole.Fill(strings.Join(append([]string{launch.Name}, launch.Args...), "\x00"), func(rune) string { return "" })
+		if launch.Kind == seen.Tool || launch.Kind == seen.Server {
+			continue
+		}
+		for _, variable := range append([]string{""}, launch.Env.Added...) {
+			found[given{launch.Frame().At.File, line, variable}] = true
+		}
+	}
+	return found
+}
+
+// alters reports whether some child no longer gets its command line, or a variable that it was given.
+func alters(before, after *lint.Result) bool {
+	still := givens(after)
+	for each := range givens(before) {
+		if !still[each] {
+			return true
+		}
+	}
+	return false
 }

@@ -18,6 +18,7 @@ import (
 type workspace struct {
 	project  *project.Project
 	analysis *project.Analysis
+	around   *edit.Project
 	// files has nil for one that may not be changed.
 	files   map[string]*File
 	fixers  map[string]edit.Fixer
@@ -25,7 +26,8 @@ type workspace struct {
 }
 
 func newWorkspace(p *project.Project, analysis *project.Analysis) *workspace {
-	return &workspace{project: p, analysis: analysis, files: map[string]*File{}, fixers: map[string]edit.Fixer{}}
+	around := &edit.Project{Sources: p.Tree, Folder: p.Tree.Folder}
+	return &workspace{project: p, analysis: analysis, around: around, files: map[string]*File{}, fixers: map[string]edit.Fixer{}}
 }
 
 // fixer returns the fixer of a file as it is by now, or nil.
@@ -41,7 +43,7 @@ func (w *workspace) fixer(name string) edit.Fixer {
 	}
 	if file != nil && w.fixers[name] == nil {
 		var fixer edit.Fixer
-		if fixer, err = parse(w.project.Tree.Language(name), edit.Source{Path: name, Text: file.fixed}, w.project.Tree); err == nil {
+		if fixer, err = parse(w.project.Tree.Language(name), edit.Source{Path: name, Text: file.fixed}, w.around); err == nil {
 			w.fixers[name] = fixer
 		} else if !known {
 			w.files[name] = nil
@@ -53,7 +55,7 @@ func (w *workspace) fixer(name string) edit.Fixer {
 	return w.fixers[name]
 }
 
-func parse(language ir.Language, source edit.Source, sources ir.Sources) (edit.Fixer, error) {
+func parse(language ir.Language, source edit.Source, sources *edit.Project) (edit.Fixer, error) {
 	switch language {
 	case ir.Go:
 		return gofix.New(source, sources, goVersion(source.Path, sources))
@@ -62,7 +64,7 @@ func parse(language ir.Language, source edit.Source, sources ir.Sources) (edit.F
 	case ir.JavaScript:
 		return treefix.NewJavaScript(source, sources)
 	}
-	return shellfix.New(source)
+	return shellfix.New(source, sources)
 }
 
 // goVersion returns the version of Go that a file's module asks for, or "".
@@ -108,7 +110,7 @@ func (w *workspace) finish(file *File) (err error) {
 	if language == ir.Go {
 		file.fixed = gofix.Tidy(file.original, file.fixed)
 	}
-	if _, err = parse(language, edit.Source{Path: file.path, Text: file.fixed}, w.project.Tree); err == nil {
+	if _, err = parse(language, edit.Source{Path: file.path, Text: file.fixed}, w.around); err == nil {
 		file.after, err = file.encoding.NewEncoder().Bytes([]byte(file.fixed))
 	}
 	return err

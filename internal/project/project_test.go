@@ -96,7 +96,7 @@ func TestReportKeepsWhatIsInFocus(t *testing.T) {
 	}, setOf([]string{"a.sh"}), nil)
 	located := analysis.Report(false)
 	got := fmt.Sprint(len(located.Findings), located.Pedantic, len(analysis.Report(true).Findings), located.Launches, located.Skipped)
-	if got != "1 1 2 {0 1 0 0} []" {
+	if got != "1 1 2 {0 1 0 0 0} []" {
 		t.Errorf("got %s", got)
 	}
 }

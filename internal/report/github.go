@@ -10,8 +10,7 @@ import (
 const githubMessageLimit = 4096
 
 var (
-	// The runner also looks for the older command syntax, ##[, anywhere in a line.
-	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", "##[", `##\x5b`)
+	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	githubProperty = strings.NewReplacer(":", "%3A", ",", "%2C")
 )
 

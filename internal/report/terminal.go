@@ -53,7 +53,18 @@ func Sanitize(text string) string {
 		}
 		text = text[size:]
 	}
-	return safe.String()
+	return runnerCommands.Replace(safe.String())
+}
+
+// runnerCommands breaks up what the runners of GitHub and Azure take for a command anywhere in a line.
+var runnerCommands = strings.NewReplacer("##[", `##\x5b`, "##vso[", `##vso\x5b`)
+
+// SanitizePath is Sanitize for a path that may start a line, where GitHub's runner takes :: for a command.
+func SanitizePath(path string) string {
+	if strings.HasPrefix(strings.TrimSpace(path), ":") {
+		path = "./" + path
+	}
+	return Sanitize(path)
 }
 
 // displayWidth returns the number of terminal cells that a sanitized text takes.

@@ -97,7 +97,7 @@ func (t textWriter) finding(f Finding) {
 	if f.Severity == finding.Error {
 		style = Red
 	}
-	t.line(t.Paint(Bold, fmt.Sprintf("%s:%d:%d:", Sanitize(f.File), f.Line, f.Column)), " ",
+	t.line(t.Paint(Bold, fmt.Sprintf("%s:%d:%d:", SanitizePath(f.File), f.Line, f.Column)), " ",
 		t.Paint(style, fmt.Sprintf("%s[%s]:", f.Severity, f.Rule)), " ", t.Paint(Bold, Sanitize(f.Message)))
 	before, marked, after := excerpt(f.Location)
 	if before+marked+after == "" {
@@ -112,7 +112,7 @@ func (t textWriter) finding(f Finding) {
 func (t textWriter) trace(steps []Step) {
 	places, widest := make([]string, len(steps)), 0
 	for i, step := range steps {
-		places[i] = fmt.Sprintf("%s:%d", Sanitize(step.File), step.Line)
+		places[i] = fmt.Sprintf("%s:%d", SanitizePath(step.File), step.Line)
 		widest = max(widest, displayWidth(places[i]))
 	}
 	for i, step := range steps {
@@ -132,8 +132,12 @@ func summary(report *Report) string {
 		line += fmt.Sprintf(" (%s, %s)", Count(errors, "error"), Count(len(report.Findings)-errors, "warning"))
 	}
 	l := report.Launches
-	line += fmt.Sprintf(" in %s; %s: %d decided, %d leaking, %d not workers, %d unknown", Count(report.Files, "file"),
-		Count(l.Decided+l.Leaking+l.NotWorker+l.Unknown, "launch"), l.Decided, l.Leaking, l.NotWorker, l.Unknown)
+	line += fmt.Sprintf(" in %s; %s: %d decided, %d leaking", Count(report.Files, "file"),
+		Count(l.Decided+l.Leaking+l.Pedantic+l.NotWorker+l.Unknown, "launch"), l.Decided, l.Leaking)
+	if l.Pedantic > 0 {
+		line += fmt.Sprintf(", %d leaking only for --pedantic", l.Pedantic)
+	}
+	line += fmt.Sprintf(", %d not workers, %d unknown", l.NotWorker, l.Unknown)
 	if len(report.Skipped) > 0 {
 		files := slices.CompactFunc(slices.Clone(report.Skipped), func(a, b Skip) bool { return a.Path == b.Path })
 		line += "; " + Count(len(files), "file") + " skipped"

@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,7 +32,7 @@ func leaksIn(name, text string) []report.Finding {
 func TestTextLayout(t *testing.T) {
 	located := &report.Report{
 		Findings: leaksIn("a.py", "copy()\r\n\t世é = run(1) # \x1b[2J\u202e\r\nrun(\r\n2)"),
-		Files:    1, Launches: report.Launches{Leaking: 2, Unknown: 1}, Pedantic: 4,
+		Files:    1, Launches: report.Launches{Leaking: 2, Pedantic: 4, Unknown: 1}, Pedantic: 4,
 	}
 	const want = `../a.py:2:7: error[env-leak]: leaks
     2 │ 世é = run(1) # \x1b[2J\u202e
@@ -44,7 +45,7 @@ func TestTextLayout(t *testing.T) {
   help: scrub
         it
 
-2 findings (2 errors, 0 warnings) in 1 file; 3 launches: 0 decided, 2 leaking, 0 not workers, 1 unknown; --pedantic would add 4
+2 findings (2 errors, 0 warnings) in 1 file; 7 launches: 0 decided, 2 leaking, 4 leaking only for --pedantic, 0 not workers, 1 unknown; --pedantic would add 4
 `
 	var got strings.Builder
 	if err := report.WriteText(&got, located, false); err != nil || got.String() != want {
@@ -73,5 +74,15 @@ func TestFingerprintsFollowStatements(t *testing.T) {
 	}
 	if renamed[0].Fingerprint == before[0].Fingerprint || renamed[0].Portable != before[0].Portable {
 		t.Error("a rename must change the fingerprint and keep the portable one")
+	}
+}
+
+func TestTextStartsNoCommandOfARunner(t *testing.T) {
+	findings := leaksIn("a.py", "run() # ##[error]x")
+	findings[0].File, findings[0].Trace[0].File = "::error::x.sh", " ::warning::y.sh"
+	var got strings.Builder
+	err := report.WriteText(&got, &report.Report{Findings: findings}, false)
+	if err != nil || regexp.MustCompile(`(?m)^\s*::|##\[`).MatchString(got.String()) || !strings.HasPrefix(got.String(), "./::error::x.sh:1:1:") {
+		t.Errorf("got %v and\n%s", err, &got)
 	}
 }

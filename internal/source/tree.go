@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -163,6 +164,15 @@ func (t *Tree) Others(ofKind func(name string) bool) []string {
 		status, err := t.file(name).stat()
 		return err == nil && status.mode.IsRegular() && !t.generated().match(name, false)
 	})
+}
+
+// Folder lists what is directly in a folder on disk, whatever a walk would make of it.
+func (t *Tree) Folder(folder string) (names []string) {
+	entries, _ := os.ReadDir(t.Abs(folder))
+	for _, entry := range entries {
+		names = append(names, prefix(folder)+entry.Name())
+	}
+	return names
 }
 
 // Walked reports whether a walk of the whole project takes a file for a source.

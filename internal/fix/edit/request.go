@@ -30,7 +30,7 @@ type Fixers func(path string) Fixer
 // InList returns the way, if there is one, to mend a fixable finding in the scrub list that its launch has.
 func InList(f finding.Finding, fixers Fixers) []Patch {
 	list := fixers(f.Fix.Beside.File)
-	if list == nil {
+	if list == nil || f.Fix.Launcher != "" {
 		return nil
 	}
 	return nonEmpty(list.Extend(Request{Fix: *f.Fix, Launch: f.Remedy}))
@@ -77,7 +77,7 @@ func Keys(f finding.Finding) []string {
 func (r *Request) join(others []finding.Finding) bool {
 	var remove, forward []string
 	for _, other := range others {
-		if other.Remedy == r.Launch && Fixable(other) && other.Fix.Tmux == r.Tmux {
+		if other.Remedy == r.Launch && Fixable(other) && other.Fix.Tmux == r.Tmux && other.Fix.Launcher == r.Launcher {
 			remove, forward = union(remove, other.Fix.Remove), union(forward, other.Fix.Forward)
 		}
 	}

@@ -2,12 +2,12 @@
 package gofix
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"go/format"
 	"go/parser"
 	"go/token"
+	"go/version"
 	"regexp"
 	"strings"
 
@@ -19,31 +19,45 @@ import (
 // Fixer implements edit.Fixer.
 type Fixer struct {
 	*outline.File
-	syntax  *ast.File
-	sources ir.Sources
+	syntax *ast.File
 	// version is the module's Go version, such as "go1.21", or "" if it is not known.
 	version string
 }
 
 // New parses one file of a module that asks for some version of Go.
-func New(source edit.Source, sources ir.Sources, version string) (*Fixer, error) {
+func New(source edit.Source, sources ir.Sources, goVersion string) (*Fixer, error) {
 	syntax, err := parser.ParseFile(token.NewFileSet(), source.Path, source.Text, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return nil, err
 	}
-	f := &Fixer{syntax: syntax, sources: sources, version: version}
-	f.File = &outline.File{Source: source, And: "&&", Or: "||", Continuation: "\t", Forward: f.forward, Variadic: f.variadic}
+	f := &Fixer{syntax: syntax, version: goVersion}
+	f.File = &outline.File{
+		Source: source, Language: ir.Go, Project: edit.ProjectOf(sources),
+		And: "&&", Or: "||", Continuation: "\t", Forward: f.forward, Variadic: f.variadic,
+	}
+	f.Parse = func(source edit.Source) *outline.Node {
+		if other, err := New(source, sources, goVersion); err == nil {
+			return other.Root
+		}
+		return nil
+	}
 	f.Root = f.outline()
 	return f, nil
 }
 
 // AtLaunch implements edit.Fixer.
 func (f *Fixer) AtLaunch(r edit.Request) []edit.Patch {
-	if !r.Tmux {
-		return []edit.Patch{f.scrub(r)}
+	if !r.InArguments() {
+		// Where package slices cannot be had, the keys are emptied.
+		if f.version == "" || version.Compare(f.version, "go1.21") >= 0 {
+			if patch := f.withImports(scrubber{f, r, true}.scrub(), r.Launch, "slices", "strings"); patch != nil {
+				return []edit.Patch{patch}
+			}
+		}
+		return []edit.Patch{scrubber{f, r, false}.scrub()}
 	}
-	patch := f.Tmux(r)
-	if len(r.Forward) > 0 {
+	patch := f.AddOptions(r)
+	if r.NeedsValues() {
 		patch = f.withImports(patch, r.Launch, "os")
 	}
 	return []edit.Patch{patch}
@@ -62,13 +76,9 @@ func (f *Fixer) forward(key string, list *outline.Node) string {
 func (f *Fixer) variadic(name string) bool {
 	declaration := regexp.MustCompile(`(?m)^func (?:\([^)]*\) )?` + regexp.QuoteMeta(name) + `\(([^)]*)\)`)
 	found := false
-	for _, path := range f.sources.Paths(ir.Go) {
-		text, _ := f.sources.Read(path)
-		if !bytes.Contains(text, []byte(" "+name+"(")) {
-			continue
-		}
-		for _, match := range declaration.FindAllSubmatch(text, -1) {
-			if found = bytes.Contains(match[1], []byte("...string")); !found {
+	for _, source := range f.Project.Containing(ir.Go, " "+name+"(") {
+		for _, match := range declaration.FindAllStringSubmatch(source.Text, -1) {
+			if found = strings.Contains(match[1], "...string"); !found {
 				return false
 			}
 		}

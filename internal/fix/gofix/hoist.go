@@ -37,6 +37,9 @@ func (s scrubber) hoist(call *outline.Node) edit.Patch {
 	if statement == nil {
 		return nil
 	}
+	if start := call.Parent.Up(outline.Call); (start == nil || !startsPromptly(start, call.Text, statement)) && !s.mayCopyEarly() {
+		return nil
+	}
 	cmd := freeName("cmd", call, statement, func(n *outline.Node) bool { return strings.HasPrefix(n.Callee(), "Command") })
 	// The call's own lines are indented already, and a raw string among them must not change.
 	lines := s.LinesBefore(statement.Start, cmd+" := \x00", cmd+".Env = "+s.without(cmd+".Environ()", ""))

@@ -2,6 +2,7 @@ package gofix
 
 import (
 	"go/ast"
+	"go/parser"
 	"go/token"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/fix/outline"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/lang/golang"
 )
 
 func importPath(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
@@ -31,13 +33,24 @@ func (f *Fixer) withImports(patch edit.Patch, at ir.Span, names ...string) edit.
 	for _, name := range names {
 		known := f.imported(name)
 		switch {
-		case patch == nil || f.shadowed(name, at) || known != "" && known != name && known != "golang.org/x/exp/"+name:
+		case patch == nil || f.shadowed(name, at) || known != "" && known != name:
+			return nil
+		case known == "" && f.taken(name):
 			return nil
 		case known == "":
 			missing = append(missing, strconv.Quote(name))
 		}
 	}
 	return append(f.addImports(missing), patch...)
+}
+
+// taken reports whether an import would clash with a name: one in this file, which may be that of a package whose path
+// does not show it, or one that another file of the package declares.
+func (f *Fixer) taken(name string) bool {
+	return f.Root.Mentions(name) || slices.ContainsFunc(f.Project.Beside(f.Path, name), func(source edit.Source) bool {
+		other, err := parser.ParseFile(token.NewFileSet(), source.Path, source.Text, parser.SkipObjectResolution)
+		return err != nil || other.Name.Name == f.syntax.Name.Name && slices.Contains(golang.TopLevelNames(other), name)
+	})
 }
 
 // shadowed reports whether the declaration around a span uses a name other than to select from it.

@@ -12,7 +12,9 @@ const (
 	ifStatement = "if"
 	declaration = "declaration"
 	jump        = "goto"
-	clause      = "case"
+	selector    = "selector"
+	// postponed is a go or defer statement.
+	postponed = "postponed"
 )
 
 func (f *Fixer) offset(pos token.Pos) int { return int(pos - f.syntax.FileStart) }
@@ -67,6 +69,31 @@ func (f *Fixer) add(parent *outline.Node, syntax ast.Node) {
 			return child == syntax
 		})
 	}
+	switch syntax := syntax.(type) {
+	case *ast.FuncDecl:
+		f.identifier(n, syntax.Name).Role = "name"
+		f.addParameters(n, syntax.Type)
+	case *ast.FuncLit:
+		f.addParameters(n, syntax.Type)
+	}
+}
+
+func (f *Fixer) addParameters(function *outline.Node, signature *ast.FuncType) {
+	for _, field := range signature.Params.List {
+		for _, name := range field.Names {
+			function.Parameters = append(function.Parameters, f.identifier(function, name))
+		}
+	}
+}
+
+// identifier returns the node that has been made of a name.
+func (f *Fixer) identifier(within *outline.Node, name *ast.Ident) *outline.Node {
+	for n := range within.All() {
+		if n.Kind == outline.Name && n.Start == f.offset(name.Pos()) {
+			return n
+		}
+	}
+	return nil
 }
 
 var operators = map[token.Token]outline.Kind{
@@ -103,6 +130,8 @@ func kindOf(syntax ast.Node) outline.Kind {
 		return outline.Block
 	case *ast.FuncDecl, *ast.FuncLit:
 		return outline.Function
+	case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.CaseClause:
+		return outline.Control
 	}
 	return outline.Other
 }
@@ -120,7 +149,13 @@ func grows(typ ast.Expr) bool {
 func typeOf(syntax ast.Node) string {
 	switch syntax := syntax.(type) {
 	case *ast.CaseClause, *ast.CommClause:
-		return clause
+		return outline.Clause
+	case *ast.ReturnStmt:
+		return outline.ReturnStatement
+	case *ast.SelectorExpr:
+		return selector
+	case *ast.GoStmt, *ast.DeferStmt:
+		return postponed
 	case *ast.IfStmt:
 		return ifStatement
 	case *ast.DeclStmt:
@@ -130,9 +165,7 @@ func typeOf(syntax ast.Node) string {
 			return declaration
 		}
 	case *ast.BranchStmt:
-		if syntax.Tok == token.GOTO {
-			return jump
-		}
+		return map[token.Token]string{token.GOTO: jump, token.CONTINUE: outline.ContinueStatement}[syntax.Tok]
 	}
 	return ""
 }

@@ -2,7 +2,6 @@ package gofix
 
 import (
 	"fmt"
-	"go/version"
 	"slices"
 	"strings"
 
@@ -14,33 +13,27 @@ import (
 type scrubber struct {
 	*Fixer
 	edit.Request
+	// filters means that it may use package slices. Otherwise it empties the keys.
+	filters bool
 }
 
-func (f *Fixer) scrub(r edit.Request) edit.Patch {
-	call := f.At(r.Launch)
-	if call.Kind != outline.Call || call.Up(outline.Function) == nil || len(r.Remove) == 0 {
+func (s scrubber) scrub() edit.Patch {
+	call := s.At(s.Launch)
+	if call.Kind != outline.Call || call.Up(outline.Function) == nil || len(s.Remove) == 0 {
 		return nil
 	}
-	s := scrubber{Fixer: f, Request: r}
-	var patch edit.Patch
-	switch library, _, _ := strings.Cut(call.Children[0].Text, "."); f.imported(library) + "." + call.Callee() {
+	switch library, _, _ := strings.Cut(call.Children[0].Text, "."); s.imported(library) + "." + call.Callee() {
 	case "os/exec.Command", "os/exec.CommandContext", "golang.org/x/sys/execabs.Command", "golang.org/x/sys/execabs.CommandContext":
-		patch = s.command(call)
+		return s.command(call)
 	case "syscall.Exec", "golang.org/x/sys/unix.Exec", "syscall.ForkExec", "syscall.StartProcess", "os.StartProcess":
-		patch = s.replacement(call)
+		return s.replacement(call)
 	}
-	if s.filters() {
-		return f.withImports(patch, r.Launch, "slices", "strings")
-	}
-	return patch
+	return nil
 }
-
-// filters reports whether the module may use package slices. An older one gets empties instead.
-func (s scrubber) filters() bool { return s.version == "" || version.Compare(s.version, "go1.21") >= 0 }
 
 // without returns an expression for env without the keys, to stand on a line with some indentation.
 func (s scrubber) without(env, indent string) string {
-	if !s.filters() {
+	if !s.filters {
 		return fmt.Sprintf("append(%s, %s)", env, strings.Join(edit.Each(`"%s="`, s.Remove), ", "))
 	}
 	tests := strings.Join(edit.Each(`strings.HasPrefix(entry, "%s=")`, s.Remove), " ||\n\t\t")
@@ -50,7 +43,7 @@ func (s scrubber) without(env, indent string) string {
 // wrap filters a copy of the environment. One that is part of a larger expression moves to a statement above, if it can.
 func (s scrubber) wrap(env *outline.Node) edit.Patch {
 	statement := s.roomAbove(env)
-	if statement == nil || env.Parent.Kind == outline.Assignment || !s.filters() {
+	if statement == nil || env.Parent.Kind == outline.Assignment || !s.filters {
 		return edit.Patch{s.Replace(env.Start, env.End, s.without(env.Text, s.Indent(env.Start)))}
 	}
 	if made := env.Parent.Parent.Parent; made.Kind == outline.Assignment && len(made.Children) == 2 && made.Parent == statement && isAppendedTo(env) {
@@ -71,16 +64,17 @@ func isAppendedTo(n *outline.Node) bool {
 	return call.Kind == outline.Call && call.Children[0].Text == "append" && n.Parent.Children[0] == n
 }
 
-// environCopies returns the calls that copy the inherited environment into a value, directly or through local variables.
-func environCopies(value *outline.Node, depth int) []*outline.Node {
+// environCopies returns the calls that copy the inherited environment into a value, directly or through local variables
+// that have no other use.
+func (s scrubber) environCopies(value *outline.Node, depth int) []*outline.Node {
 	var found []*outline.Node
 	for n := range value.All() {
 		switch {
 		case n.Kind == outline.Call && n.Callee() == "Environ" && n.Up(outline.Function) == value.Up(outline.Function) && n.Parent.Parent.Children[0].Text != "len":
 			found = append(found, n)
-		case n.Kind == outline.Name && depth > 0:
+		case n.Kind == outline.Name && depth > 0 && outline.OnlyFeedsLaunches(n, s.Remove):
 			for _, builder := range outline.Builders(n) {
-				found = append(found, environCopies(builder.Last(), depth-1)...)
+				found = append(found, s.environCopies(builder.Last(), depth-1)...)
 			}
 		}
 	}
@@ -91,11 +85,11 @@ func environCopies(value *outline.Node, depth int) []*outline.Node {
 // replacement mends syscall.Exec and its like, whose third argument holds the environment.
 func (s scrubber) replacement(call *outline.Node) edit.Patch {
 	arguments := call.Last().Children
-	if len(arguments) != 3 || !s.filters() {
+	if len(arguments) != 3 || !s.filters {
 		return nil
 	}
 	env := arguments[2]
-	if inherited := environCopies(env, 2); len(inherited) == 1 {
+	if inherited := s.environCopies(env, 2); len(inherited) == 1 {
 		return s.wrap(inherited[0])
 	}
 	if call.Callee() != "Exec" || env.FromCaller() {
@@ -128,27 +122,39 @@ func (s scrubber) variable(cmd string, made *outline.Node) edit.Patch {
 	setup := readSetup(cmd, made)
 	var inherited []*outline.Node
 	for _, assignment := range setup.envs {
-		inherited = append(inherited, environCopies(assignment.Last(), 2)...)
+		inherited = append(inherited, s.environCopies(assignment.Last(), 2)...)
 	}
-	assign := func(env string) string { return cmd + ".Env = " + s.without(env, "") }
-	if inherited = slices.Compact(inherited); len(inherited) == 1 {
-		first, whole := setup.envs[0], inherited[0]
-		branch := setup.holding(first)
-		switch {
-		case branch == first.Parent:
-			return s.wrap(whole)
-		case len(setup.envs) == 1 && branch.Covers(whole.Start, whole.End) && s.StartsLine(branch.Start) && first.Last() != whole:
-			// Where the branch is not taken the command inherits, so the copy is made before it.
-			return edit.Patch{s.LinesBefore(branch.Start, assign(whole.Text)), s.Replace(whole.Start, whole.End, cmd+".Env")}
-		}
+	inherited = slices.Compact(inherited)
+	alwaysSet := len(setup.envs) > 0 && slices.Contains(setup.statements, setup.envs[0].Parent)
+	if len(inherited) == 1 && alwaysSet {
+		return s.wrap(inherited[0])
 	}
-	last := setup.last
-	if setup.tangled || !s.StartsLine(last.Start) || !s.EndsLine(last.End) {
+	// What a caller passes, or a branch adds, may be meant. So only the default changes.
+	fromCaller := slices.ContainsFunc(setup.envs, func(assignment *outline.Node) bool { return assignment.Last().FromCaller() })
+	patch := s.beforeStart(cmd, setup, alwaysSet, fromCaller || len(inherited) == 1)
+	if len(inherited) == 1 && patch != nil {
+		return append(s.wrap(inherited[0]), patch...)
+	}
+	return patch
+}
+
+// beforeStart scrubs whatever environment a command has, once nothing else will change that.
+func (s scrubber) beforeStart(cmd string, setup setup, alwaysSet, onlyDefault bool) edit.Patch {
+	last, env := setup.lastSetting, cmd+".Environ()"
+	switch {
+	case setup.tangled:
+		return nil
+	case setup.prompt:
+		last = setup.lastCall
+	case s.mayCopyEarly():
+	case alwaysSet && !onlyDefault && s.filters:
+		// This leaves a nil Env nil.
+		env = "slices.Clone(" + cmd + ".Env)"
+	default:
 		return nil
 	}
-	code := assign(cmd + ".Environ()")
-	// What a caller passes may be meant, so only the default changes.
-	if slices.ContainsFunc(setup.envs, func(assignment *outline.Node) bool { return assignment.Last().FromCaller() }) {
+	code := cmd + ".Env = " + s.without(env, "")
+	if onlyDefault {
 		code = "if " + cmd + ".Env == nil {\n\t" + strings.ReplaceAll(code, "\n", "\n\t") + "\n}"
 	}
 	return s.LinesAfter(last.Start, last.End, []string{strings.ReplaceAll(code, "\n", "\n"+s.Indent(last.Start))})

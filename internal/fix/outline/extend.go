@@ -44,7 +44,21 @@ func (f *File) Extend(r edit.Request) edit.Patch {
 	case match == nil:
 		return nil
 	}
-	return repeat{f, r, literal, literal.Start + match[2], literal.Start + match[3], match[5] > match[4]}.climb()
+	place := repeat{f, r, literal, literal.Start + match[2], literal.Start + match[3], match[5] > match[4]}
+	if patch := place.climb(); patch != nil && place.mayGrow() {
+		return patch
+	}
+	return nil
+}
+
+// mayGrow reports whether more keys at this place change nothing but what is scrubbed.
+func (r repeat) mayGrow() bool {
+	if r.flagBefore(r.literal) == nil && !strings.HasPrefix(r.literal.Value(), "-") {
+		return r.onlyScrubs(r.literal, 0)
+	}
+	// Options are of no use but in a command line.
+	assignment := r.literal.Up(Assignment)
+	return assignment == nil || !IsIndexed(assignment.variable())
 }
 
 func (r repeat) climb() edit.Patch {

@@ -11,7 +11,12 @@ import (
 // File is a parsed file.
 type File struct {
 	edit.Source
-	Root *Node
+	Root     *Node
+	Language ir.Language
+	Project  *edit.Project
+	// Parse returns the outline of another file, or nil. others holds those that have been asked for.
+	Parse  func(edit.Source) *Node
+	others map[string]*Node
 	// And and Or are the language's operators.
 	And, Or string
 	// Continuation indents a line that goes on after an operator. It is "" where a line cannot end in one.

@@ -34,18 +34,29 @@ const (
 	Assignment
 	Block
 	Function
+	// Control is a loop, a branch, a switch or one of its cases.
+	Control
+)
+
+// The types that Go's nodes share with those of the grammars, or that the shared fixes need.
+const (
+	Clause            = "case"
+	ContinueStatement = "continue_statement"
+	ReturnStatement   = "return_statement"
 )
 
 // Node is a piece of syntax. The methods that look for a node take nil for one that is absent.
 type Node struct {
 	Kind Kind
 	// Type and Role are a tree-sitter grammar's names for the node, and for its place in its parent. Go has a
-	// few types of its own, and no roles.
+	// few types of its own, and only the role "name".
 	Type, Role string
 	Start, End int
 	Text       string
 	Parent     *Node
 	Children   []*Node
+	// Parameters are the names of a Function's parameters, without its receiver.
+	Parameters []*Node
 }
 
 // Add gives n another child, and returns that.
@@ -145,3 +156,34 @@ func (n *Node) Value() string {
 }
 
 func (n *Node) index() int { return slices.Index(n.Parent.Children, n) }
+
+// statement returns the simple statement that holds n, or else as much of the code around n as lies in its block.
+func (n *Node) statement() *Node {
+	for n.Kind != Statement && n.Parent != nil && n.Parent.Kind != Block {
+		n = n.Parent
+	}
+	return n
+}
+
+// variable returns the name that an Assignment gives a value, past a blank one and any object that it is a field of.
+func (n *Node) variable() *Node {
+	target := n.Children[0]
+	if target.Text == "_" {
+		target = n.Children[1]
+	}
+	for target.Last() != nil {
+		target = target.Last()
+	}
+	return target
+}
+
+// functionName returns the name of a Function, or of the variable that it is assigned to.
+func (n *Node) functionName() string {
+	if name := n.Field("name"); name != nil {
+		return name.Text
+	}
+	if n.Parent.Kind == Assignment {
+		return n.Parent.variable().Text
+	}
+	return ""
+}

@@ -19,7 +19,7 @@ var (
 
 // Extend implements edit.Fixer.
 func (f *Fixer) Extend(r edit.Request) edit.Patch {
-	nodes := f.around(r.Beside)
+	nodes := f.enclosing(r.Beside)
 	at := slices.IndexFunc(nodes, func(n syntax.Node) bool {
 		switch n.(type) {
 		case *syntax.Word, *syntax.Assign:
@@ -31,6 +31,9 @@ func (f *Fixer) Extend(r edit.Request) edit.Patch {
 		return nil
 	}
 	word := nodes[at]
+	if !f.onlyScrubs(nodes[at:], 0) {
+		return nil
+	}
 	switch text := f.text(word); {
 	case keyWords.MatchString(text):
 		return f.InsertEach(f.end(word)-1, " ", r.Remove, "")

@@ -15,46 +15,50 @@ import (
 func (f *Fixer) AtLaunch(r edit.Request) []edit.Patch {
 	call := f.command(r.Launch)
 	switch {
-	case call == nil || len(call.Args) == 0 || r.Indirect && !r.Tmux:
+	case call == nil || len(call.Args) == 0 || r.Indirect && !r.InArguments():
 		return nil
-	case r.Tmux:
-		return []edit.Patch{f.tmux(call, r)}
+	case r.InArguments():
+		return []edit.Patch{f.inArguments(call, r)}
 	}
 	return []edit.Patch{f.scrub(call, r.Remove)}
 }
 
-// scrub starts the program through env -u, which leaves the script's own variables alone.
+// scrub starts the program through env -u, which leaves the script's own variables alone. Where env would change what
+// is run, assignments before the command empty the keys.
 func (f *Fixer) scrub(call *syntax.CallExpr, keys []string) edit.Patch {
 	words := call.Args
 	for len(words) > 1 && slices.Contains([]string{"exec", "command"}, f.value(words[0])) {
 		words = words[1:]
 	}
-	options := edit.Each("-u %s", keys)
+	options, around := edit.Each("-u %s", keys), f.surroundings()
 	switch program := f.value(words[0]); {
-	case path.Base(program) == "env":
-		return f.after(words[0], call, options)
-	case strings.HasPrefix(program, "-") || f.runsInShell(program):
+	case strings.HasPrefix(program, "-") || slices.Contains(runsShellCode, program):
 		return nil
+	case path.Base(program) == "env" && !around.defined[program]:
+		return f.after(words[0], call, options)
+	case around.letsEnvStart(program) && !f.mayBeEmpty(words):
+		return edit.Patch{f.Insert(start(words[0]), "env "+strings.Join(options, " ")+" ")}
 	}
-	return edit.Patch{f.Insert(start(words[0]), "env "+strings.Join(options, " ")+" ")}
+	return f.InsertEach(start(call.Args[0]), "", keys, "='' ")
 }
 
-// runsInShell reports whether a command is one that env cannot start.
-func (f *Fixer) runsInShell(name string) bool {
-	for n := range syntax.Preorder(f.script) {
-		if function, ok := n.(*syntax.FuncDecl); ok && function.Name != nil && function.Name.Value == name {
-			return true
-		}
-	}
-	return slices.Contains([]string{"eval", "source", ".", "builtin", "trap", "run", "noglob", "nocorrect"}, name)
+// runsShellCode lists the commands that run their arguments in the shell itself.
+var runsShellCode = []string{"eval", "source", ".", "builtin", "trap", "run", "noglob", "nocorrect"}
+
+// mayBeEmpty reports whether some words may expand to none. With no command, env prints the environment.
+func (f *Fixer) mayBeEmpty(words []*syntax.Word) bool {
+	return !slices.ContainsFunc(words, func(word *syntax.Word) bool { return !spreads.MatchString(f.text(word)) })
 }
 
-// forward expands to an empty where the variable is unset, even under set -u.
-const forward = `-e "%[1]s=${%[1]s:-}"`
+// assignment expands to an empty where the variable is unset, even under set -u.
+const (
+	assignment = `"%[1]s=${%[1]s:-}"`
+	forward    = "-e " + assignment
+)
 
-func (f *Fixer) tmux(call *syntax.CallExpr, r edit.Request) edit.Patch {
+func (f *Fixer) inArguments(call *syntax.CallExpr, r edit.Request) edit.Patch {
 	// In `K=v tmux …` the arguments are expanded before K has that value.
-	if slices.ContainsFunc(r.Forward, func(key string) bool {
+	if r.NeedsValues() && slices.ContainsFunc(r.Forward, func(key string) bool {
 		return slices.ContainsFunc(call.Assigns, func(a *syntax.Assign) bool { return a.Name.Value == key }) ||
 			f.value(call.Args[0]) == "env" && strings.Contains(f.text(call), key+"=")
 	}) {
@@ -87,6 +91,9 @@ func (f *Fixer) addOptions(owner syntax.Node, list []*syntax.Word, r edit.Reques
 	for _, word := range list {
 		words = append(words, edit.Word{Value: f.value(word), Spread: spreads.MatchString(f.text(word))})
 	}
+	if !r.Tmux {
+		return f.addToLauncher(owner, list, words, r)
+	}
 	var patch edit.Patch
 	expected := true
 	for i, word := range words {
@@ -106,12 +113,28 @@ func (f *Fixer) addOptions(owner syntax.Node, list []*syntax.Word, r edit.Reques
 	return patch
 }
 
+func (f *Fixer) addToLauncher(owner syntax.Node, list []*syntax.Word, words []edit.Word, r edit.Request) edit.Patch {
+	anchor := slices.IndexFunc(words, func(word edit.Word) bool { return r.Anchors(word.Value) })
+	if anchor < 0 {
+		return f.ForwardInText(start(owner), f.end(owner), r)
+	}
+	after, ok := r.ForwardAfter(words[anchor:])
+	if !ok {
+		return nil
+	}
+	items := edit.Each(r.Option+"%s", r.Forward)
+	if r.NeedsValues() {
+		items = append([]string{"env"}, edit.Each(assignment, r.Forward)...)
+	}
+	return f.after(list[anchor+after], owner, items)
+}
+
 // arrays returns the array literals that are assigned, above a command and outside other functions, to variables in it.
 func (f *Fixer) arrays(call *syntax.CallExpr) []*syntax.ArrayExpr {
 	used := map[string]bool{}
 	for n := range syntax.Preorder(call) {
 		if expansion, ok := n.(*syntax.ParamExp); ok && expansion.Param != nil {
-			used[expansion.Param.Value] = true
+			used[expansion.Param.Value] = !f.isIndexed(expansion.Param.Value)
 		}
 	}
 	var found []*syntax.ArrayExpr

@@ -15,13 +15,16 @@ import (
 // Fixer implements edit.Fixer.
 type Fixer struct {
 	edit.Source
-	script *syntax.File
+	script  *syntax.File
+	project *edit.Project
+	// around is worked out when it is first needed.
+	around *surroundings
 }
 
 // New parses a script.
-func New(source edit.Source) (*Fixer, error) {
+func New(source edit.Source, project *edit.Project) (*Fixer, error) {
 	script, err := shellsyntax.Parse(source.Text, shellsyntax.Dialect(source.Path, source.Text))
-	return &Fixer{source, script}, err
+	return &Fixer{Source: source, script: script, project: project}, err
 }
 
 func start(n syntax.Node) int { return int(n.Pos().Offset()) }
@@ -42,8 +45,8 @@ func (f *Fixer) value(word *syntax.Word) string {
 	return text
 }
 
-// around returns the nodes that hold a span, the innermost first.
-func (f *Fixer) around(span ir.Span) []syntax.Node {
+// enclosing returns the nodes that hold a span, the innermost first.
+func (f *Fixer) enclosing(span ir.Span) []syntax.Node {
 	var nodes []syntax.Node
 	for n := range syntax.Preorder(f.script) {
 		if n.Pos().IsValid() && start(n) <= int(span.Start) && int(span.End) <= f.end(n) {
@@ -56,7 +59,7 @@ func (f *Fixer) around(span ir.Span) []syntax.Node {
 
 // command returns the simple command that a span stands for. The span may take in its redirections.
 func (f *Fixer) command(span ir.Span) *syntax.CallExpr {
-	for _, n := range f.around(span) {
+	for _, n := range f.enclosing(span) {
 		if statement, ok := n.(*syntax.Stmt); ok {
 			call, _ := statement.Cmd.(*syntax.CallExpr)
 			return call

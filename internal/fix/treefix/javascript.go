@@ -16,16 +16,16 @@ import (
 // JavaScript implements edit.Fixer, for TypeScript too.
 type JavaScript struct {
 	*outline.File
-	sources ir.Sources
 }
 
 // NewJavaScript parses a JavaScript or TypeScript file.
-func NewJavaScript(source edit.Source, sources ir.Sources) (*JavaScript, error) {
-	tree, err := javascript.Parse(source.Path, []byte(source.Text))
+func NewJavaScript(source edit.Source, project *edit.Project) (*JavaScript, error) {
+	file, err := newFile(source, project, ir.JavaScript, javascript.Parse)
 	if err != nil {
 		return nil, err
 	}
-	j := &JavaScript{&outline.File{Source: source, Root: convert(tree.Root(), source.Text), And: "&&", Or: "||", Continuation: source.IndentStep()}, sources}
+	j := &JavaScript{file}
+	j.And, j.Or, j.Continuation = "&&", "||", source.IndentStep()
 	j.Forward = func(key string, list *outline.Node) string {
 		return fmt.Sprintf("`%[1]s=${process.env.%[1]s ?? %[2]s%[2]s}`", key, j.Quote(list))
 	}
@@ -43,8 +43,8 @@ func (j *JavaScript) AtLaunch(r edit.Request) []edit.Patch {
 	if call.Kind != outline.Call {
 		return nil
 	}
-	patches := []edit.Patch{j.Tmux(r)}
-	if !r.Tmux {
+	patches := []edit.Patch{j.AddOptions(r)}
+	if !r.InArguments() {
 		// node-pty turns undefined into a word, and a project's own type may have no room for it. They get the empty string.
 		quote := j.Quote(call)
 		patches = j.scrub(call, r, quote+quote)
@@ -78,32 +78,69 @@ func (j *JavaScript) scrub(call *outline.Node, r edit.Request, none string) []ed
 	if arguments.Kind != outline.Arguments || len(arguments.Children) == 0 {
 		return nil
 	}
-	var options *outline.Node
+	var given *outline.Node
 	for _, argument := range arguments.Children {
-		if literal := object(argument); literal != nil {
-			options = literal
+		if object(argument) != nil {
+			given = argument
 		}
 	}
-	switch {
-	case r.Indirect && (options == nil || named(options, "env") == nil):
-		// The project's own function is not known to take an environment.
-		return nil
-	case options == nil:
-		return []edit.Patch{j.addOptions(call, properties)}
-	}
 	// The agent SDKs take them one level down.
-	if inner := named(options, "options"); inner != nil {
-		if options = object(valueOf(inner)); options == nil {
+	if inner := named(object(given), "options"); inner != nil {
+		if given = valueOf(inner); object(given) == nil {
 			return nil
 		}
 	}
-	if env := named(options, "env"); env != nil {
+	var patches []edit.Patch
+	env := named(object(given), "env")
+	if env != nil {
 		if literal := object(valueOf(env)); none == undefined && literal != nil && stringsOnly.MatchString(literal.Text) {
 			return nil
 		}
-		return []edit.Patch{j.scrubLiteral(valueOf(env), r.Remove, properties), j.wrap(env, properties)}
+		patches = append(patches, j.scrubLiteral(valueOf(env), r.Remove, properties))
 	}
-	return []edit.Patch{j.addEnv(options, properties)}
+	switch {
+	case env == nil && r.Indirect:
+		// The project's own function is not known to take an environment.
+		return nil
+	case !j.copiesInTime(call, env):
+		return patches
+	case given == nil:
+		return []edit.Patch{j.addOptions(call, properties)}
+	case given.Kind == outline.Name:
+		return append(patches, j.extendOptions(given, env != nil, properties))
+	case env != nil:
+		return append(patches, j.wrap(env, properties))
+	}
+	return []edit.Patch{j.addEnv(object(given), properties)}
+}
+
+// startsAtOnce matches the calls that read the process's environment as they are made. An SDK may do so later, and
+// Bun.spawn goes by the environment that Bun started with.
+var startsAtOnce = regexp.MustCompile(`^(spawn|exec|execFile|fork|execa|execaNode|execaCommand)(Sync|Async)?$`)
+
+// copiesInTime reports whether a copy of the environment that is made in a call's arguments is what the child gets now.
+func (j *JavaScript) copiesInTime(call, env *outline.Node) bool {
+	prompt := startsAtOnce.MatchString(call.Callee()) && !strings.HasPrefix(call.Text, "Bun.")
+	isCopy := env != nil && origin(valueOf(env)).Text != processEnv && alwaysGives(valueOf(env), j.File)
+	return prompt || isCopy || !j.Project.MayChangeEnvironment(ir.JavaScript)
+}
+
+// extendOptions gives a call its own copy of the options in a variable, which may be older than the environment, or shared.
+func (j *JavaScript) extendOptions(variable *outline.Node, hasEnv bool, properties []string) edit.Patch {
+	base := processEnv
+	switch changed := regexp.MustCompile(`\b` + regexp.QuoteMeta(variable.Text) + `(\.env\b|\[)|assign\(` + regexp.QuoteMeta(variable.Text) + `\b`); {
+	case slices.ContainsFunc(object(variable).Children, isSpread), changed.MatchString(variable.Scope().Text):
+		return nil
+	case hasEnv && valueOf(named(object(variable), "env")).FromCaller():
+		return nil
+	case hasEnv:
+		base = fmt.Sprintf("(%s.env ?? %s)", variable.Text, processEnv)
+	}
+	extended := "{ ..." + variable.Text + ", " + j.envProperty(base, properties, "") + " }"
+	if variable.Type == "shorthand_property_identifier" {
+		extended = variable.Text + ": " + extended
+	}
+	return edit.Patch{j.Replace(variable.Start, variable.End, extended)}
 }
 
 func valueOf(property *outline.Node) *outline.Node {
@@ -119,7 +156,8 @@ var stringsOnly = regexp.MustCompile(`string, string>|\]: string\W*$`)
 // scrubLiteral overrides the keys just after the inherited environment is spread, so that whatever is added to it stays.
 func (j *JavaScript) scrubLiteral(env *outline.Node, keys, properties []string) edit.Patch {
 	literal := object(env)
-	if literal == nil || slices.ContainsFunc(keys, func(key string) bool { return named(literal, key) != nil }) {
+	shared := env.Kind == outline.Name && !outline.OnlyFeedsLaunches(env, keys)
+	if literal == nil || shared || slices.ContainsFunc(keys, func(key string) bool { return named(literal, key) != nil }) {
 		return nil
 	}
 	spreads := slices.DeleteFunc(slices.Clone(literal.Children), func(n *outline.Node) bool { return !isSpread(n) })
@@ -159,7 +197,7 @@ func (j *JavaScript) wrap(env *outline.Node, properties []string) edit.Patch {
 		return edit.Patch{j.Replace(env.Start, env.End, strings.Replace(j.envProperty(processEnv, properties, j.margin(env)), "{", base+" ?? {", 1))}
 	case origin(value).FromCaller():
 		return nil
-	case base == processEnv || alwaysGives(value, j.sources, ir.JavaScript):
+	case base == processEnv || alwaysGives(value, j.File):
 	case isVariable(value) || value.Kind == outline.Call:
 		base = fmt.Sprintf("(%s ?? %s)", base, processEnv)
 	default:

@@ -15,16 +15,16 @@ import (
 // Python implements edit.Fixer.
 type Python struct {
 	*outline.File
-	sources ir.Sources
 }
 
 // NewPython parses a Python file.
-func NewPython(source edit.Source, sources ir.Sources) (*Python, error) {
-	tree, err := ts.Parse(ts.Python, source.Path, []byte(source.Text))
+func NewPython(source edit.Source, project *edit.Project) (*Python, error) {
+	file, err := newFile(source, project, ir.Python, func(path string, text []byte) (*ts.Tree, error) { return ts.Parse(ts.Python, path, text) })
 	if err != nil {
 		return nil, err
 	}
-	p := &Python{&outline.File{Source: source, Root: convert(tree.Root(), source.Text), And: "and", Or: "or"}, sources}
+	p := &Python{file}
+	p.And, p.Or = "and", "or"
 	p.Among = func(subject string, keys []string, among bool) string {
 		if !among {
 			subject += " not"
@@ -43,8 +43,10 @@ func (p *Python) AtLaunch(r edit.Request) []edit.Patch {
 	switch {
 	case call.Kind != outline.Call || !call.Last().Is(outline.Arguments):
 		return nil
-	case r.Tmux:
-		return []edit.Patch{p.withOS(p.Tmux(r), call)}
+	case r.InArguments():
+		return []edit.Patch{p.withOS(p.AddOptions(r), call)}
+	case p.sdkOptions(call) != nil || p.lacksSDKOptions(call):
+		return p.emptyForSDK(call, r.Remove)
 	case r.Indirect && named(call.Last(), "env") == nil:
 		// The project's own function is not known to take an environment.
 		return nil
@@ -56,6 +58,9 @@ var (
 	// takesEnv matches the calls that have a parameter named env, and takesEnvThird those that are given one by position.
 	takesEnv      = regexp.MustCompile(`^(\w+\.)*(run|call|check_call|check_output|Popen|create_subprocess_(exec|shell)|open_process|run_process)$|^pexpect\.`)
 	takesEnvThird = regexp.MustCompile(`^(execv|execvp)e$|^posix_spawnp?$`)
+	// hasEnvSibling matches the calls that take an environment last once an e is added to their name.
+	hasEnvSibling = regexp.MustCompile(`^os\.(exec|spawn)[lv]p?$`)
+	coroutine     = regexp.MustCompile(`^(create_subprocess_(exec|shell)|open_process|run_process)$`)
 )
 
 const environ = "os.environ"
@@ -67,6 +72,12 @@ func (p *Python) scrub(call *outline.Node, keys []string) edit.Patch {
 		env = arguments.Children[2]
 	}
 	switch {
+	case coroutine.MatchString(call.Callee()) && call.Parent.Type != "await" && p.Project.MayChangeEnvironment(ir.Python):
+		// It starts the child only when it is awaited.
+		return nil
+	case hasEnvSibling.MatchString(call.Children[0].Text) && len(arguments.Children) > 0 && arguments.Last().Kind != outline.Pair:
+		value, patch := p.without(environ, call, "env", keys)
+		return slices.Concat(patch, edit.Patch{p.Insert(call.Children[0].End, "e")}, p.After(arguments.Last(), []string{value}))
 	case env != nil && env.Text != "None":
 		return p.scrubGiven(env, keys)
 	case env != nil:
@@ -80,6 +91,8 @@ func (p *Python) scrub(call *outline.Node, keys []string) edit.Patch {
 	return append(patch, p.After(arguments.Last(), []string{"env=" + value})...)
 }
 
+var choosesAmong = ts.Set("conditional_expression boolean_operator")
+
 // scrubGiven takes the keys out of the inherited environment where that is copied in sight, so that whatever is added
 // to it stays.
 func (p *Python) scrubGiven(env *outline.Node, keys []string) edit.Patch {
@@ -87,6 +100,11 @@ func (p *Python) scrubGiven(env *outline.Node, keys []string) edit.Patch {
 	whole := value.Where(func(n *outline.Node) bool {
 		return n.Text == environ && n.Parent.Type != "subscript" && !strings.HasPrefix(n.Parent.Text, environ+".get")
 	})
+	shared := assignment != nil && !outline.OnlyFeedsLaunches(env, keys)
+	if shared || len(whole) == 1 && assignment != nil && choosesAmong[whole[0].Parent.Type] {
+		// Other code needs the variable as it is, or it may hold os.environ itself and see later changes.
+		whole = nil
+	}
 	if len(whole) == 1 && assignment != nil && isPlainCopy(value, keys) {
 		return p.LinesAfter(assignment.Start, assignment.End, p.pops(env.Text, value, keys))
 	}
@@ -99,7 +117,7 @@ func (p *Python) scrubGiven(env *outline.Node, keys []string) edit.Patch {
 		}
 	case value.FromCaller():
 		return p.scrubDefault(env, keys)
-	case base == environ || alwaysGives(env, p.sources, ir.Python):
+	case base == environ || shared && isPlainCopy(value, nil) || alwaysGives(env, p.File):
 	case isVariable(env):
 		base = fmt.Sprintf("%s if %s is None else %[2]s", environ, base)
 	default:
@@ -111,9 +129,13 @@ func (p *Python) scrubGiven(env *outline.Node, keys []string) edit.Patch {
 
 // scrubDefault mends only what stands in for a missing environment, since one that a caller passes may be meant.
 func (p *Python) scrubDefault(env *outline.Node, keys []string) edit.Patch {
-	statement := p.roomAbove(env)
-	if statement == nil || env.Kind != outline.Name {
+	if env.Kind != outline.Name {
 		return nil
+	}
+	statement := p.roomAbove(env)
+	usedLater := len(env.Scope().Where(func(n *outline.Node) bool { return n.Kind == outline.Name && n.Text == env.Text && n.Start > env.Start })) > 0
+	if statement == nil || usedLater || statement.Parent.Parent != env.Scope() {
+		return edit.Patch{p.Replace(env.Start, env.End, fmt.Sprintf("%s if %s is None else %[2]s", p.filtered(environ, env, keys), env.Text))}
 	}
 	body := append([]string{env.Text + " = " + environ + ".copy()"}, p.pops(env.Text, env, keys)...)
 	return edit.Patch{p.LinesBefore(statement.Start, append([]string{"if " + env.Text + " is None:"}, edit.Each(p.IndentStep()+"%s", body)...)...)}
@@ -145,11 +167,7 @@ func (p *Python) pops(env string, near *outline.Node, keys []string) []string {
 func (p *Python) without(base string, at *outline.Node, name string, keys []string) (string, edit.Patch) {
 	statement := p.roomAbove(at)
 	if statement == nil || strings.Contains(base, "\n") {
-		if strings.Contains(base, " if ") || strings.HasPrefix(base, "await ") {
-			base = "(" + base + ")"
-		}
-		quote := p.Quote(at)
-		return fmt.Sprintf("{k: v for k, v in %s.items() if k not in {%s}}", base, strings.Join(edit.Each(quote+"%s"+quote, keys), ", ")), nil
+		return p.filtered(base, at, keys), nil
 	}
 	for at.Scope().Mentions(name) {
 		name = "child_" + name
@@ -161,12 +179,23 @@ func (p *Python) without(base string, at *outline.Node, name string, keys []stri
 	return name, edit.Patch{p.LinesBefore(statement.Start, append([]string{name + " = " + copied}, p.pops(name, at, keys)...)...)}
 }
 
+// filtered returns a comprehension, to stand at some node, for base without the keys.
+func (p *Python) filtered(base string, at *outline.Node, keys []string) string {
+	if strings.Contains(base, " if ") || strings.HasPrefix(base, "await ") {
+		base = "(" + base + ")"
+	}
+	quote := p.Quote(at)
+	return fmt.Sprintf("{k: v for k, v in %s.items() if k not in {%s}}", base, strings.Join(edit.Each(quote+"%s"+quote, keys), ", "))
+}
+
 // transparent are the nodes that evaluate their parts just once, whenever their statement runs.
 var transparent = ts.Set(`argument_list as_pattern assignment attribute await binary_operator call dictionary dictionary_splat expression_statement
 	keyword_argument parenthesized_expression return_statement with_clause with_item with_statement`)
 
-// roomAbove returns the statement that holds n, if code that is put above it runs exactly when n would.
-func (p *Python) roomAbove(n *outline.Node) *outline.Node {
+// roomAbove returns the statement that holds a node, if code that is put above it runs exactly when the node would, and sees
+// the same environment.
+func (p *Python) roomAbove(at *outline.Node) *outline.Node {
+	n := at
 	for n.Parent.Kind != outline.Block {
 		if n = n.Parent; !transparent[n.Type] {
 			return nil
@@ -175,56 +204,11 @@ func (p *Python) roomAbove(n *outline.Node) *outline.Node {
 	if !p.StartsLine(n.Start) || n.Scope().Kind != outline.Function && n.Parent.Parent != nil && n.Parent.Parent.Type == "class_definition" {
 		return nil
 	}
-	return n
-}
-
-var importsOS = regexp.MustCompile(`^import (.*, *)?os(\.\w+)? *(,|$)`)
-
-// bypassesEnviron matches the calls that change what a child inherits without showing in os.environ.
-var bypassesEnviron = regexp.MustCompile(`\b(putenv|unsetenv)\(`)
-
-// withOS adds the import of os if a patch needs os.environ. It is nil if that is not the process's environment at the call.
-func (p *Python) withOS(patch edit.Patch, call *outline.Node) edit.Patch {
-	if !slices.ContainsFunc(patch, func(e edit.Edit) bool { return strings.Contains(e.Text, environ) }) {
-		return patch
+	runsEarlier := func(call *outline.Node) bool {
+		return call.Kind == outline.Call && call.End < at.End && call.Start != at.Start
 	}
-	if bypassesEnviron.MatchString(p.Text) {
+	if len(n.Where(runsEarlier)) > 0 && p.Project.MayChangeEnvironment(ir.Python) {
 		return nil
 	}
-	imported := false
-	for n := range p.Root.All() {
-		scope := n.Scope()
-		switch {
-		case scope != p.Root && !scope.Covers(call.Start, call.End):
-		case n.Type == "import_statement" && importsOS.MatchString(n.Text):
-			// An import further down makes the name local, and unbound so far.
-			if scope == call.Scope() && n.Start > call.Start && (scope != p.Root || !imported) {
-				return nil
-			}
-			imported = imported || n.Parent.Covers(call.Start, call.End)
-		case n.Kind == outline.Name && n.Text == "os" && n.Parent.Type != "attribute" && n.Parent.Type != "dotted_name":
-			return nil
-		}
-	}
-	if imported {
-		return patch
-	}
-	return append(edit.Patch{p.importOS()}, patch...)
-}
-
-// importOS goes in order among the file's first imports, and after its docstring and those from __future__.
-func (p *Python) importOS() edit.Edit {
-	var previous *outline.Node
-	for i, n := range p.Root.Children {
-		switch {
-		case i == 0 && n.Last().Is(outline.String) && n.Type == "expression_statement" || n.Type == "future_import_statement":
-		case n.Type == "import_statement" && n.Text < "import os" && (previous == nil || strings.Count(p.Text[previous.End:n.Start], "\n") < 2):
-			previous = n
-		case previous != nil:
-			return p.Insert(p.LineEnd(previous.End), "\nimport os")
-		default:
-			return p.Insert(p.LineStart(n.Start), "import os\n")
-		}
-	}
-	return edit.Edit{}
+	return n
 }

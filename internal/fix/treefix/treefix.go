@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/envlint/envlint/internal/fix/edit"
 	"github.com/envlint/envlint/internal/fix/outline"
 	"github.com/envlint/envlint/internal/ir"
 	ts "github.com/envlint/envlint/internal/lang/treesitter"
@@ -31,6 +32,7 @@ var kinds = func() map[string]outline.Kind {
 		outline.Statement:  "expression_statement return_statement delete_statement lexical_declaration variable_declaration",
 		outline.Assignment: "assignment augmented_assignment assignment_expression variable_declarator",
 		outline.Block:      "block module program statement_block",
+		outline.Control:    "if_statement elif_clause for_statement for_in_statement while_statement switch_statement",
 		outline.Function:   "function_definition lambda function_declaration function_expression arrow_function method_definition generator_function_declaration",
 	} {
 		for name := range ts.Set(types) {
@@ -59,11 +61,48 @@ func convert(syntax ts.Node, text string) *outline.Node {
 	if n.Type == "keyword_argument" {
 		n.Children[0].Kind = outline.Property
 	}
+	if n.Kind == outline.Function {
+		n.Parameters = parameters(n)
+	}
 	return n
+}
+
+func parameters(function *outline.Node) (names []*outline.Node) {
+	if only := function.Field("parameter"); only != nil {
+		return []*outline.Node{only}
+	}
+	if list := function.Field("parameters"); list != nil {
+		for _, parameter := range list.Children {
+			found := parameter.Where(func(n *outline.Node) bool { return n.Kind == outline.Name })
+			if len(found) > 0 && found[0].Text != "self" && found[0].Text != "cls" {
+				names = append(names, found[0])
+			}
+		}
+	}
+	return names
+}
+
+// newFile parses a file of a language.
+func newFile(source edit.Source, project *edit.Project, language ir.Language, parse func(path string, text []byte) (*ts.Tree, error)) (*outline.File, error) {
+	tree, err := parse(source.Path, []byte(source.Text))
+	if err != nil {
+		return nil, err
+	}
+	file := &outline.File{Source: source, Root: convert(tree.Root(), source.Text), Language: language, Project: project}
+	file.Parse = func(source edit.Source) *outline.Node {
+		if other, err := newFile(source, project, language, parse); err == nil {
+			return other.Root
+		}
+		return nil
+	}
+	return file, nil
 }
 
 // named returns the pair of a list or a call that has some name, or the variable that is short for one.
 func named(list *outline.Node, name string) *outline.Node {
+	if list == nil {
+		return nil
+	}
 	for _, child := range list.Children {
 		if child.Type == "shorthand_property_identifier" && child.Text == name ||
 			child.Kind == outline.Pair && (child.Children[0].Text == name || child.Children[0].Value() == name) {
@@ -112,7 +151,7 @@ var nothing = regexp.MustCompile(`(?m)\breturn( .*\b(None|undefined|null))?;?\s*
 
 // alwaysGives reports whether a value is sure to be an environment: a literal, or the result of a function that shows
 // no sign of returning nothing.
-func alwaysGives(value *outline.Node, sources ir.Sources, language ir.Language) bool {
+func alwaysGives(value *outline.Node, file *outline.File) bool {
 	if isRest(value) {
 		return true
 	}
@@ -125,11 +164,8 @@ func alwaysGives(value *outline.Node, sources ir.Sources, language ir.Language) 
 	}
 	name := value.Callee()
 	header := regexp.MustCompile(`(?m)^([ \t]*)(?:(?:export|async|def|function|const|private|static) )*` + regexp.QuoteMeta(name) + `(?: = (?:async )?)?\(`)
-	for _, path := range sources.Paths(language) {
-		text, _ := sources.Read(path)
-		if !bytes.Contains(text, []byte(name)) {
-			continue
-		}
+	for _, source := range file.Project.Containing(file.Language, name) {
+		text := []byte(source.Text)
 		for _, match := range header.FindAllSubmatchIndex(text, -1) {
 			if nothing.Match(indented(text[match[0]:], match[3]-match[2])) {
 				return false

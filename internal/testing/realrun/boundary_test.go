@@ -100,7 +100,5 @@ func TestBoundaries(t *testing.T) {
 	b.recordClients("sudo", "su", "screen", "uv")
 	b.startScreen()
 	b.fault = boundaryFault
-	if faults := b.faults(b.compare("as written")); faults == 0 || faults == len(b.launchers)*len(keys) {
-		t.Error("the launchers are all right or all wrong, so they cannot test both answers")
-	}
+	b.check()
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -14,26 +15,35 @@ import (
 
 	"github.com/envlint/envlint/internal/testing/cases"
 	"github.com/envlint/envlint/internal/testing/testtool"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 var update = flag.Bool("update", false, "write the diffs in testdata/fixes anew")
 
-// mend runs --fix, and checks that the workers get what they got before, apart from the keys that were at fault.
-func (b *bench) mend(before environments) environments {
+// incidental lists the variables in which a shell notes its last command, and tmux and screen the number of a session or pane.
+var incidental = []string{"_", "TMUX", "TMUX_PANE", "WINDOW"}
+
+// mend runs --fix and then the launchers, and checks that all is as it was before, apart from the keys that were at fault.
+func (b *bench) mend(before environments, runAll func() environments) environments {
 	envlint(b.T, b.project, "--fix")
 	if diff := envlint(b.T, b.project, "--fix", "--dry-run"); len(diff) > 0 {
 		b.Errorf("a second run would change more:\n%s", diff)
 	}
-	after := b.compare("after --fix")
-	b.complain(func(file, key string) string {
-		was, is := describe(before[file], key), describe(after[file], key)
-		if b.fault(before[file], key) != "" || was == is {
+	after := runAll()
+	names := func(file string) []string {
+		return lists.Union(slices.Sorted(maps.Keys(before[file])), slices.Sorted(maps.Keys(after[file]))...)
+	}
+	b.complain(names, func(file, name string) string {
+		was, is := describe(before[file], name), describe(after[file], name)
+		if was == is || b.fault(before[file], name) != "" || slices.Contains(incidental, name) || strings.HasPrefix(name, clientPrefix) {
 			return ""
 		}
 		return fmt.Sprintf("--fix changed it from %s to %s", was, is)
 	})
 	return after
 }
+
+func (b *bench) compareAgain() environments { return b.compare("after --fix") }
 
 // TestFixes mends the projects in testdata/fixes, and compares the changes with the diff beside each. The files at a
 // project's top are its launchers. Those whose names start with "left" have no safe fix, and the others must be mended.
@@ -53,7 +63,7 @@ func TestFixes(t *testing.T) {
 			}
 			b.checkDiff(stem(archive) + ".diff")
 			before := b.compare("as written")
-			after := b.mend(before)
+			after := b.mend(before, b.compareAgain)
 			for _, file := range b.launchers {
 				// Outside tmux, no fix has a value for the own key.
 				faulty := func(env map[string]string) bool {

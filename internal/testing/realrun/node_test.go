@@ -41,6 +41,8 @@ var nodeDialect = dialect{
 	},
 }
 
+const nodeImports = "const cp = require(\"node:child_process\");\nconst { without } = require(\"./helpers.cjs\");\n"
+
 const nodeHelpers = `exports.without = (env, ...names) =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
 `
@@ -53,7 +55,7 @@ func TestNode(t *testing.T) {
 		if g.oneIn(2) {
 			body = "function main() {\n" + body + "}\nmain();\n"
 		}
-		return "const cp = require(\"node:child_process\");\nconst { without } = require(\"./helpers.cjs\");\n" + body
+		return nodeImports + body
 	})
 	b.write(map[string]string{"helpers.cjs": nodeHelpers})
 	b.check()

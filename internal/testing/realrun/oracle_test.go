@@ -20,7 +20,7 @@ const (
 
 var (
 	keys = []string{ownKey, parentKey, longParentKey}
-	// watched adds two variables that are no keys, and that a fix must leave alone: one inherited, and one that launchers set.
+	// watched adds two variables that are no keys, and that no finding may name: one inherited, and one that launchers set.
 	watched = append(slices.Clone(keys), bystander, "POOL_MODE")
 )
 
@@ -59,7 +59,7 @@ func (b *bench) check() {
 	if faults := b.faults(before); faults == 0 || faults == len(b.launchers)*len(keys) {
 		b.Error("the launchers are all right or all wrong, so they cannot test both answers")
 	}
-	if after := b.mend(before); b.faults(after) >= b.faults(before) {
+	if after := b.mend(before, b.compareAgain); b.faults(after) >= b.faults(before) {
 		b.Error("--fix mended nothing")
 	}
 }
@@ -90,7 +90,7 @@ func (b *bench) compare(stage string) environments {
 	}
 
 	workers := b.runAll()
-	misjudged := b.complain(func(file, key string) string {
+	misjudged := b.complain(func(string) []string { return watched }, func(file, key string) string {
 		want, got := b.fault(workers[file], key), strings.Join(reported[subject{file, key}], ", ")
 		if got == want {
 			return ""
@@ -101,12 +101,12 @@ func (b *bench) compare(stage string) environments {
 	return workers
 }
 
-// complain fails the test for each launcher that has a problem with some key, and returns their number.
-func (b *bench) complain(problem func(file, key string) string) int {
+// complain fails the test for each launcher that has a problem with one of its names, and returns their number.
+func (b *bench) complain(names func(file string) []string, problem func(file, key string) string) int {
 	var complaints []string
 	for _, file := range b.launchers {
 		problems := ""
-		for _, key := range watched {
+		for _, key := range names(file) {
 			if text := problem(file, key); text != "" {
 				problems += key + ": " + text + "\n"
 			}

@@ -18,7 +18,7 @@ import (
 // patience only keeps a pane that died from hanging the test.
 const patience = time.Minute
 
-// environments holds what each launcher's worker got.
+// environments holds what each launcher's worker got, and under names in parentheses its arguments and the like.
 type environments map[string]map[string]string
 
 func stem(file string) string { return strings.TrimSuffix(file, filepath.Ext(file)) }
@@ -74,6 +74,7 @@ func (b *bench) run(file, program string, args ...string) map[string]string {
 	})
 	env := b.recorded(stem(file))
 	b.complete(env)
+	env["(launcher's output)"] = string(printed)
 	return env
 }
 

@@ -1,8 +1,9 @@
-// Worker writes its environment, as JSON, beside its own binary under the name in its first argument.
+// Worker writes its environment and arguments, as JSON, beside its own binary under the name in its first argument.
 package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"log"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ func main() {
 		name, _, _ := strings.Cut(entry, "=")
 		env[name] = os.Getenv(name) // of duplicate entries, the one that a reader gets
 	}
+	env["(arguments)"] = fmt.Sprintf("%q", os.Args[1:])
 	data, err := json.Marshal(env)
 	check(err)
 	self, err := os.Executable()
