@@ -108,7 +108,7 @@ func (a *Analysis) Locator() *report.Locator {
 // Report locates the outcome for printing, with or without the pedantic findings.
 func (a *Analysis) Report(pedantic bool) *report.Report {
 	locator := a.Locator()
-	findings := slices.DeleteFunc(slices.Clone(a.Findings), func(f finding.Finding) bool { return pedantic && f.StandsInFor != "" })
+	findings := slices.Clone(a.Findings)
 	for i, f := range findings {
 		if pedantic && f.Fuller != nil {
 			findings[i] = *f.Fuller
@@ -116,7 +116,9 @@ func (a *Analysis) Report(pedantic bool) *report.Report {
 		}
 	}
 	located := &report.Report{Findings: locator.Findings(findings), Skipped: locator.Skips(a.Skipped), Notices: a.Notices, Files: a.Files}
-	if !pedantic {
+	if pedantic {
+		located.Findings = slices.DeleteFunc(located.Findings, func(f report.Finding) bool { return f.Original.StandsInFor != "" })
+	} else {
 		located.Findings = slices.DeleteFunc(located.Findings, func(f report.Finding) bool { return f.Original.Pedantic })
 		located.Pedantic = len(a.Findings) - len(located.Findings)
 	}

@@ -90,7 +90,24 @@ func (l *Locator) Findings(findings []finding.Finding) []Finding {
 			located[i].Trace = append(located[i].Trace, Step{l.Locate(step.At), step.Note})
 		}
 	}
+	linkCounterparts(located)
 	return located
+}
+
+func linkCounterparts(findings []Finding) {
+	type place struct {
+		rule string
+		at   ir.Span
+	}
+	indexes := map[place]int{}
+	for i, f := range findings {
+		indexes[place{f.Rule, f.Original.At}] = i
+	}
+	for i, f := range findings {
+		if other, ok := indexes[place{f.Original.StandsInFor, f.Original.At}]; ok && other != i {
+			findings[i].Counterpart, findings[other].Counterpart = findings[other].Fingerprint, f.Fingerprint
+		}
+	}
 }
 
 // Skips names and sorts skipped files, and drops repeated entries.

@@ -57,7 +57,9 @@ type Finding struct {
 	Fingerprint string
 	// Portable is a fingerprint that also stays the same when the file is renamed. It is unique within a file.
 	Portable string
-	Trace    []Step
+	// Counterpart is the fingerprint of the pedantic finding that this one stands in for, or the other way round.
+	Counterpart string
+	Trace       []Step
 	// Group is equal, and not empty, for findings of one rule that share a remedy.
 	Group string
 	// Original is the finding as its rule reported it, with the configured level.

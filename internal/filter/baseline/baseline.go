@@ -57,8 +57,12 @@ func (b *Baseline) Filter(findings []report.Finding, checked func(path string) b
 	}
 	found := map[string]bool{}
 	for _, f := range findings {
-		found[f.Fingerprint] = true
-		if keys, ok := accepted[f.Fingerprint]; !ok || !f.KeysAmong(keys) {
+		found[f.Fingerprint], found[f.Counterpart] = true, true
+		keys, ok := accepted[f.Fingerprint]
+		if !ok && f.Original.StandsInFor != "" {
+			keys, ok = accepted[f.Counterpart]
+		}
+		if !ok || !f.KeysAmong(keys) {
 			fresh = append(fresh, f)
 		}
 	}
