@@ -41,7 +41,10 @@ func (g *generator) boundaryLauncher() string {
 	if strings.Contains(launcher, "COMMAND") {
 		launcher, command = strings.Replace(launcher, "COMMAND", quote(command), 1), ""
 	}
-	return g.script(g.prefixAssignments() + launcher + command)
+	launch := g.upTo(2, "\n", "export @K=@V", "declare -x @K=@V") + g.prefixAssignments() + launcher + command
+	// A plain assignment reaches the launcher only if the key was exported before, which source does not show.
+	g.assignable = nil
+	return g.script(launch)
 }
 
 // boundaryFault needs to know what the launcher's own command had, and whether it was told to forward the key.
