@@ -43,6 +43,7 @@ func TestLibrariesTreatEnvironmentsTheirOwnWay(t *testing.T) {
 		python(`os.unsetenv("KEY"); subprocess.run(["a"], env=os.environ.copy())`):                          seen.Inherited,
 		python(`subprocess.run(["a"], preexec_fn=lambda: os.environ.pop("KEY", None))`):                     seen.Removed,
 		javaScript(`cp.spawn("a", [], {env: {...process.env, KEY: undefined}})`):                            seen.Removed,
+		javaScript(`const env = process.env; process.env = {}; cp.spawn("a", [], {env})`):                   seen.Inherited,
 		javaScript(`delete process.env.KEY; Bun.spawn(["a"])`):                                              seen.Inherited,
 		javaScript("import { $ } from 'bun';\nawait $`a`.cwd('d').env({})"):                                 seen.Absent,
 		javaScript("import { execa } from 'execa';\nexeca('a', [], {env: {}})"):                             seen.Inherited,

@@ -78,6 +78,10 @@ func (m *Model) StoreLib(name string, v value.Value) {
 	}
 	if name == "process.env" {
 		replacement := m.Merged(v)
+		// Variables that hold the old object keep it as it is.
+		if m.Path == cond.True && !m.Muted {
+			m.Process.Env = m.CloneRecord(m.Process.Env)
+		}
 		m.clear(m.Process.Env)
 		m.Spread(m.Process.Env, replacement)
 	} else if object, key := m.SplitLib(name); object == value.Value(m.Process.Env) {

@@ -69,6 +69,7 @@ func (m *Model) declare(name string, v value.Value, d declaration) {
 	s := m.shell()
 	if d.local {
 		m.makeLocal(name, s.locals)
+		m.change(name, func(v *shellVariable, _ cond.Cond) { v.declaredIn = m.Frame })
 	}
 	if t, ok := v.(*value.Text); ok && d.reference && isIdentifier(t.String) && s.target(t.String) != name {
 		s.set(name, &shellVariable{v: value.Null{}, refersTo: s.target(t.String)})

@@ -22,6 +22,8 @@ type shellVariable struct {
 	// local means that it hides another variable, which children see while this one has no exported value.
 	local bool
 	outer *shellVariable
+	// declaredIn is the function whose local it is, or nil for one that was assigned in front of a command.
+	declaredIn *interp.Frame
 	// refersTo is the variable that a nameref stands for.
 	refersTo string
 }
@@ -149,6 +151,9 @@ func (m *Model) unset(target value.Value) {
 		}
 		if hole.Known(name.String) && name.String != "" {
 			m.NoteRemoval(name)
+			if m.uncover(name.String) {
+				return
+			}
 			m.change(name.String, func(v *shellVariable, when cond.Cond) {
 				v.v, v.exported = m.Choose(when, value.Null{}, v.v), m.And(v.exported, when.Not())
 				if v.local {
@@ -164,6 +169,19 @@ func (m *Model) unset(target value.Value) {
 			}
 		}
 	})
+}
+
+// uncover does what bash's unset does to a caller's local variable, or to one that was assigned in front of the call:
+// the variable that it hid shows again. It reports whether the name was such a one.
+func (m *Model) uncover(name string) bool {
+	s := m.shell()
+	v := s.variables[name]
+	if v == nil || !v.local || v.declaredIn == m.Frame || m.Since(v.made) != cond.True {
+		return false
+	}
+	m.NoteAttempt(name, "unsetting a local variable uncovers the exported one")
+	s.set(name, v.outer)
+	return true
 }
 
 // makeLocal hides a variable until the list of hidden ones is restored.
