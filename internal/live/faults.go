@@ -64,7 +64,9 @@ func (s *survey) faultIn(w *node, key keys.Key) (fault, bool) {
 
 // isStranded reports whether an own key that was given to a tmux client did not reach the worker in its pane.
 func (s *survey) isStranded(w *node, key keys.Key) bool {
-	if key.Role != keys.Own || w.Client[key.Name] == "" || w.nearest(func(a *node) bool { return a.isWorker() && a.Client != nil }) != nil {
+	wasGiven := key.Role == keys.Own && w.Client[key.Name] != ""
+	isNested := w.nearest(func(a *node) bool { return a.isWorker() && a.Client != nil }) != nil
+	if !wasGiven || isNested {
 		return false
 	}
 	_, isCanary := s.Canaries[w.Env[key.Name]]

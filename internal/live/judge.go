@@ -76,7 +76,7 @@ func Judge(snapshot *Snapshot, options Options) *Report {
 			s.result.Failed = s.result.Failed || slices.Contains(s.Named, n.PID)
 		}
 	}
-	s.result.Skipped = append(s.result.Skipped, s.Snapshot.Skipped...)
+	s.result.Skipped = append(s.result.Skipped, s.Skipped...)
 	s.result.processes, s.result.outline = len(s.nodes), s.outline()
 	return s.result
 }

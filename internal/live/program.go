@@ -67,6 +67,7 @@ func identify(s Sighting, policy judge.Policy) program {
 			p.judged.Given = append(p.judged.Given, name)
 		}
 	}
+	wraps := unwraps && (len(step.Argv) > 0 || step.Shell != "")
 	switch {
 	case p.judged.Kind == seen.Agent || p.judged.Kind == seen.Worker:
 		p.kind = named
@@ -78,7 +79,7 @@ func identify(s Sighting, policy judge.Policy) program {
 		p.kind = tmuxItself
 	case runsScript && isShell && p.judged.Kind != seen.Tool:
 		p.kind = shellScript
-	case !runsScript && (isShell || interpreter == "fish" || unwraps && (len(step.Argv) > 0 || step.Shell != "")):
+	case !runsScript && (isShell || interpreter == "fish" || wraps):
 		p.kind = wrapper
 	case p.judged.Kind == seen.Tool:
 		p.kind = plainTool

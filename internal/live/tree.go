@@ -80,7 +80,10 @@ func (n *node) givesWayTo(next *node) bool {
 // ancestors yields the processes above n, the nearest first.
 func (n *node) ancestors() iter.Seq[*node] {
 	return func(yield func(*node) bool) {
-		for above := n.parent; above != nil && yield(above); above = above.parent {
+		for above := n.parent; above != nil; above = above.parent {
+			if !yield(above) {
+				return
+			}
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (s *survey) findWorkers() []*node {
 			candidates = append(candidates, n)
 		}
 	}
-	for _, stepsBack := range []func(*node) bool{s.isPassingTool, s.isLauncher, s.isHelper} {
+	for _, stepsBack := range []func(*node) bool{(*node).isPassingTool, s.isLauncher, s.isHelper} {
 		var dropped []*node
 		for _, n := range candidates {
 			if n.reason != byName && stepsBack(n) {
@@ -93,14 +93,16 @@ func (s *survey) getsNewValue(n *node) bool {
 		}
 		above := n.nearest(func(a *node) bool { return a.kind != wrapper && !a.isCopy() })
 		onlyWrapped := above == nil || holder.isBelow(above)
-		return holder == n || onlyWrapped && n.kind != plainTool && n.kind != wrapper
+		return holder == n || onlyWrapped && !n.isTool()
 	})
 }
 
 // isPassingTool reports whether probe has caught, by chance, one of the tools that a launcher runs after it exports an id.
-func (s *survey) isPassingTool(n *node) bool {
-	return n.Brief && (n.kind == plainTool || n.kind == wrapper)
+func (n *node) isPassingTool() bool {
+	return n.Brief && n.isTool()
 }
+
+func (n *node) isTool() bool { return n.kind == plainTool || n.kind == wrapper }
 
 // isLauncher reports whether a process is only there to start another one that is the worker.
 func (s *survey) isLauncher(n *node) bool {
@@ -112,7 +114,8 @@ func (s *survey) isLauncher(n *node) bool {
 	case n.kind == shellScript:
 		// A script with an id of its own stays a worker if those below it have other ids.
 		return n.hasBelow(func(below *node) bool {
-			return below.isWorker() && !(s.getsNewValue(n) && s.getsNewValue(below) && !s.shareID(n.Env, below.Env))
+			hasOtherID := s.getsNewValue(n) && s.getsNewValue(below) && !s.shareID(n.Env, below.Env)
+			return below.isWorker() && !hasOtherID
 		})
 	}
 	return false
@@ -126,20 +129,20 @@ func (s *survey) isHelper(n *node) bool {
 		if wholeLaunch && n.paneProcess() == nil && s.shareID(n.Env, other.Client) {
 			return true
 		}
-		if !other.isWorker() || other.name == n.name || !s.shareID(n.Env, other.Env) || other.isBelow(n) {
+		if !other.isWorker() || !s.shareID(n.Env, other.Env) {
 			return false
 		}
-		return (wholeLaunch || other.launch() == n.launch()) && other.outranks(n)
+		isBeside := !other.isBelow(n) && (wholeLaunch || other.launch() == n.launch())
+		return isBeside && other.name != n.name && other.outranks(n)
 	})
 }
 
 func (n *node) outranks(other *node) bool {
-	isTool := func(n *node) bool { return n.kind == plainTool || n.kind == wrapper }
 	switch {
 	case n.reason != other.reason:
 		return n.reason > other.reason
-	case isTool(n) != isTool(other):
-		return isTool(other)
+	case n.isTool() != other.isTool():
+		return other.isTool()
 	}
 	return byAge(n, other) < 0
 }
