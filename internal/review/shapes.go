@@ -99,15 +99,17 @@ func (s *shapes) concern(edited []definition) {
 func (s *shapes) noteAdded(written []*ir.Func) {
 	for _, fn := range written {
 		summary := s.after.Summary(fn)
-		var earlier []scrub.Decision
+		earlier := &scrub.Summary{}
 		if twin := s.after.twin(fn, s.before); twin != nil {
-			earlier = s.before.Summary(twin).Decisions
+			earlier = s.before.Summary(twin)
 		}
 		s.added = append(s.added, lists.Filter(summary.Decisions, func(d scrub.Decision) bool {
-			return !slices.ContainsFunc(earlier, func(e scrub.Decision) bool { return e.Name == d.Name && e.Gives == d.Gives && e.Depth <= d.Depth })
+			return !slices.ContainsFunc(earlier.Decisions, func(e scrub.Decision) bool { return e.Name == d.Name && e.Gives == d.Gives && e.Depth <= d.Depth })
 		})...)
 		for _, mention := range summary.Listed {
-			if !s.after.across(mention.At).Kept {
+			isNew := !slices.ContainsFunc(earlier.Listed, func(m scrub.Mention) bool { return m.Name == mention.Name })
+			rewrites := slices.ContainsFunc(s.lost, func(l loss) bool { return l.now == fn && mention.Name.Covers(l.Name) })
+			if !s.after.across(mention.At).Kept && (isNew || rewrites) {
 				s.listed = append(s.listed, mention.Name)
 			}
 		}

@@ -77,9 +77,11 @@ func (c *comparison) defended(name string, was seen.State) bool {
 
 func (c *comparison) role(name string) keys.Role {
 	table := c.before.Result.Keys
-	// Where a scrub that reaches no launch is a key's only mention, inference has not met it.
-	if guess, named := keys.GuessRole(name); named && guess.OnMention && table.Free(name) {
-		return guess.Role
+	// Inference does not meet a key that only code without a launch sets or removes.
+	if guess, named := keys.GuessRole(name); named && table.Free(name) {
+		if gift, set := c.shapes.loses(scrub.Name(name), true); guess.OnMention || set && !gift.Doubtful {
+			return guess.Role
+		}
 	}
 	return cmp.Or(table.Lookup(name).Role, c.after.Result.Keys.Lookup(name).Role)
 }

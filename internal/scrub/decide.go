@@ -12,7 +12,9 @@ func (w *walker) set(container, key, value ir.Node, site ir.Span) {
 	switch {
 	case marksMember(value):
 	case !isEmpty(value):
-		w.give(w.spell(key), site)
+		for _, name := range w.spell(key).names {
+			w.add(Decision{Mention: name.Mention, Gives: true, Site: site, Doubtful: !w.isEnvironment(container)})
+		}
 	case w.isEnvironment(container):
 		w.remove(w.selected(key), site, isProcessEnvironment(container))
 	}

@@ -109,6 +109,9 @@ func (s *scope) notePassed(node ir.Node) {
 	case *ir.Call:
 		for _, arg := range n.Args {
 			pass(arg.Name, arg.Value)
+			if is[*ir.Record](arg.Value) {
+				pass(ir.NameOf(n.Fun), arg.Value)
+			}
 		}
 	}
 }

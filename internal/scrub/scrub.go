@@ -24,6 +24,8 @@ type Decision struct {
 	// InCommand means that it is written as part of a command line, such as `env -u NAME`. Whole means that the line
 	// goes on to name the program too.
 	InCommand, Whole bool
+	// Doubtful means that a value goes into a collection which is not seen to be an environment.
+	Doubtful bool
 	// Lasting means that it changes the environment of the running process, or of a tmux server.
 	Lasting bool
 }
