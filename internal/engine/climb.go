@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -11,10 +11,9 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
-
-const maxRounds = 10
 
 // climber evaluates starting points, and then the callers of those that leave something open, in rounds.
 // Nothing shared changes during a round, so the outcome does not depend on the number of cores.
@@ -25,7 +24,8 @@ type climber struct {
 	// changed holds the keys that some code changes for a whole process, and masked those that it changes in tmux.
 	changed, masked map[string]bool
 	carriers        map[index.Target]bool
-	keysDeclared    bool
+	keys            *keys.Table
+	comments        parallel.Memo[string, []starts]
 	// reached holds the functions that some evaluation came to.
 	reached map[index.Target]bool
 
@@ -49,10 +49,10 @@ func newClimber(e *eval.Evaluator, progress func(done, total int)) *climber {
 }
 
 func (c *climber) climb(ctx context.Context, next []*ir.Func) error {
-	for round := 0; len(next) > 0 && round < maxRounds && ctx.Err() == nil; round++ {
+	for len(next) > 0 && ctx.Err() == nil {
 		// A costly function that is due again waits for the others, which may make it due once more.
 		now, waiting := next, []*ir.Func(nil)
-		if cheap := slices.DeleteFunc(slices.Clone(next), c.provedCostly); len(cheap) > 0 && round < maxRounds/2 {
+		if cheap := slices.DeleteFunc(slices.Clone(next), c.provedCostly); len(cheap) > 0 {
 			now, waiting = cheap, slices.DeleteFunc(next, func(fn *ir.Func) bool { return !c.provedCostly(fn) })
 		}
 		c.evaluate(ctx, now)
@@ -102,6 +102,7 @@ func (c *climber) evaluate(ctx context.Context, roots []*ir.Func) {
 // callers marks the functions whose callers may know more as followed, and returns those callers.
 func (c *climber) callers() []*ir.Func {
 	var targets []index.Target
+	var followed []*ir.Func
 	for _, root := range c.roots {
 		r := c.runs[root]
 		if r.outcome == nil || c.Index.Language(root.File) == ir.Shell {
@@ -109,19 +110,22 @@ func (c *climber) callers() []*ir.Func {
 		}
 		for _, carrier := range r.outcome.Carriers {
 			if !c.carriers[carrier] {
-				c.carriers[carrier], c.FollowedNames[carrier.Name] = true, true
+				c.carriers[carrier], c.Carriers[carrier.Name] = true, true
 				targets = append(targets, carrier)
 			}
 		}
 		if size := c.review(r.outcome); size > r.told && !c.Index.IsMain(root) {
 			r.told, c.Followed[root] = size, true
-			if target := index.TargetOf(root); target.Name != "" {
-				c.FollowedNames[target.Name] = true
-				targets = append(targets, target)
-			}
+			followed = append(followed, root)
 		}
 	}
-	return slices.Concat(parallel.Map(targets, c.Index.Users)...)
+	callers := slices.Concat(parallel.Map(targets, c.Index.Users)...)
+	for _, calls := range parallel.Map(followed, c.Flow.Uses) {
+		for _, call := range calls {
+			c.FollowedCalls[call.At], callers = true, append(callers, call.Top)
+		}
+	}
+	return callers
 }
 
 // due returns, once each, those of some functions that are not up to date.
@@ -145,27 +149,20 @@ func (c *climber) upToDate(fn *ir.Func) bool {
 			return false
 		}
 	}
-	for name := range r.outcome.PutOffNames {
-		if c.FollowedNames[name] {
+	for at, name := range r.outcome.PutOffCalls {
+		if c.FollowedCalls[at] || c.Carriers[name] {
 			return false
 		}
 	}
 	return true
 }
 
-// failures lists the files with a starting point that could not be evaluated, and tells whether envlint is at fault.
-func (c *climber) failures() (skipped []finding.Skip, crashed bool) {
+// failures lists the files with a starting point on which envlint crashed.
+func (c *climber) failures() (skipped []finding.Skip) {
 	for _, root := range c.roots {
-		err := c.runs[root].err
-		if err == nil {
-			continue
+		if err := c.runs[root].err; err != nil {
+			skipped = append(skipped, finding.Skip{File: root.File, Reason: fmt.Sprintf("%s: %v", cmp.Or(root.Name, "the top level"), err)})
 		}
-		crashed = crashed || !errors.Is(err, eval.ErrBudget)
-		what := "the top level"
-		if root.Name != "" {
-			what = root.Name
-		}
-		skipped = append(skipped, finding.Skip{File: root.File, Reason: fmt.Sprintf("%s: %v", what, err)})
 	}
-	return skipped, crashed
+	return skipped
 }

@@ -38,7 +38,7 @@ type Result struct {
 	Candidates []string
 	// Files counts the source files.
 	Files int
-	// Skipped lists the files whose evaluation ran out of budget or failed.
+	// Skipped lists the files whose evaluation failed.
 	Skipped []finding.Skip
 	// Crashed means that a file was skipped because of a fault in envlint.
 	Crashed bool
@@ -57,12 +57,13 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	// Two versions of a project share evaluations only if they follow the same names in the same order.
 	followed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(candidates, options.Watch))))
 	c := newClimber(eval.New(x, settings, table, followed), options.Progress)
-	c.keysDeclared, c.Memory = table.Declares(), options.Memory
+	c.keys, c.Memory = table, options.Memory
 	if err := c.climbFor(ctx, table, options.Focus); err != nil {
 		return nil, err
 	}
 	result := &Result{Log: c.log(options.Partial), Keys: table, Candidates: candidates, Files: len(x.Paths())}
-	result.Skipped, result.Crashed = c.failures()
+	result.Skipped = c.failures()
+	result.Crashed = len(result.Skipped) > 0
 	result.Bears = func(fn *ir.Func) bool { return len(result.Skipped) > 0 || c.bears(fn, table) }
 	return result, nil
 }

@@ -56,6 +56,7 @@ func (c *climber) log(partial bool) seen.Log {
 	if partial {
 		log.Launches = slices.DeleteFunc(log.Launches, func(l *seen.Launch) bool { return l.Needs != 0 && importable(l) })
 	}
+	log.Launches = c.namePrograms(log.Launches)
 	log.Scenes = calledScenes(log.Scenes)
 	linkPristineScripts(&log)
 	c.applyStartUp(&log)

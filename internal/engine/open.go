@@ -1,20 +1,13 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/envlint/envlint/internal/eval"
+	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
-)
-
-// How many calls away from an event its callers are still evaluated, by what they may know.
-const (
-	programReach = 6
-	keysReach    = 4
-	// otherReach is for a launch that is understood as it stands, which a caller may still change.
-	otherReach = 3
-	writeReach = 2
-	readReach  = 2
 )
 
 // review counts the events of an outcome that the function's callers bear on, and settles the calls that have none.
@@ -33,10 +26,10 @@ func (c *climber) review(outcome *eval.Outcome) (count int) {
 		note(launch.Stack, launch.Parent == nil && c.asksCallers(launch))
 	}
 	for _, write := range outcome.Writes {
-		note(write.Stack, len(write.Stack) <= writeReach)
+		note(write.Stack, len(write.Stack) < eval.EffectDepth)
 	}
 	for _, read := range outcome.Reads {
-		if len(read.Stack)-read.Named <= readReach && len(read.Stack) <= keysReach && outcome.ReturnsKey {
+		if len(read.Stack)-read.Named < eval.EffectDepth && outcome.ReturnsKey {
 			note(read.Stack, true)
 		}
 	}
@@ -59,17 +52,29 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 		return true
 	case staysHere(launch):
 		return false
-	case launch.Needs&(seen.InputProgram|seen.InputArguments) != 0 && depth <= programReach:
+	case launch.Needs&(seen.InputProgram|seen.InputArguments) != 0 && c.mayBeTold(launch):
 		return true
 	case launch.Kind == seen.Tool && launch.Name != "tmux":
-		return launch.AsksCallers && launch.Pack != nil && depth <= otherReach
+		return launch.AsksCallers && launch.Pack != nil && depth <= eval.EffectDepth
 	case launch.Kind == seen.Program && launch.Pane == nil && launch.Script == nil && len(c.Settings.Launchers) == 0 && hole.Known(launch.Name):
 		// Only a key can make this a worker, and code that names one is a starting point already.
-		return launch.AsksCallers && depth == 1 && c.keysDeclared
+		return launch.AsksCallers && depth == 1 && c.keys.Declares()
 	case launch.AsksCallers:
-		return depth <= keysReach
+		return launch.Needs&seen.InputKeys != 0 || depth <= eval.EffectDepth+1
 	}
-	return depth <= otherReach && c.changedElsewhere(launch)
+	return depth <= eval.EffectDepth && c.changedElsewhere(launch)
+}
+
+// mayBeTold reports whether the callers may tell what a launch runs. That is sure for a parameter that is passed on
+// as it is. What some call makes of one, and text that is typed into a pane, is followed only if a program flows there.
+func (c *climber) mayBeTold(launch *seen.Launch) bool {
+	typed := launch.Kind == seen.Tool || launch.Pane != nil && launch.Pane.Command == "send-keys" && launch.Pane.Created == nil
+	if len(launch.Stack) == 1 || launch.Origin.Expr == nil || !launch.Computed && !typed {
+		return true
+	}
+	return slices.ContainsFunc(c.programsOf(launch).Commands, func(command flow.Command) bool {
+		return !typed || c.RelevantText(command.Words[0])
+	})
 }
 
 // staysHere reports whether a launch is too costly to evaluate again for each caller.

@@ -54,7 +54,7 @@ func (c *climber) isSeed(fn *ir.Func, keyNames, wanted []string) bool {
 // bears reports whether a top function, which may be of another version of its file, has or would have a part in the run.
 func (c *climber) bears(fn *ir.Func, table *keys.Table) bool {
 	language, names := c.Index.Language(fn.File), c.keyNames(table)
-	return language == ir.Shell || c.reached[index.TargetOf(fn)] || c.Index.Sought(fn) || c.isSeed(fn, names, c.wantedNames(language, names))
+	return language == ir.Shell || c.reached[index.TargetOf(fn)] || c.Index.Sought(fn) || c.Flow.RestsOn(fn) || c.isSeed(fn, names, c.wantedNames(language, names))
 }
 
 func (c *climber) configuredNames() (names []string) {
@@ -63,6 +63,9 @@ func (c *climber) configuredNames() (names []string) {
 	}
 	for _, record := range c.Settings.Records {
 		names = append(names, record.Name)
+	}
+	for _, spawner := range c.Settings.Spawners {
+		names = append(names, spawner.Call)
 	}
 	for i, name := range names {
 		names[i] = name[strings.LastIndexByte(name, '.')+1:]

@@ -5,7 +5,6 @@
 package eval
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"runtime"
@@ -25,8 +24,8 @@ import (
 	"github.com/envlint/envlint/internal/seen"
 )
 
-// ErrBudget means that a function was too much work to evaluate.
-var ErrBudget = errors.New("its evaluation ran out of budget")
+// EffectDepth is how many calls away from a launch, or from a change to a process, the two are still brought together.
+const EffectDepth = limit.EffectDepth
 
 // Outcome is what the evaluation of one function saw.
 type Outcome = interp.Outcome
@@ -43,12 +42,10 @@ func New(x *index.Index, settings *config.Config, table *keys.Table, candidates 
 	return &Evaluator{Project: interp.NewProject(x, settings, table, candidates)}
 }
 
-// Run evaluates a top function with unknown arguments.
+// Run evaluates a top function with unknown arguments. An error is a fault in envlint.
 func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 	defer func() {
-		if failure := recover(); failure == (value.Overrun{}) {
-			err = ErrBudget
-		} else if failure != nil {
+		if failure := recover(); failure != nil {
 			err = fmt.Errorf("envlint crashed on it (%v, at %s); please report this", failure, crashSite())
 		}
 	}()
@@ -73,6 +70,13 @@ func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 
 func evaluate(m *interp.Machine) {
 	processes := process.New(m)
+	defer func() {
+		if failure := recover(); failure == (value.Overrun{}) {
+			processes.Abandon()
+		} else if failure != nil {
+			panic(failure)
+		}
+	}()
 	shells, libraries := shell.Attach(processes), lib.Attach(processes)
 	switch {
 	case m.Ask.Language(m.Root.File) == ir.Shell:

@@ -70,6 +70,24 @@ func (g *Graph) Callers(fn *ir.Func) (calls []Call) {
 	return calls
 }
 
+// Uses returns a function's Callers, and the other places that name it: there it may be handed to code that calls it.
+func (g *Graph) Uses(fn *ir.Func) []Call {
+	uses, target := g.Callers(fn), index.TargetOf(fn)
+	for _, user := range g.index.Users(target) {
+		if s := g.scopeOf(user); s != nil && (target.Owner.Name == "" || s.handsOver(target.Name)) {
+			uses = append(uses, Call{Top: user})
+		}
+	}
+	return uses
+}
+
+// handsOver reports whether a top function stores something of this name, or gives it to a call.
+func (s *scope) handsOver(name string) bool {
+	return len(s.holders[name]) > 0 || slices.ContainsFunc(s.calls, func(at site) bool {
+		return slices.ContainsFunc(at.call.Args, func(arg ir.Arg) bool { return ir.NameOf(arg.Value) == name })
+	})
+}
+
 func (c *callGraph) calleesOf(at site) *callees {
 	return c.callees.Get(at.call, func() *callees {
 		found := &callees{}

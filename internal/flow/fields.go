@@ -195,35 +195,36 @@ func (s *search) mayBeOneOf(store *store, family []*class) bool {
 // the data files and options and, if the object is the project's own, from what the project stores under that name.
 func (s *search) leave(n node, own bool) {
 	s.open = true
-	s.readSettings(n)
-	if n.in.language() == ir.Go {
+	names, rest := n.path.fields()
+	if len(names) == 0 || s.shallow {
 		return
 	}
-	for step, rest := n.path.next(); step != "" && !isGoal(step); step, rest = rest.next() {
-		if isField(step) && s.readByName(n.at(rest), step, own) {
-			return
-		}
+	if s.readSettings(n); n.in.language() != ir.Go {
+		s.readByName(n.at(rest), names[len(names)-1], own)
 	}
 }
 
-// readByName reads the stores to all fields of a name, and reports whether there are any.
-func (s *search) readByName(n node, name string, own bool) (found bool) {
-	here := n.in.facts
-	files := []*facts{here}
-	if own {
-		files = s.factsAmong(here.file.Language, name, definesOrAssigns, func(other string) bool {
-			return lexicon.IsCompound(name) || gopath.Dir(other) == gopath.Dir(here.file.Path) || s.related(here.file, other)
-		})
+// readByName reads the stores to all fields of a name. A name of one word means the same only in files that are near.
+func (s *search) readByName(n node, name string, own bool) {
+	here := n.in.facts.file
+	files, use := []string{here.Path}, fieldStore
+	if n.path == "" {
+		use = functionDefinition
 	}
-	for _, f := range files {
-		for _, store := range f.stores[name] {
+	if own {
+		files = s.filesWith(here.Language, name, use)
+	}
+	for _, file := range files {
+		near := lexicon.IsCompound(name) || gopath.Dir(file) == gopath.Dir(here.Path) || s.related(here, file)
+		if !near || s.factsOf(file) == nil {
+			continue
+		}
+		for _, store := range s.factsOf(file).stores[name] {
 			if own || store.option {
 				s.readWrite(n, store.write, false, true)
-				found = true
 			}
 		}
 	}
-	return found
 }
 
 // related reports whether one of two files imports the other.
@@ -231,7 +232,7 @@ func (g *Graph) related(file *ir.File, other string) bool {
 	if slices.Contains(file.Imports, other) {
 		return true
 	}
-	if !g.index.Mentions(other, index.Stem(file.Path)) {
+	if _, imports := slices.BinarySearch(g.filesWith(file.Language, index.Stem(file.Path), moduleImport), other); !imports {
 		return false
 	}
 	lowered := g.index.Program.File(other)

@@ -23,13 +23,15 @@ type Graph struct {
 	// calls is the highest level of resolved calls.
 	calls *callGraph
 
-	files      parallel.Memo[string, *facts]
-	stores     parallel.Memo[field, []*store]
-	subclasses parallel.Memo[*class, []*class]
-	programs   parallel.Memo[Value, *Programs]
-	contents   parallel.Memo[Value, *Contents]
-	settings   parallel.Memo[setting, []ir.Expr]
-	loadable   parallel.Memo[setting, []byte]
+	files        parallel.Memo[string, *facts]
+	uses         parallel.Memo[nameUse, []string]
+	stores       parallel.Memo[field, []*store]
+	subclasses   parallel.Memo[*class, []*class]
+	programs     parallel.Memo[Value, *Programs]
+	contents     parallel.Memo[Value, *Contents]
+	environments parallel.Memo[Value, bool]
+	settings     parallel.Memo[setting, []ir.Expr]
+	loadable     parallel.Memo[setting, []byte]
 	// entered holds the top functions that some answer rests on, and sought the names that were looked for.
 	entered, sought sync.Map
 }

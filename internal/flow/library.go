@@ -32,7 +32,7 @@ const (
 // The calls go by their bare names: the languages' names seldom clash, and a wrong guess only loses a value.
 var (
 	functions = passingByName(map[passing]string{
-		fromFirst: "which LookPath sync quote Quote split Split SplitN Fields TrimSpace ToLower Clone Abs EvalSymlinks Clean " +
+		fromFirst: "which LookPath sync quote Quote split Split SplitN Fields TrimSpace ToLower Clone DeleteFunc Abs EvalSymlinks Clean " +
 			"str String list tuple sorted set frozenset Set Map deepcopy copy freeze from promisify partial OnceValue " +
 			"expanduser abspath realpath realpathSync fspath iter reversed structuredClone fromEntries parseCommandString wraps",
 		fromLast:   "cast getenv Path",
@@ -46,7 +46,7 @@ var (
 		formatted:  "Sprintf",
 	})
 	methods = passingByName(map[passing]string{
-		fromFirst:    "strip trim lower toLowerCase split copy filter bind toString String replace replaceAll expanduser resolve",
+		fromFirst:    "strip trim lower toLowerCase split copy filter reduce bind toString String replace replaceAll expanduser resolve",
 		joined:       "concat",
 		fromEntry:    "get pop setdefault",
 		fromItem:     "find shift at",
@@ -109,8 +109,10 @@ func (s *search) readSpecialCall(n node, name string, call *ir.Call) bool {
 			step, rest := n.path.next()
 			return s.readDeclared(n.at(rest), s.lineage(owner)[1], step)
 		}
-	case "os.Environ":
+	case "os.Environ", "os.environ.copy", "os.environ.items":
 		s.made(n.to(call.Fun))
+		s.open = true
+		return true
 	}
 	return false
 }
@@ -148,7 +150,7 @@ func (s *search) readPassing(n node, kind passing, operands []ir.Arg) bool {
 	case fromValues:
 		s.push(n.to(first).at(rest.after(anyItem)))
 	case fromPairs:
-		if position, value := rest.next(); step == everything || position == itemAt(1) {
+		if position, value := rest.next(); step == everything || position == "" || position == itemAt(1) {
 			s.push(n.to(first).at(value.after(anyItem)))
 		} else {
 			s.open = true

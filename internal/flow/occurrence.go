@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Lowering a file costs a thousand times as much as searching it, so a file is lowered only if a name stands in its
@@ -46,7 +47,7 @@ var (
 func isMember(before []byte) bool { return bytes.HasSuffix(before, []byte(".")) }
 
 func assignsName(before, after []byte) bool {
-	return assignment.Match(after) || bytes.Contains(before, []byte("&")) && bytes.HasPrefix(after, []byte(","))
+	return bytes.ContainsAny(after, "=(") && assignment.Match(after) || bytes.Contains(before, []byte("&")) && bytes.HasPrefix(after, []byte(","))
 }
 
 func assignsField(before, after []byte) bool { return isMember(before) && assignsName(before, after) }
@@ -60,26 +61,60 @@ func definesName(before, after []byte) bool {
 	return len(after) > 0 && (after[0] == '(' || after[0] == '<') && parameters.Match(before)
 }
 
-func definesOrAssigns(before, after []byte) bool {
-	shorthand := len(bytes.Trim(after, " ,}")) == 0 || bytes.HasSuffix(before, []byte("{ ")) || bytes.HasSuffix(before, []byte(", "))
-	return assignsName(before, after) || isKey(before, after) || definesName(before, after) || shorthand && !isMember(before)
-}
-
 // extendsName is true of a base class.
 func extendsName(before, _ []byte) bool {
 	return bytes.Contains(before, []byte("class ")) || bytes.Contains(before, []byte("extends ")) || len(bytes.TrimSpace(before)) == 0
 }
 
-// factsWith returns the facts of the files in which a name stands in a certain way.
-func (g *Graph) factsWith(language ir.Language, name string, accepts occurrence) []*facts {
-	return g.factsAmong(language, name, accepts, func(string) bool { return true })
+// definesFunction is true of a method, and of a field that may be given a function where it stands.
+func definesFunction(before, after []byte) bool {
+	literal := bytes.Contains(after, []byte("=>")) || bytes.Contains(after, []byte("function")) || bytes.Contains(after, []byte("lambda"))
+	return definesName(before, after) || literal && isKey(before, after) || assignsField(before, after)
 }
 
-func (g *Graph) factsAmong(language ir.Language, name string, accepts occurrence, wanted func(file string) bool) (found []*facts) {
-	g.sought.LoadOrStore(name, true)
-	for _, file := range g.index.Mentioning(language, name) {
-		if anyOccurrence(g.index.Text(file), name, accepts) && wanted(file) && g.factsOf(file) != nil {
-			found = append(found, g.factsOf(file))
+func storesField(before, after []byte) bool {
+	shorthand := len(bytes.Trim(after, " ,}")) == 0 || bytes.HasSuffix(before, []byte("{ ")) || bytes.HasSuffix(before, []byte(", "))
+	return isKey(before, after) || shorthand && !isMember(before) || assignsName(before, after) || definesName(before, after)
+}
+
+func importsModule(before, _ []byte) bool {
+	return bytes.Contains(before, []byte("import")) || bytes.Contains(before, []byte("from ")) || bytes.Contains(before, []byte("require("))
+}
+
+// use is a way in which a name may stand in a file.
+type use uint8
+
+const (
+	methodDefinition use = iota
+	functionDefinition
+	fieldStore
+	baseClass
+	moduleImport
+)
+
+var occurrences = [...]occurrence{
+	methodDefinition: definesName, functionDefinition: definesFunction, fieldStore: storesField, baseClass: extendsName, moduleImport: importsModule,
+}
+
+type nameUse struct {
+	language ir.Language
+	name     string
+	use      use
+}
+
+// filesWith returns the files in which a name stands in a certain way, sorted.
+func (g *Graph) filesWith(language ir.Language, name string, u use) []string {
+	return g.uses.Get(nameUse{language, name, u}, func() []string {
+		g.sought.LoadOrStore(name, true)
+		return lists.Filter(g.index.Mentioning(language, name), func(file string) bool { return anyOccurrence(g.index.Text(file), name, occurrences[u]) })
+	})
+}
+
+// factsWith returns the facts of those files.
+func (g *Graph) factsWith(language ir.Language, name string, u use) (found []*facts) {
+	for _, file := range g.filesWith(language, name, u) {
+		if f := g.factsOf(file); f != nil {
+			found = append(found, f)
 		}
 	}
 	return found

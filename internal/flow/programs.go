@@ -12,8 +12,10 @@ import (
 // Programs is what a program's name, an argument list or a command string may run.
 type Programs struct {
 	Commands []Command
-	// Prefix holds the words that may stand before the program, such as those of env.
+	// Prefix holds the words that may stand before the program, such as those of env. Of an assignment it has the name.
 	Prefix []string
+	// Removes means that they may remove variables whose names are not known.
+	Removes bool
 	// Open means that it may also run something that cannot be seen.
 	Open bool
 }
@@ -22,17 +24,6 @@ type Programs struct {
 type Command struct {
 	Words []string
 	At    ir.Span
-}
-
-// Contents is all that a value may be made from.
-type Contents struct {
-	// Strings are the constants that may be in it, as keys, items or parts of a longer string.
-	Strings []string
-	// Environment means that it may hold what the process inherited.
-	Environment bool
-	// Functions means that it may be or hold a function.
-	Functions bool
-	Open      bool
 }
 
 // Programs returns what a value may run.
@@ -45,48 +36,16 @@ func (g *Graph) Programs(v Value) *Programs {
 	})
 }
 
-// Contents returns all that a value may be made from.
-func (g *Graph) Contents(v Value) *Contents {
-	return g.contents.Get(v, func() *Contents {
-		return g.contentsOf(node{expr: v.Expr, in: g.scopeOf(v.Func)})
-	})
-}
-
-func (g *Graph) contentsOf(start node) *Contents {
-	found := &Contents{}
-	s := &search{Graph: g, calls: g.calls}
-	s.made = func(n node) {
-		switch e := n.expr.(type) {
-		case *ir.Str:
-			found.Strings = append(found.Strings, e.Value)
-		case *ir.FuncLit:
-			found.Functions = true
-		case *ir.Lib:
-			names, _ := n.path.fields()
-			found.Environment = found.Environment || slices.Contains(environments, strings.TrimSuffix(qualified(e.Name, names), ".copy"))
-		}
-	}
-	s.composed = func(n node, parts []ir.Expr) {
-		for _, part := range parts {
-			s.push(n.to(part))
-		}
-	}
-	s.run(start.at(pathOf(everything)))
-	slices.Sort(found.Strings)
-	found.Strings, found.Open = slices.Compact(found.Strings), s.open
-	return found
-}
-
-var environments = []string{"os.Environ", "os.environ", "process.env", "Bun.env"}
-
 // programReader is a search for programs.
 type programReader struct {
 	*search
 	found Programs
+	// lines has the words of each composed command, as the list that its program is the first item of.
+	lines map[ir.Span]*ir.List
 }
 
 func newProgramReader(g *Graph) *programReader {
-	r := &programReader{search: &search{Graph: g, calls: g.calls}}
+	r := &programReader{search: &search{Graph: g, calls: g.calls}, lines: map[ir.Span]*ir.List{}}
 	r.made, r.composed, r.commandLine = r.readConstant, r.readComposed, r.readWrapped
 	return r
 }
@@ -209,6 +168,7 @@ func (r *programReader) readPrefix(n node, word string, holes []ir.Expr) bool {
 func (r *programReader) readProgram(n node, words []string, holes []ir.Expr, at ir.Span) {
 	name := words[0][strings.LastIndexByte(words[0], '/')+1:]
 	if parts := partsIn(name, holes); len(parts) > 0 {
+		n.line = r.lineOf(at, words)
 		// Parts with nothing between them are a prefix, the program and its arguments, in that order.
 		for _, part := range parts {
 			if r.push(n.to(part)); !mayBeEmpty(part, n.in) {
@@ -223,29 +183,51 @@ func (r *programReader) readProgram(n node, words []string, holes []ir.Expr, at 
 	}
 	command := Command{Words: make([]string, len(words)), At: at}
 	for i, word := range words {
-		if command.Words[i] = word; word != hole.Words {
-			command.Words[i] = hole.Fill(word, func(rune) string { return hole.Any })
-		}
+		command.Words[i] = anonymous(word)
 	}
 	r.found.Commands = append(r.found.Commands, command)
+}
+
+func (r *programReader) lineOf(at ir.Span, words []string) *ir.List {
+	if r.lines[at] == nil {
+		r.lines[at] = &ir.List{}
+		for _, word := range words {
+			r.lines[at].Items = append(r.lines[at].Items, ir.Arg{Value: &ir.Str{Value: anonymous(word)}})
+		}
+		r.lines[at].Items = append(r.lines[at].Items, ir.Arg{Spread: true})
+	}
+	return r.lines[at]
+}
+
+// anonymous returns a word whose holes stand for nothing in particular.
+func anonymous(word string) string {
+	if word == hole.Words {
+		return word
+	}
+	return hole.Fill(word, func(rune) string { return hole.Any })
 }
 
 // notePrefix notes words that stand before a program, and the constants that their holes may hold. The value of an
 // assignment decides nothing, and is left out.
 func (r *programReader) notePrefix(n node, words []string, holes []ir.Expr) {
+	removes, open := false, false
 	for _, word := range words {
-		name, _, assigns := strings.Cut(word, "=")
+		name, _, _ := strings.Cut(word, "=")
+		removes = removes || isRemoval(name)
 		for _, part := range partsIn(name, holes) {
-			for _, text := range r.Contents(Value{part, n.in.fn}).Strings {
-				r.found.Prefix = append(r.found.Prefix, wordsOf(text)...)
+			contents := r.Contents(Value{part, n.in.fn})
+			open = open || contents.Open
+			for _, inner := range wordsOf(strings.Join(contents.Strings, " ")) {
+				inner, _, _ = strings.Cut(inner, "=")
+				r.found.Prefix, removes = addOnce(r.found.Prefix, inner), removes || isRemoval(inner)
 			}
-		}
-		if name = hole.Fill(name, func(rune) string { return hole.Any }); assigns {
-			name += "="
 		}
 		r.found.Prefix = addOnce(r.found.Prefix, name)
 	}
+	r.found.Removes = r.found.Removes || removes && open || slices.Contains(words, "-i")
 }
+
+func isRemoval(word string) bool { return word == "-u" || word == "unset" || word == "--unset" }
 
 // partsIn returns the expressions that a word's holes stand for.
 func partsIn(word string, holes []ir.Expr) (parts []ir.Expr) {

@@ -11,6 +11,9 @@ import (
 // is found there says little. The answer is then open.
 const maxNodes = 3000
 
+// maxShallowNodes is the same for a shallow search, of which there are many more.
+const maxShallowNodes = 150
+
 // node is a part of an expression's or a variable's value.
 type node struct {
 	expr     ir.Expr
@@ -34,7 +37,8 @@ type search struct {
 	composed func(n node, parts []ir.Expr)
 	// commandLine is shown each list whose program is sought, and reports whether it has read the list itself.
 	commandLine func(n node, list *ir.List) bool
-	// shallow marks a search made for another, which starts no further one that could lead back to it.
+	// shallow marks a search that only tells what kind a value is. It starts no further one, which could lead back to
+	// it, and does not go by names.
 	shallow bool
 
 	queue   []node
@@ -68,7 +72,7 @@ func (s *search) run(start node) {
 func (s *search) push(n node) {
 	switch {
 	case n.expr == nil && n.variable == nil, s.visited[n]:
-	case n.in == nil || n.path.tooLong() || len(s.queue) >= maxNodes:
+	case n.in == nil || n.path.tooLong() || len(s.queue) >= maxNodes || s.shallow && len(s.queue) >= maxShallowNodes:
 		s.open = true
 	default:
 		s.visited[n] = true

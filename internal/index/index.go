@@ -1,5 +1,5 @@
-// Package index answers questions about a project without evaluating it: which files mention a word, who may call a
-// function, who writes a field. It lowers only the files that a question leads to.
+// Package index answers questions about a project without evaluating it: which files mention a word, who may refer
+// to a name. It lowers only the files that a question leads to.
 package index
 
 import (
@@ -23,12 +23,11 @@ type Index struct {
 	byLanguage map[ir.Language][]*file
 	byBaseName map[string][]*file
 
-	mentioning parallel.Memo[wordIn, []string]
-	summaries  parallel.Memo[*ir.Func, *Summary]
-	users      parallel.Memo[Target, []*ir.Func]
-	writers    parallel.Memo[Target, []*ir.Func]
-	methods    parallel.Memo[Target, []*ir.Func]
-	classes    parallel.Memo[ir.Type, *ir.Class]
+	mentioning     parallel.Memo[wordIn, []string]
+	summaries      parallel.Memo[*ir.Func, *Summary]
+	users          parallel.Memo[Target, []*ir.Func]
+	shellFunctions parallel.Memo[string, []*ir.Func]
+	classes        parallel.Memo[ir.Type, *ir.Class]
 }
 
 type file struct {

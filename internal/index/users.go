@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Target is a name that a file defines: a top-level one or, with an Owner, a method or field.
@@ -32,7 +31,7 @@ const rare = 12
 // Users returns the top functions that may refer to the target. Evaluating them shows which really do.
 func (x *Index) Users(target Target) []*ir.Func {
 	return x.users.Get(target, func() []*ir.Func {
-		users := x.referring(target, false)
+		users := x.topsWith(x.Acquainted(target), target.Name, func(file string, r ref) bool { return x.mayMean(r, file, target) })
 		if x.Language(target.File) == ir.JavaScript && target.Owner.Name == "" && x.exportsAlone(target) {
 			for _, name := range []string{"default", ""} {
 				users = append(users, x.topsWith(x.Mentioning(ir.JavaScript, Stem(target.File)), name, func(_ string, r ref) bool {
@@ -44,30 +43,16 @@ func (x *Index) Users(target Target) []*ir.Func {
 	})
 }
 
-// Writers returns the top functions that may store a value in the target, a field or a top-level variable.
-func (x *Index) Writers(target Target) []*ir.Func {
-	return x.writers.Get(target, func() []*ir.Func { return x.referring(target, true) })
-}
-
-// Sought reports whether a function, which may be of another version of its file, would be among the users or the
-// writers of a target that has been asked about.
+// Sought reports whether a function, which may be of another version of its file, would be among the users of a target
+// that has been asked about.
 func (x *Index) Sought(fn *ir.Func) bool {
-	refers := func(targets *parallel.Memo[Target, []*ir.Func], stores bool) bool {
-		for target := range targets.Keys {
-			if slices.ContainsFunc(x.Summary(fn).refs[target.Name], func(r ref) bool { return (r.stores || !stores) && x.mayMean(r, fn.File, target) }) {
-				return true
-			}
+	for target := range x.users.Keys {
+		if slices.ContainsFunc(x.Summary(fn).refs[target.Name], func(r ref) bool { return x.mayMean(r, fn.File, target) }) {
+			return true
 		}
-		return false
 	}
-	importsDefault := x.Language(fn.File) == ir.JavaScript && (x.Summary(fn).Names("default") || x.Summary(fn).Names(""))
-	return importsDefault || refers(&x.users, false) || refers(&x.writers, true)
-}
-
-func (x *Index) referring(target Target, stores bool) []*ir.Func {
-	return x.topsWith(x.Acquainted(target), target.Name, func(file string, r ref) bool {
-		return (r.stores || !stores) && x.mayMean(r, file, target)
-	})
+	importsDefault := x.Summary(fn).Names("default") || x.Summary(fn).Names("")
+	return importsDefault && x.Language(fn.File) == ir.JavaScript
 }
 
 // Acquainted returns the files that mention a target's name, and may mean the target by it.
@@ -200,61 +185,24 @@ func (x *Index) Class(t ir.Type) *ir.Class {
 	})
 }
 
-// Implementations returns the methods with this name of the types that implement an interface or extend a class.
-func (x *Index) Implementations(t ir.Type, method string) []*ir.Func {
-	return x.methods.Get(Target{Name: method, Owner: t}, func() (found []*ir.Func) {
-		base := x.Class(t)
-		language := x.Language(t.File)
-		for _, file := range x.Mentioning(language, method) {
-			if language != ir.Go && !x.Mentions(file, t.Name) {
-				continue
-			}
-			for _, fn := range x.Tops(file) {
-				if fn.Name == method && fn.Owner != t && extends(x.Class(fn.Owner), base) {
-					found = append(found, fn)
-				}
-			}
-		}
-		return found
-	})
-}
-
-// Methods returns the methods with this name, which a call on an object of unknown type may reach. If many classes
-// have one, the name tells nothing and there are none.
-func (x *Index) Methods(language ir.Language, name string) []*ir.Func {
-	const few = 3
-	return x.methods.Get(Target{File: language.String(), Name: name}, func() (found []*ir.Func) {
-		for _, file := range x.Mentioning(language, name) {
-			for _, fn := range x.Tops(file) {
-				if fn.Name == name && fn.Owner.Name != "" {
-					found = append(found, fn)
-				}
-			}
-		}
-		if len(found) > few {
-			return nil
-		}
-		return found
-	})
-}
-
-func extends(class, base *ir.Class) bool {
-	if class == nil || base == nil {
-		return false
-	}
-	if !base.Interface {
-		return slices.ContainsFunc(class.Bases, func(parent ir.Expr) bool {
-			variable, isVar := parent.(*ir.Var)
-			imported, isImport := parent.(*ir.Import)
-			return isVar && variable.Name == base.Type.Name || isImport && imported.Name == base.Type.Name
-		})
-	}
-	return !slices.ContainsFunc(base.Methods, func(wanted ir.Attribute) bool {
-		return !slices.ContainsFunc(class.Methods, func(has ir.Attribute) bool { return has.Name == wanted.Name })
-	})
-}
-
 // MayExport reports whether a file may define a top-level name, or pass it on.
 func (x *Index) MayExport(file, name string) bool {
 	return x.Mentions(file, name) || x.Mentions(file, "export *") || x.Mentions(file, "import *")
+}
+
+// ShellFunctions returns the functions of this name that the project's scripts define.
+func (x *Index) ShellFunctions(name string) []*ir.Func {
+	return x.shellFunctions.Get(name, func() (found []*ir.Func) {
+		for _, file := range x.Mentioning(ir.Shell, name) {
+			if !x.Mentions(file, name+"()") && !x.Mentions(file, name+" ()") && !x.Mentions(file, "function "+name) {
+				continue
+			}
+			for _, fn := range x.Tops(file) {
+				if fn.Name == name {
+					found = append(found, fn)
+				}
+			}
+		}
+		return found
+	})
 }

@@ -57,11 +57,6 @@ func TestWhoRefersToWhat(t *testing.T) {
 		{"callers through an interface", users(pool, "Start"), "indirect"},
 		{"callers of a constructor", users("base.py", "__init__"), "make"},
 		{"callers of a default export", users("start.js", "start"), "renamed"},
-		{"writers of a field", x.Writers(index.Target{File: pool, Name: "Name", Owner: ir.Type{File: pool, Name: "Bee"}}), "Bee.Start Spawn"},
-		{"writers of a variable", x.Writers(index.Target{File: pool, Name: "Count"}), "Bee.Start"},
-		{"implementations", x.Implementations(ir.Type{File: pool, Name: "Starter"}, "Start"), "Bee.Start"},
-		{"overrides", x.Implementations(ir.Type{File: "base.py", Name: "Base"}, "run"), "Child.run"},
-		{"methods by name", x.Methods(ir.Python, "run"), "Base.run Child.run Other.run"},
 	} {
 		var names []string
 		for _, fn := range test.found {

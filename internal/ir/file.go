@@ -144,3 +144,9 @@ type Attribute struct {
 	// Signature is equal for two Go methods only if one can implement the other. It is "" where that is not known.
 	Signature string
 }
+
+// Dependencies finds the code of other modules. A Program may implement it.
+type Dependencies interface {
+	// Dependency returns where a Lib of a file is defined. Program.File lowers that file too.
+	Dependency(name, from string) (Import, bool)
+}

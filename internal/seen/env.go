@@ -64,4 +64,6 @@ type Env struct {
 	// Added lists all names that are given a value, tracked or not. Extended means that unknown ones may be too.
 	Added    []string
 	Extended bool
+	// Stop is where the analysis lost track, if a key's fate is not known or there are unknown additions.
+	Stop Stop
 }

@@ -3,8 +3,10 @@ package interp
 import (
 	"slices"
 
+	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Inquiry is an evaluation's only way to learn of anything but the functions that it holds. It can keep the answers,
@@ -55,11 +57,6 @@ func (q *Inquiry) Followed(fn *ir.Func) bool {
 	return ask(q, "followed", fn, identical, func(e *Project, fn *ir.Func) bool { return e.Followed[fn] })
 }
 
-// FollowedName is Followed for a call whose target is not known yet.
-func (q *Inquiry) FollowedName(name string) bool {
-	return ask(q, "followed", name, identical, func(e *Project, name string) bool { return e.FollowedNames[name] })
-}
-
 // Settled reports whether callers can add nothing about a call's launches.
 func (q *Inquiry) Settled(at ir.Span) bool {
 	return ask(q, "settled", at, identical, func(e *Project, at ir.Span) bool { return e.Settled[at] })
@@ -100,31 +97,63 @@ func (q *Inquiry) Class(t ir.Type) *ir.Class {
 	return ask(q, "class", t, identical, func(e *Project, t ir.Type) *ir.Class { return e.Index.Class(t) })
 }
 
-// Users lists the functions that refer to something.
-func (q *Inquiry) Users(target index.Target) []*ir.Func {
-	return ask(q, "users", target, slices.Equal, func(e *Project, target index.Target) []*ir.Func { return e.Index.Users(target) })
+// FollowedCall reports whether a call may reach a function that is followed.
+func (q *Inquiry) FollowedCall(at ir.Span) bool {
+	return ask(q, "followed", at, identical, func(e *Project, at ir.Span) bool { return e.FollowedCalls[at] })
 }
 
-// Used reports whether there are Users.
-func (q *Inquiry) Used(target index.Target) bool {
-	return ask(q, "used", target, identical, func(e *Project, target index.Target) bool { return len(e.Index.Users(target)) > 0 })
+// Carrier reports whether a field or variable of this name was seen to hold a function that launches.
+func (q *Inquiry) Carrier(name string) bool {
+	return ask(q, "carrier", name, identical, func(e *Project, name string) bool { return e.Carriers[name] })
 }
 
-// Writers lists the functions that store in a field or variable.
-func (q *Inquiry) Writers(target index.Target) []*ir.Func {
-	return ask(q, "writers", target, slices.Equal, func(e *Project, target index.Target) []*ir.Func { return e.Index.Writers(target) })
+// Callees returns what a call may reach.
+func (q *Inquiry) Callees(call *ir.Call, in *ir.Func) flow.Callees {
+	same := func(a, b flow.Callees) bool {
+		return slices.Equal(a.Functions, b.Functions) && slices.Equal(a.Closures, b.Closures) && slices.Equal(a.Libraries, b.Libraries)
+	}
+	return ask(q, "callees", flow.Value{Expr: call, Func: in}, same, func(e *Project, v flow.Value) flow.Callees { return e.Flow.Callees(call, v.Func) })
 }
 
-// Implementations lists the methods that a call on a type may reach.
-func (q *Inquiry) Implementations(t ir.Type, method string) []*ir.Func {
-	return ask(q, "implementations", index.Target{Owner: t, Name: method}, slices.Equal, func(e *Project, target index.Target) []*ir.Func {
-		return e.Index.Implementations(target.Owner, target.Name)
+// Callers lists the top functions that may call one.
+func (q *Inquiry) Callers(fn *ir.Func) []*ir.Func {
+	return ask(q, "callers", fn, slices.Equal, func(e *Project, fn *ir.Func) (tops []*ir.Func) {
+		for _, call := range e.Flow.Callers(fn) {
+			tops = lists.Union(tops, call.Top)
+		}
+		return tops
 	})
 }
 
-// Methods lists all methods of one name.
-func (q *Inquiry) Methods(language ir.Language, name string) []*ir.Func {
-	return ask(q, "methods", [2]string{language.String(), name}, slices.Equal, func(e *Project, _ [2]string) []*ir.Func {
-		return e.Index.Methods(language, name)
+// Writers tells which functions store in a field or variable.
+func (q *Inquiry) Writers(target index.Target) flow.Writers {
+	same := func(a, b flow.Writers) bool {
+		return slices.Equal(a.Functions, b.Functions) && a.Assigned == b.Assigned && a.Decoded == b.Decoded
+	}
+	return ask(q, "writers", target, same, func(e *Project, target index.Target) flow.Writers { return e.Flow.Writers(target) })
+}
+
+// Subclasses lists the classes that extend one.
+func (q *Inquiry) Subclasses(t ir.Type) []ir.Type {
+	return ask(q, "subclasses", t, slices.Equal, func(e *Project, t ir.Type) []ir.Type { return e.Flow.Subclasses(t) })
+}
+
+// IsEnvironment reports whether a value may have the entries of the process's environment.
+func (q *Inquiry) IsEnvironment(v flow.Value) bool {
+	return ask(q, "environment", v, identical, func(e *Project, v flow.Value) bool { return e.Flow.IsEnvironment(v) })
+}
+
+// Dependency returns where another module defines a qualified name, or the zero Import.
+func (q *Inquiry) Dependency(name, from string) ir.Import {
+	return ask(q, "dependency", [2]string{name, from}, identical, func(e *Project, s [2]string) (found ir.Import) {
+		if dependencies, ok := e.Index.Program.(ir.Dependencies); ok {
+			found, _ = dependencies.Dependency(s[0], s[1])
+		}
+		return found
 	})
+}
+
+// DefinesShellFunction reports whether some script defines a function of this name.
+func (q *Inquiry) DefinesShellFunction(name string) bool {
+	return ask(q, "function", name, identical, func(e *Project, name string) bool { return len(e.Index.ShellFunctions(name)) > 0 })
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -26,6 +25,8 @@ type Function struct {
 	class    *Class
 	// Local marks a closure, which may change the variables around it. ran means that it has been called.
 	Local, ran bool
+	// undecorated marks the function as its decorators are given it.
+	undecorated bool
 }
 
 // Call is the arguments of a call.
@@ -39,6 +40,20 @@ type Call struct {
 	Used bool
 	// counted means that the call is among the machine's repeats.
 	counted bool
+	// node is the call's code, if it has any, and in the function that this stands in.
+	node *ir.Call
+	in   *ir.Func
+	// yield runs the block of the with statement that the call is the manager of.
+	yield func(given value.Value)
+}
+
+// IsMethod reports whether the call is written as that of a method.
+func (c *Call) IsMethod() bool {
+	if c.node == nil {
+		return false
+	}
+	_, ok := c.node.Fun.(*ir.Member)
+	return ok
 }
 
 // Func returns the code.
@@ -81,8 +96,8 @@ func (m *Machine) Rest(c *Call, position int) *value.List {
 	return m.ListOf(slices.Clone(m.Drop(c.Args.Items, position)))
 }
 
-// calleeName returns the dotted name by which an expression names a function.
-func calleeName(fun ir.Expr) string {
+// CalleeName returns the dotted name by which an expression names a function.
+func CalleeName(fun ir.Expr) string {
 	switch n := fun.(type) {
 	case *ir.Var:
 		return ir.PlainName(n.Name)
@@ -91,14 +106,14 @@ func calleeName(fun ir.Expr) string {
 	case *ir.Lib:
 		return n.Name
 	case *ir.Member:
-		return calleeName(n.X) + "." + n.Name
+		return CalleeName(n.X) + "." + n.Name
 	}
 	return ""
 }
 
 func (m *Machine) evalCall(n *ir.Call, used bool) value.Value {
-	dotted := calleeName(n.Fun)
-	c := &Call{At: n.Span, Name: ir.LastName(dotted), Used: used}
+	dotted := CalleeName(n.Fun)
+	c := &Call{At: n.Span, Name: ir.LastName(dotted), Used: used, node: n, in: m.Frame.Func}
 	member, isMethod := n.Fun.(*ir.Member)
 	var callee value.Value
 	if isMethod {
@@ -121,6 +136,9 @@ func (m *Machine) evalCall(n *ir.Call, used bool) value.Value {
 		if m.Observer.IsVerifier(dotted) {
 			return &value.Unknown{Taint: value.TaintEvidence}
 		}
+		if m.Observer.CallSpawner(c, callee, member, dotted) {
+			return &value.Unknown{}
+		}
 		if used {
 			m.Observer.NoteAct(seen.Query, dotted, cond.True)
 		} else {
@@ -138,7 +156,7 @@ func (m *Machine) evalCall(n *ir.Call, used bool) value.Value {
 		} else {
 			dispatch()
 		}
-		m.Observer.NoteNamedCall(dotted, c, m.Observer.DeclaredCallee(callee, member, dotted), result)
+		m.Observer.NoteNamedCall(dotted, c, m.Observer.DeclaredCallee(c, callee, member, dotted), result)
 		return result
 	})
 }
@@ -166,37 +184,17 @@ func (m *Machine) Apply(callee value.Value, c *Call) value.Value {
 		case *module:
 			return m.Apply(m.topLevel(f, "default"), c)
 		case *value.Unknown:
-			return m.dispatch(f, c, func(e value.Effort) value.Value {
-				if found := m.Resolve(f, e); found != value.Value(f) {
-					return m.Apply(found, c)
-				}
-				return nil
-			})
+			return m.callUnknown(f, c)
+		case *manager:
+			return m.decorateWith(f, m.Arg(c, 0))
+		case *value.Record:
+			if method := m.MethodOf(f, "__call__", ir.Type{}); method != nil {
+				return m.callFunction(method, c)
+			}
 		case value.Null:
 			return nil
 		}
 		return m.Library.CallOutside(c, option)
-	})
-}
-
-// dispatch makes a call whose target takes work to find: now if it may matter, and otherwise when its result does.
-func (m *Machine) dispatch(from *value.Unknown, c *Call, attempt func(value.Effort) value.Value) value.Value {
-	followed := !m.Muted && m.Ask.FollowedName(c.Name) && !m.IsSettled(c.At)
-	if followed && m.worthRepeating(c) || m.urgent(c) {
-		if result := attempt(value.Global); result != nil {
-			return result
-		}
-		return m.Library.CallOutside(c, from)
-	}
-	if !m.Muted {
-		m.Outcome.PutOffNames[c.Name] = true
-	}
-	result := m.Library.CallOutside(c, from)
-	return m.Lazy(result, func(e value.Effort) value.Value {
-		if e == value.Shallow {
-			e = value.Cached
-		}
-		return attempt(e)
 	})
 }
 
@@ -249,47 +247,4 @@ func (m *Machine) sharedMethod(receiver value.Value, name string, static ir.Type
 	}
 	shared.self = receiver
 	return shared
-}
-
-func (m *Machine) callUnknownMethod(u *value.Unknown, static ir.Type, c *Call) value.Value {
-	if static.File == "" {
-		if result := m.Library.CallMethodOnAny(u, c); result != nil {
-			return result
-		}
-		static = u.Type
-	}
-	if stored, ok := u.Members[c.Name]; ok && !value.Holds[*value.Unknown](stored) {
-		return m.Apply(stored, c)
-	}
-	if name := m.Library.InjectedAPI(u, c); name != "" && static.File == "" {
-		return m.Library.CallLib(name, c)
-	}
-	return m.dispatch(u, c, func(e value.Effort) value.Value {
-		if object := m.Resolve(u, min(e, value.Deep)); object != value.Value(u) {
-			return m.CallMethod(object, static, c)
-		}
-		if e < value.Global {
-			return nil
-		}
-		if methods := m.Implementations(static, c.Name, u); methods != nil {
-			return m.Apply(methods, c)
-		}
-		if object := m.Resolve(u, value.Global); object != value.Value(u) {
-			return m.CallMethod(object, static, c)
-		}
-		if field := m.Resolve(m.MemberOfUnknown(u, c.Name, static), value.Global); value.Holds[*Function](field) || value.Holds[value.Lib](field) || value.Holds[*Builtin](field) {
-			return m.Apply(field, c)
-		}
-		if static.File == "" && !m.Semantics().StaticMethods && m.Ask.FollowedName(c.Name) && lexicon.IsCompound(c.Name) {
-			return m.applyIfAny(m.methodsAmong(m.Ask.Methods(m.Language(), c.Name), u), c)
-		}
-		return nil
-	})
-}
-
-func (m *Machine) applyIfAny(callee value.Value, c *Call) value.Value {
-	if callee == nil {
-		return nil
-	}
-	return m.Apply(callee, c)
 }

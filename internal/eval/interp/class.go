@@ -228,27 +228,6 @@ func (m *Machine) Super() ([]*Class, value.Value) {
 	return m.Lineage(c.Value.(*Class))[1:], self.Value
 }
 
-// Implementations returns a choice of the methods that a call on an interface may reach, or nil.
-func (m *Machine) Implementations(t ir.Type, name string, receiver *value.Unknown) value.Value {
-	if t.File == "" {
-		return nil
-	}
-	return m.methodsAmong(m.Ask.Implementations(t, name), receiver)
-}
-
-// methodsAmong returns a choice of the methods found, each on the receiver as an object of its class, or nil.
-func (m *Machine) methodsAmong(found []*ir.Func, receiver *value.Unknown) (methods value.Value) {
-	for _, fn := range found[:min(len(found), limit.Options/2)] {
-		// One object has one type, whichever of its methods is called.
-		key := "#" + fn.Owner.File + fn.Owner.Name
-		self := m.MemberOnce(receiver, key, func() value.Value { return &value.Unknown{Type: fn.Owner, Taint: receiver.Taint &^ value.TaintParam} })
-		if method := m.MethodOf(self, fn.Name, fn.Owner); method != nil {
-			methods = m.Choose(m.EqualConstant(receiver, &value.Text{String: key}), method, methods)
-		}
-	}
-	return methods
-}
-
 // receiverFor returns the unknown object that a method runs on when its caller is not known.
 func receiverFor(fn *ir.Func) *value.Unknown {
 	return &value.Unknown{Type: fn.Owner, Taint: value.TaintKept, Facts: &value.Facts{Exists: cond.True, Filled: cond.True}}

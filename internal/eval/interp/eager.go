@@ -12,6 +12,9 @@ import (
 
 // callFunction calls a function of the project, or puts the call off until its result is needed.
 func (m *Machine) callFunction(f *Function, c *Call) value.Value {
+	if f.Code.Manager && (m.eager(f, c) || m.Library.UsesEnvironment(f.Code)) {
+		return &manager{f, c}
+	}
 	if m.eager(f, c) {
 		return m.invoke(f, c)
 	}
@@ -76,6 +79,8 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		return true
 	case !m.Muted && m.Ask.Followed(f.Code):
 		return !m.IsSettled(c.At) && m.worthRepeating(c)
+	case !m.Muted && !c.Used && m.Library.UsesEnvironment(f.Code) && m.Ask.Summary(f.Code).Size < limit.Setup:
+		return true
 	case m.LowOnBudget():
 		// However short the work is, a scrub must not be passed over.
 		return !c.Used && m.Ask.Summary(f.Code).Size < limit.Scrub && slices.ContainsFunc(c.Given(), func(v value.Value) bool { return m.HoldsEnvOrCommand(v, 0) })
@@ -134,7 +139,7 @@ func (m *Machine) urgentValue(v value.Value, used bool, depth int) bool {
 	return slices.ContainsFunc(value.OptionsOf(v), func(o value.Option) bool {
 		switch v := o.Value.(type) {
 		case *value.Text:
-			return v.Listed || !m.Muted && (m.Tracks(v.String) || StartsPane(v.String))
+			return v.Listed || !m.Muted && (m.Tracks(v.String) || StartsPane(v.String) || IsTmuxLine(v.String))
 		case *value.List:
 			return depth > 0 && slices.ContainsFunc(v.Items[:min(len(v.Items), limit.Position)], func(it value.Item) bool {
 				t, isText := it.Value.(*value.Text)

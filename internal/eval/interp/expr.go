@@ -4,9 +4,18 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 func (m *Machine) eval(expr ir.Expr) value.Value {
+	v := m.evalNode(expr)
+	if !m.Semantics().Commands {
+		value.Attribute(v, seen.Origin{Expr: expr, Func: m.Frame.Func})
+	}
+	return v
+}
+
+func (m *Machine) evalNode(expr ir.Expr) value.Value {
 	m.Step(1)
 	switch n := expr.(type) {
 	case nil:
@@ -77,7 +86,7 @@ func (m *Machine) eval(expr ir.Expr) value.Value {
 	case *ir.Delete:
 		m.delete(n.Target)
 		return cond.True
-	case *ir.Assign, *ir.If, *ir.Range, *ir.While, *ir.Block, *ir.Break, *ir.Return, *ir.Throw, *ir.Try, *ir.Defer:
+	case *ir.Assign, *ir.If, *ir.Range, *ir.While, *ir.Block, *ir.Break, *ir.Return, *ir.Throw, *ir.Try, *ir.Defer, *ir.With, *ir.Yield:
 		return m.eval(&ir.Do{Body: []ir.Stmt{n}})
 	}
 	return m.Shell.EvalShell(expr)

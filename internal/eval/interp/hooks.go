@@ -23,12 +23,14 @@ type Library interface {
 	Property(x value.Value, name string) value.Value
 	SplitLib(name string) (object, key value.Value)
 	StoreLib(name string, v value.Value)
+	UsesEnvironment(fn *ir.Func) bool
 }
 
 // Observer logs what functions do with keys, and the calls that the configuration names.
 type Observer interface {
 	CloseScene(f *Frame)
-	DeclaredCallee(callee value.Value, member *ir.Member, dotted string) *ir.Func
+	CallSpawner(c *Call, callee value.Value, member *ir.Member, dotted string) bool
+	DeclaredCallee(c *Call, callee value.Value, member *ir.Member, dotted string) *ir.Func
 	IsPoolEnv(name string) bool
 	IsVerifier(dotted string) bool
 	NoteAct(kind seen.ActKind, name string, outcome cond.Cond)
@@ -44,6 +46,7 @@ type Observer interface {
 type Shell interface {
 	EvalShell(node ir.Node) value.Value
 	OverwriteShellVariable(name string, to value.Value)
+	ReadLoop(loop *ir.While) (records *value.List, assign func(record value.Value))
 	SetStatus(success cond.Cond)
 	Status() cond.Cond
 	Succeed()

@@ -5,7 +5,6 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
-	"github.com/envlint/envlint/internal/eval/semantics"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -18,8 +17,11 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 		return m.Derive(c.Args)
 	}
 	f.ran = true
+	if wrapped := m.decorated(f); wrapped != nil && c.yield == nil {
+		return m.Apply(wrapped, c)
+	}
 	callee := m.Push(f.Code, f.language, f.scope)
-	callee.deferred = deferred
+	callee.deferred, callee.yield = deferred, c.yield
 	m.bind(f, c)
 	return m.runBody()
 }
@@ -99,7 +101,7 @@ func (m *Machine) bind(f *Function, c *Call) {
 	}
 	position := 0
 	if self := f.self; f.Code.Receiver != "" {
-		if _, unbound := self.(*Class); m.Semantics().StaticMethods && (self == nil || unbound) {
+		if _, unbound := self.(*Class); m.Semantics().StaticMethods && (self == nil || unbound) || f.undecorated {
 			self, position = m.Arg(c, 0), 1
 		}
 		if self == nil {
@@ -158,13 +160,18 @@ func (m *Machine) RunAlone(fn *ir.Func, t value.Taint) {
 		return
 	}
 	f := &Function{Code: fn, scope: home.scope, language: home.file.Language}
-	if fn.Receiver != "" {
-		f.self = receiverFor(fn)
-	}
-	if !semantics.Of(f.language).StaticMethods {
-		m.Push(home.file.Main, f.language, home.scope)
+	m.Push(home.file.Main, f.language, home.scope)
+	if !m.Semantics().StaticMethods {
 		f.class = m.classOf(fn.Owner)
-		m.Frame = nil
+	}
+	if fn.Receiver != "" {
+		f.self = m.withSubclasses(receiverFor(fn), fn)
+	}
+	wrapped := m.decorated(f)
+	m.Frame, m.Depth = nil, m.Depth-1
+	if wrapped != nil {
+		m.runDecoratedAlone(f, wrapped, t)
+		return
 	}
 	m.Push(fn, f.language, f.scope).Final = true
 	bare := *fn

@@ -69,22 +69,27 @@ func (m *Machine) runRange(n *ir.Range) {
 	over := m.eval(n.Over)
 	over = m.Resolve(over, m.EffortFor(over))
 	m.Frame.At = n.Over.At()
-	rounds := m.rounds(over, n.Items)
+	m.runRounds(n.Label, m.rounds(over, n.Items), n.Body, func(r loopRound) {
+		m.bindLoopVariable(n.Key, r.key)
+		m.bindLoopVariable(n.Value, r.v)
+	})
+}
+
+func (m *Machine) runRounds(label string, rounds []loopRound, stmts []ir.Stmt, bind func(loopRound)) {
 	irrelevant := (len(rounds) > 2 || len(rounds) > 1 && m.LowOnBudget()) && !m.relevantRounds(rounds)
-	m.inBlock(&exit{label: n.Label, loop: true}, func(e *exit) {
+	m.inBlock(&exit{label: label, loop: true}, func(e *exit) {
 		for i, r := range rounds {
 			if m.Path == cond.False {
 				return
 			}
-			enough := i >= limit.IrrelevantRounds && len(n.Body) > 2 || i > 0 && m.LowOnBudget()
+			enough := i >= limit.IrrelevantRounds && len(stmts) > 2 || i > 0 && m.LowOnBudget()
 			rest := irrelevant && (enough || m.Spent() > limit.Halving)
 			if rest {
 				r = loopRound{when: m.Maybe(), key: &value.Unknown{}, v: &value.Unknown{}, many: true}
 			}
 			body := func() {
-				m.bindLoopVariable(n.Key, r.key)
-				m.bindLoopVariable(n.Value, r.v)
-				m.RunAll(n.Body)
+				bind(r)
+				m.RunAll(stmts)
 			}
 			if !r.many {
 				m.round(e, r.when, body)
@@ -146,6 +151,12 @@ func (m *Machine) rounds(over value.Value, items bool) (rounds []loopRound) {
 }
 
 func (m *Machine) runWhile(n *ir.While) {
+	if m.Semantics().Commands {
+		if records, assign := m.Shell.ReadLoop(n); records != nil {
+			m.runRounds(n.Label, m.rounds(records, true), n.Body, func(r loopRound) { assign(r.v) })
+			return
+		}
+	}
 	// A loop is unrolled while its condition is known, as long as it goes through a collection or is short.
 	rounds := limit.WhileRounds
 	if n.Cond != nil && (m.Semantics().Commands || measures(n.Cond)) {

@@ -39,7 +39,7 @@ func New(project *Project, root *ir.Func) *Machine {
 	m := &Machine{
 		Domain: value.NewDomain(), Project: project, Ask: Inquiry{of: project}, Root: root,
 		Outcome: &Outcome{
-			Entered: map[*ir.Func]bool{}, Reached: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffNames: map[string]bool{},
+			Entered: map[*ir.Func]bool{}, Reached: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffCalls: map[ir.Span]string{},
 			Unset: map[string]ir.Span{},
 		},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value.Value{}, costly: map[*ir.Func]bool{}, repeats: map[ir.Span]int{},
@@ -66,6 +66,7 @@ type Frame struct {
 	failed     bool
 	Exits      []*exit
 	closures   []*Function
+	yield      func(given value.Value)
 	AtEnd      []func()
 	Touched    map[string]bool
 }

@@ -2,7 +2,7 @@ package interp
 
 import (
 	"github.com/envlint/envlint/internal/eval/value"
-	"github.com/envlint/envlint/internal/index"
+	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -68,12 +68,13 @@ func (m *Machine) MemberOfUnknown(u *value.Unknown, name string, owner ir.Type) 
 		if u.Compute == nil && owner.File == "" {
 			return field
 		}
+		field.Stored = true
 		return m.Lazy(field, func(e value.Effort) value.Value {
 			if object := m.Resolve(u, min(e, value.Deep)); object != value.Value(u) {
 				return m.Member(object, name, owner)
 			}
 			switch {
-			case e < value.Global || u.Taint&value.TaintParam != 0 && m.hasCallers():
+			case e < value.Global || u.Taint&value.TaintParam != 0 && m.HasCallers():
 				return nil
 			case owner.File != "":
 				return m.storedField(owner, name)
@@ -86,7 +87,13 @@ func (m *Machine) MemberOfUnknown(u *value.Unknown, name string, owner ir.Type) 
 	})
 }
 
-func (m *Machine) hasCallers() bool { return m.Ask.Used(index.TargetOf(m.Root)) }
+// HasCallers reports whether the project may call the root.
+func (m *Machine) HasCallers() bool { return len(m.Ask.Callers(m.Root)) > 0 }
+
+// IsEnvironment reports whether an unknown is a field or a file's variable in which an environment may be kept.
+func (m *Machine) IsEnvironment(u *value.Unknown) bool {
+	return u.Stored && u.Compute != nil && u.Origin.Expr != nil && m.Ask.IsEnvironment(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func})
+}
 
 // ItemOf returns x[key].
 func (m *Machine) ItemOf(x, key value.Value) value.Value {

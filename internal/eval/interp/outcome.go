@@ -18,9 +18,9 @@ type Outcome struct {
 	Unset map[string]ir.Span
 	// Reached holds every function that was run, or whose call was put off.
 	Reached map[*ir.Func]bool
-	// PutOff holds the functions whose calls were not made, and PutOffNames the names of calls whose target was not sought.
+	// PutOff holds the functions whose calls were not made, and PutOffCalls the names of the calls whose target was not sought.
 	PutOff      map[*ir.Func]bool
-	PutOffNames map[string]bool
+	PutOffCalls map[ir.Span]string
 	// ReturnsKey means that the function is an accessor: its result is made from a key.
 	ReturnsKey bool
 	// Costly means that the evaluation was much work.

@@ -1,12 +1,14 @@
 package interp
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/envlint/envlint/internal/config"
+	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
@@ -18,10 +20,12 @@ type Project struct {
 	Index    *index.Index
 	Settings *config.Config
 	Catalog  *catalog.Catalog
-	// Followed holds the functions that are run whenever they are called, and FollowedNames their names and those
-	// of the fields and variables that carry them.
+	Flow     *flow.Graph
+	// Followed holds the functions that are run whenever they are called, and FollowedCalls the calls that may reach them.
 	Followed      map[*ir.Func]bool
-	FollowedNames map[string]bool
+	FollowedCalls map[ir.Span]bool
+	// Carriers holds the names of the fields and variables that were seen to hold a function that launches.
+	Carriers map[string]bool
 	// Settled holds the calls about whose launches the callers of their function can add nothing.
 	Settled map[ir.Span]bool
 
@@ -37,8 +41,9 @@ func (m *Machine) Identifies(name string) bool { return m.Tracks(name) && m.role
 // NewProject returns a project in which these keys and candidates are tracked.
 func NewProject(x *index.Index, settings *config.Config, table *keys.Table, candidates []string) *Project {
 	e := &Project{
-		Index: x, Settings: settings, Catalog: table.Catalog,
-		Followed: map[*ir.Func]bool{}, FollowedNames: map[string]bool{}, Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{},
+		Index: x, Flow: flow.New(x), Settings: settings, Catalog: table.Catalog,
+		Followed: map[*ir.Func]bool{}, FollowedCalls: map[ir.Span]bool{}, Carriers: map[string]bool{},
+		Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{},
 	}
 	for _, key := range table.All() {
 		e.tracked = append(e.tracked, key.Name)
@@ -95,3 +100,8 @@ var PaneCommands = []string{"new-session", "new-window", "split-window", "respaw
 
 // StartsPane reports whether a word is one of the PaneCommands.
 func StartsPane(word string) bool { return slices.Contains(PaneCommands, word) }
+
+var tmuxLine = regexp.MustCompile(`(^\s*|&& |; |\n)tmux (-\S+ (\S+ )?)*(` + strings.Join(PaneCommands, "|") + `) `)
+
+// IsTmuxLine reports whether a string is shell text that gives tmux one of the PaneCommands.
+func IsTmuxLine(s string) bool { return strings.Contains(s, "tmux ") && tmuxLine.MatchString(s) }

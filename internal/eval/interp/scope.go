@@ -130,7 +130,7 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 	})) {
 		return initial
 	}
-	u := &value.Unknown{Names: []string{target.Name}, Taint: value.TaintKept}
+	u := &value.Unknown{Names: []string{target.Name}, Taint: value.TaintKept, Stored: true}
 	if r, ok := initial.(*value.Record); ok {
 		u.Type = r.Type
 	}

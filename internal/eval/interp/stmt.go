@@ -56,6 +56,10 @@ func (m *Machine) Run(stmt ir.Stmt) {
 		m.throw()
 	case *ir.Try:
 		m.runTry(n)
+	case *ir.With:
+		m.runWith(n)
+	case *ir.Yield:
+		m.runYield(n)
 	case *ir.Defer:
 		m.runDefer(n)
 	case *ir.Call:

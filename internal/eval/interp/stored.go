@@ -22,6 +22,10 @@ type survey struct {
 // noteStore sees a value put in a field or a top-level variable of the given object.
 func (m *Machine) noteStore(target index.Target, object any, v value.Value) {
 	if s := m.survey; s != nil {
+		target := target
+		if _, vague := object.(*value.Unknown); vague && target.File == "" {
+			target.Member = true
+		}
 		if _, ok := s.objects[object]; !ok {
 			s.objects[object] = m.Maybe()
 		}
@@ -47,13 +51,17 @@ func (m *Machine) storedField(owner ir.Type, name string) value.Value {
 	for _, ancestor := range m.Lineage(c) {
 		t := ancestor.Decl.Type
 		found = m.Choose(m.Maybe(), m.stored(index.Target{File: t.File, Name: name, Owner: t}), found)
-		if field := attribute(ancestor.Decl.Fields, name); field != nil && field.Value != nil {
-			if initial := m.static(ancestor, name); !m.IsBlank(initial) {
-				found = m.Choose(m.Maybe(), initial, found)
-			}
-		}
 	}
-	return found
+	// A dataclass's default is among what its constructor stores.
+	initial := m.static(c, name)
+	if u, vague := initial.(*value.Unknown); vague && u.Compute == nil || found != nil && c.Decl.Positional {
+		return found
+	}
+	written := found != nil || len(m.Ask.Writers(index.Target{File: owner.File, Name: name, Owner: owner}).Functions) > 0
+	if written && m.IsBlank(initial) {
+		return found
+	}
+	return m.Choose(m.Maybe(), initial, found)
 }
 
 // stored returns the values that the project's code puts in a field or a top-level variable, or nil.
@@ -63,17 +71,21 @@ func (m *Machine) stored(target index.Target) value.Value {
 	}
 	m.storedIn[target] = nil
 	writers := m.Ask.Writers(target)
-	if decl := m.Ask.Class(target.Owner); decl != nil && decl.Positional {
-		writers = slices.Concat(writers, m.Ask.Users(index.Target{File: target.File, Name: target.Owner.Name}))
+	if len(writers.Functions) == 0 && target.Owner.Name != "" && m.Semantics().NullIsZero && !writers.Decoded {
+		m.storedIn[target] = value.Null{}
+		return value.Null{}
 	}
+	stores := m.storesOf(target, writers.Functions, nil)
+	// Where one function leaves a blank and another fills it in, the blank is never used.
+	filledLater := len(writers.Functions) > 1 && writers.Assigned || target.Owner.Name == ""
 	var found value.Value
-	for _, o := range m.storesOf(target, writers, nil) {
-		if !m.IsBlank(o.Value) {
+	for _, o := range stores {
+		if !m.IsBlank(o.Value) || value.IsNull(o.Value) && !filledLater {
 			found = m.Choose(o.When, m.Each(o.Value, asSurveyed), found)
 		}
 	}
 	// A string may come from a configuration file too.
-	if value.Holds[*value.Text](found) && !value.Holds[*value.Unknown](found) {
+	if found != nil && (writers.Decoded || value.Holds[*value.Text](found)) && !value.Holds[*value.Unknown](found) {
 		found = m.Choose(m.Maybe(), &value.Unknown{}, found)
 	}
 	m.storedIn[target] = found
@@ -87,15 +99,23 @@ func asSurveyed(v value.Value) value.Value {
 	return v
 }
 
+// storesOf runs the writers of a target and, where they store a parameter, their callers. way holds the functions
+// between those and the store.
 func (m *Machine) storesOf(target index.Target, writers, way []*ir.Func) (stores []value.Option) {
-	for _, writer := range writers[:min(len(writers), limit.Writers)] {
-		if slices.Contains(way, writer) || m.Steps > limit.Steps/2 {
+	if len(writers) > limit.Writers {
+		writers = writers[:limit.Writers]
+		stores = append(stores, value.Option{When: m.Maybe(), Value: &value.Unknown{}})
+	}
+	for _, writer := range writers {
+		if slices.Contains(way, writer) {
 			continue
 		}
-		own := m.surveyOf(writer, way).stores[target]
+		// Where the object's class is not known, package flow has found that it may be the target's.
+		found := m.surveyOf(writer, way).stores
+		own := slices.Concat(found[target], found[index.Target{Name: target.Name, Member: true}])
 		open := slices.ContainsFunc(own, func(o value.Option) bool { return m.TaintOf(o.Value, 2)&value.TaintOuterParam != 0 })
-		if open && len(way) < limit.WriterDepth {
-			given := m.storesOf(target, m.Ask.Users(index.TargetOf(writer)), append(slices.Clip(way), writer))
+		if open && !m.Overdue() {
+			given := m.storesOf(target, m.Ask.Callers(writer), append(slices.Clip(way), writer))
 			if len(given) > 0 && !slices.ContainsFunc(own, func(o value.Option) bool { return m.Relevant(o.Value) }) {
 				own = nil
 			}

@@ -50,7 +50,19 @@ func (m *Model) CallLib(name string, c *interp.Call) value.Value {
 			return result
 		}
 	}
+	if host, _, isPath := strings.Cut(name, "/"); isPath && strings.Contains(host, ".") {
+		return m.CallDependency(name, c)
+	}
 	return m.CallOutside(c, nil)
+}
+
+// UsesEnvironment reports whether a function's own text shows a change to the process's environment, or a use of all of it.
+func (m *Model) UsesEnvironment(fn *ir.Func) bool {
+	return m.Ask.Summary(fn).UsesLib(func(name string) bool { return slices.Contains(environmentChanges, name) })
+}
+
+var environmentChanges = []string{
+	"os.Unsetenv", "os.Setenv", "os.Clearenv", "os.environ", "os.environ.pop", "os.environ.update", "os.environ.clear", "os.unsetenv", "process.env",
 }
 
 // bound returns a function that calls f with some arguments given in advance.

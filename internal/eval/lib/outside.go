@@ -51,7 +51,7 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 			}
 			v.Set(m.Choose(m.Maybe(), m.Derive(c.Args), v.Get()))
 		case *value.Record:
-			m.exposeRecord(v, c)
+			m.exposeRecord(v, c, from)
 		}
 	}
 	return result
@@ -91,7 +91,7 @@ func (m *Model) handOver(f *interp.Function, c *interp.Call, from value.Value) (
 	return t
 }
 
-func (m *Model) exposeRecord(r *value.Record, c *interp.Call) {
+func (m *Model) exposeRecord(r *value.Record, c *interp.Call, callee value.Value) {
 	switch {
 	case lexicon.IsLogCall(c.Name) || r.Command != nil:
 	case m.Inherits(r):
@@ -99,10 +99,22 @@ func (m *Model) exposeRecord(r *value.Record, c *interp.Call) {
 			m.Remove(r, &value.Unknown{})
 		}
 	case m.Language() == ir.Go && lexicon.Decodes(c.Name):
-		filled := &value.Unknown{Type: r.Type}
-		for _, e := range r.Entries {
-			e.Value = m.Choose(m.Maybe(), m.MemberOfUnknown(filled, e.Key.String, r.Type), e.Value)
-		}
-		m.Put(r, m.KeyOf(filled), m.Path, filled).Spread = true
+		m.overwrite(r, &value.Unknown{Type: r.Type})
+	case !c.IsMethod() && m.isParameter(callee) && m.HasCallers():
+		// A function that a caller hands in, such as an option, may change any field.
+		m.overwrite(r, &value.Unknown{Type: r.Type, Taint: value.TaintParam})
 	}
+}
+
+func (m *Model) isParameter(callee value.Value) bool {
+	u, ok := callee.(*value.Unknown)
+	return ok && u.Taint&value.TaintParam != 0
+}
+
+// overwrite lets each field of a record be that of an unknown object instead.
+func (m *Model) overwrite(r *value.Record, filled *value.Unknown) {
+	for _, e := range r.Entries {
+		e.Value = m.Choose(m.Maybe(), m.MemberOfUnknown(filled, e.Key.String, r.Type), e.Value)
+	}
+	m.Put(r, m.KeyOf(filled), m.Path, filled).Spread = true
 }

@@ -24,7 +24,7 @@ var libtmuxCommands = table.ByName(map[string][2]string{
 
 // callTmuxBehind runs a call of unknown code whose arguments, or whose name in libtmux, show that it runs tmux.
 func (m *Model) callTmuxBehind(c *interp.Call) {
-	if m.Muted {
+	if m.Muted || m.runTmuxLine(c) {
 		return
 	}
 	argv := m.NewList(m.NewText("tmux"))
@@ -51,6 +51,23 @@ func (m *Model) callTmuxBehind(c *interp.Call) {
 		argv.Items = append(argv.Items, args.Items[first:]...)
 	}
 	m.Start(m.NewLaunching(nil, process.EnvRules{}), argv)
+}
+
+// runTmuxLine runs a tmux command line that unknown code is handed, and reports whether there is one.
+func (m *Model) runTmuxLine(c *interp.Call) bool {
+	if lexicon.HandlesText(c.Name) {
+		return false
+	}
+	for _, arg := range c.Given() {
+		if slices.ContainsFunc(m.Options(arg), func(o value.Option) bool {
+			line, ok := o.Value.(*value.Text)
+			return ok && interp.IsTmuxLine(line.String)
+		}) {
+			m.RunText(m.NewLaunching(nil, process.EnvRules{}), arg, m.NewList())
+			return true
+		}
+	}
+	return false
 }
 
 func (m *Model) libtmuxArguments(argv *value.List, known [2]string, c *interp.Call) {

@@ -50,8 +50,6 @@ const (
 	Reexports = 4
 	// SourceDepth is how far into a string the reads that it is made from are sought.
 	SourceDepth = 6
-	// WriterDepth is how many callers up the value of a writer's parameter is sought.
-	WriterDepth = 2
 	// EffectDepth is how many calls away a change to a tmux server, or a command not yet started, is still shown to callers.
 	EffectDepth = 3
 )

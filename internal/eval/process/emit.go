@@ -17,6 +17,7 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 		env, passed := l.env()
 		l.passed = l.passed || passed
 		launch.Env = m.describeEnv(env, &l)
+		launch.Env.Stop = m.environmentStop(env, launch.Env)
 		if !l.passed && l.pane == nil && m.mayBeWorker(launch) {
 			launch.Unused = m.unusedEnvs(&l)
 		}

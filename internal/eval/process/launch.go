@@ -32,6 +32,8 @@ type Launching struct {
 	// origins has the strings that the words came from, and rest the unknowns behind hole.Words.
 	origins map[string]*value.Text
 	rest    []value.Value
+	// typed is the unknown text that it types into a pane, if that starts nothing as far as can be seen.
+	typed *value.Unknown
 	// born is the clock when the earliest word that names the program or a key was made.
 	born int32
 	// spelled is the same for tmux's subcommand.
@@ -161,7 +163,7 @@ func (m *Model) tryLaunch(l Launching, run func()) {
 		l.env = func() (*value.Record, bool) {
 			return m.Merged(m.Process.Env, &value.Unknown{Taint: value.TaintAbandoned}), true
 		}
-		m.Emit(l, &seen.Launch{Name: hole.Any, Abandoned: true})
+		m.Emit(l, &seen.Launch{Name: hole.Any, Abandoned: true, Stop: seen.Stop{At: l.Stack.Last().At, Why: "was too much work to follow"}})
 	}
 	for _, launch := range m.Outcome.Launches[logged:] {
 		launch.Costly = m.Spent()-spent > limit.CostlyLaunch

@@ -58,6 +58,9 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 		}
 		if catalog.BaseName(name) == "" {
 			m.guessProgram(&l, launch)
+			if u := m.unknownIn(&l, name); u != nil {
+				launch.Origin, launch.Stop = u.Origin, m.stopOf(u)
+			}
 			launch.Computed = program&value.TaintComputed != 0
 			if program&value.TaintParam != 0 {
 				l.needs |= seen.InputProgram

@@ -63,15 +63,19 @@ func (m *Model) matchedByCall(when cond.Cond) bool {
 }
 
 // DeclaredCallee returns the project's function that a watched call reaches, for the names of its parameters.
-func (m *Model) DeclaredCallee(callee value.Value, member *ir.Member, dotted string) *ir.Func {
+func (m *Model) DeclaredCallee(c *interp.Call, callee value.Value, member *ir.Member, dotted string) *ir.Func {
 	if !slices.ContainsFunc(m.Settings.Pools, func(p config.Pool) bool { return namedBy(p.Call, dotted) }) &&
 		!slices.ContainsFunc(m.Settings.Records, func(r config.Record) bool { return namedBy(r.Name, dotted) }) {
 		return nil
 	}
+	return m.declaredCallee(c, callee, member)
+}
+
+func (m *Model) declaredCallee(c *interp.Call, callee value.Value, member *ir.Member) *ir.Func {
 	if member != nil {
 		if u, ok := callee.(*value.Unknown); ok && m.MethodOf(u, member.Name, member.Type) == nil {
-			if methods := m.Implementations(member.Type, member.Name, u); methods != nil {
-				return value.OptionsOf(methods)[0].Value.(*interp.Function).Code
+			if method, ok := value.OptionsOf(m.Callees(c, u, true))[0].Value.(*interp.Function); ok {
+				return method.Code
 			}
 			callee = m.Resolve(u, value.Global)
 		}

@@ -16,7 +16,9 @@ import (
 
 // pane is a pane that runs a shell, into which commands can be typed.
 type pane struct {
-	when, busy      cond.Cond
+	when, busy cond.Cond
+	// used is the condition that some program was typed into it, which unknown text is then meant for.
+	used            cond.Cond
 	session, window string
 	launch          Launching
 	process         *interp.Process
@@ -82,7 +84,11 @@ func (m *Model) runTmuxCommand(l Launching, command launcher.TmuxCommand) {
 
 // emitTmuxCall logs a tmux command that starts nothing.
 func (m *Model) emitTmuxCall(l Launching, command launcher.TmuxCommand) {
-	m.Emit(l, &seen.Launch{Kind: seen.Tool, Name: "tmux", Args: []string{command.Name}})
+	launch := &seen.Launch{Kind: seen.Tool, Name: "tmux", Args: []string{command.Name}}
+	if l.typed != nil {
+		launch.Origin = l.typed.Origin
+	}
+	m.Emit(l, launch)
 }
 
 // noPane is the tmux side of a command that changes the server.

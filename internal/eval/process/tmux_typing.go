@@ -19,6 +19,8 @@ func (m *Model) occupyPane(p *paneLaunch, launch *seen.Launch) {
 	freesPrompt := endsSoon || launch.Kind == seen.Shell || launch.Background
 	if p.pane != nil && !freesPrompt {
 		p.pane.busy = m.Or(p.pane.busy, m.Path)
+	} else if p.pane != nil && launch.Kind == seen.Program && !launch.Background {
+		p.pane.used = m.Or(p.pane.used, m.Path)
 	}
 }
 
@@ -85,12 +87,17 @@ func (m *Model) typeText(l Launching, command launcher.TmuxCommand, typed string
 		l.AsksCallers = l.AsksCallers || p.launch.Stack == nil && m.fromParameter(&l, command.Target) && m.Relevant(m.ValueOf(typed))
 		var line string
 		if line, p.typed = launcher.Type(p.typed, typed); strings.TrimSpace(line) != "" {
-			m.inWorld(m.And(o.When, p.busy.Not()), func() { m.typeInto(p, l, line) })
+			atPrompt := p.busy.Not()
+			if hole.Index(line) == 0 && !m.Relevant(m.ValueOf(line)) {
+				atPrompt = m.And(atPrompt, p.used.Not())
+			}
+			m.inWorld(m.And(o.When, atPrompt), func() { m.typeInto(p, l, line) })
 		}
 	}
 	if len(*l.Started) == before {
 		if m.fromParameter(&l, command.Args...) {
 			l.needs |= seen.InputProgram
+			l.typed = m.unknownIn(&l, typed)
 		}
 		l.AsksCallers = l.AsksCallers || len(l.Stack) <= limit.EffectDepth && (m.Relevant(m.ValueOf(typed)) || typed == "\n")
 		m.emitTmuxCall(l, command)

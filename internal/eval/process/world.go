@@ -2,6 +2,7 @@ package process
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -97,6 +98,8 @@ func (m *Model) worlds(render func(*picker) []string) (worlds []World) {
 
 // commandWorlds returns the forms of a command line.
 func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
+	// The arguments may be the rest of the list that the program is found in.
+	m.Resolve(argv.Items[0].Value, value.Global)
 	var items []value.Item
 	for i, it := range m.Items(argv, value.Deep) {
 		switch {
@@ -120,7 +123,9 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 	return m.worlds(func(p *picker) (words []string) {
 		m.Step(len(items))
 		for i, it := range items {
-			matters := func() bool { return len(words) < leading || it.Spread || m.Relevant(it.Value) }
+			matters := func() bool {
+				return len(words) < leading || it.Spread || m.Relevant(it.Value) || m.makesHeadless(words, it.Value)
+			}
 			// In a very long command line, the options that do not matter are all taken to be there.
 			if it.When != cond.True && (len(items) <= limit.LongList || matters()) && m.pick(p, []value.Option{{When: it.When, Value: it.Value}, {When: it.When.Not(), Value: nil}}, matters) == nil {
 				continue
@@ -135,6 +140,15 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 			words = append(words, m.word(l, v, it.Spread || it.Loose && standsForMany(words, i == len(items)-1)))
 		}
 		return words
+	})
+}
+
+// makesHeadless reports whether an argument after these words makes an agent CLI print its answer and exit.
+func (m *Model) makesHeadless(words []string, arg value.Value) bool {
+	flag, ok := arg.(*value.Text)
+	return ok && slices.ContainsFunc(words, func(word string) bool {
+		pack := m.Catalog.Agent(word)
+		return pack != nil && pack.IsHeadless([]string{flag.String})
 	})
 }
 
@@ -205,6 +219,9 @@ func (m *Model) programValue(v value.Value) value.Value {
 			if catalog.BaseName(program.String) == "" {
 				return m.Expand(program, value.Deep)
 			}
+		case value.Lib:
+			// A package that is used as a string gives the path of the program that it installs.
+			return &value.Unknown{Names: []string{path.Base(string(program)) + "_path"}}
 		case *value.Unknown:
 			if program.Facts != nil {
 				for _, o := range program.Facts.Equals {

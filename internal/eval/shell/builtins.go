@@ -46,7 +46,7 @@ func (m *Model) runBuiltin(name string, argv *value.List, n *ir.Command) (cond.C
 	case "exec", "command", "builtin", "type", "which", "hash":
 		return m.runIndirect(name, argv, n), true
 	case "unset", "set", "shift", "read", "mapfile", "readarray", "getopts", "let", "cd", "pushd":
-		return m.runStateBuiltin(name, argv), true
+		return m.runStateBuiltin(name, argv, n), true
 	case "echo", "printf", "cat", "pwd", "dirname", "basename", "realpath", "readlink", "printenv", "compgen", "tee":
 		m.noteCommand(name)
 		return m.runOutputBuiltin(name, argv), true
@@ -110,7 +110,7 @@ func (m *Model) runIndirect(name string, argv *value.List, n *ir.Command) cond.C
 	return installed
 }
 
-func (m *Model) runStateBuiltin(name string, argv *value.List) cond.Cond {
+func (m *Model) runStateBuiltin(name string, argv *value.List, n *ir.Command) cond.Cond {
 	s := m.shell()
 	flags, operands := m.flags(argv)
 	switch name {
@@ -139,22 +139,10 @@ func (m *Model) runStateBuiltin(name string, argv *value.List) cond.Cond {
 	case "cd", "pushd":
 		s.folder = m.Choose(m.Path, m.MapText(value.OrNull(m.Nth(operands, 0)), value.CleanPath), s.folder)
 	default:
-		for _, it := range operands.Items {
-			if variable := m.StringOf(it.Value); isIdentifier(variable) {
-				m.setShellVariable(variable, m.readValue(name, flags))
-			}
-		}
+		m.runRead(name, flags, argv, n)
 		return m.Maybe()
 	}
 	return cond.True
-}
-
-func (m *Model) readValue(builtin, flags string) value.Value {
-	input := m.shell().input
-	if builtin == "read" && strings.Contains(flags, "a") && input != nil {
-		return m.splitFields(input)
-	}
-	return &value.Unknown{}
 }
 
 func isIdentifier(s string) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -38,6 +39,9 @@ func (m *Model) dispatchCommand(name string, argv *value.List, n *ir.Command) co
 	if fn := s.functions[name]; fn != nil {
 		m.noteCommand(name)
 		return m.callShellFunction(fn, m.ListOf(m.Drop(argv.Items, 1)), n.Assigns)
+	}
+	if m.runListing(name, argv) {
+		return cond.True
 	}
 	if success, ok := m.runBuiltin(name, argv, n); ok {
 		return success
@@ -78,9 +82,7 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 	s := m.shell()
 	name := m.StringOf(m.Nth(argv, 0))
 	m.noteCommand(name)
-	// A name with underscores and no path is a function from a file that was not seen.
-	function := hole.Known(name) && lexicon.IsShellFunction(name) && !m.Catalog.Worker(name)
-	if !m.Muted && !function {
+	if !m.Muted && !m.isUnseenFunction(name) {
 		m.withAssignments(n.Assigns, func() {
 			m.Frame.At = n.Span
 			l := m.NewLaunching(nil, process.EnvRules{})
@@ -91,14 +93,20 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 		})
 	}
 	if s.output != nil {
-		printed := &value.Unknown{}
-		if lexicon.MakesUnique(name) {
-			printed.Taint = value.TaintFresh
-		}
-		m.print(m.Concat(printed, m.NewText("\n")))
+		m.print(m.Concat(m.outputOf(name, argv), m.NewText("\n")))
 	}
 	if name == "flock" {
 		return m.Marked(value.TaintEvidence)
 	}
 	return m.NewAtom(m.TaintOf(argv, 2) & (value.TaintListed | value.TaintOther))
+}
+
+// isUnseenFunction reports whether a command is a function from a file that was not seen to be sourced.
+func (m *Model) isUnseenFunction(name string) bool {
+	isProgram := m.Catalog.Worker(name) || m.Catalog.Agent(name) != nil || m.Catalog.Plain([]string{name})
+	if _, wraps := launcher.Unwrap([]string{name}); !hole.Known(name) || isProgram || wraps || name == "tmux" {
+		return false
+	}
+	// A library is evaluated alone too, without the functions of the scripts that source it.
+	return lexicon.IsShellFunction(name) || !m.Process.Inline && m.Ask.DefinesShellFunction(name)
 }

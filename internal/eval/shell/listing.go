@@ -5,41 +5,112 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 )
 
-// anchoredPrefix matches a pattern for all the names that start with something, in the syntax of grep, sed or awk.
-var anchoredPrefix = regexp.MustCompile(`\^(?:\\?\()?([A-Z][A-Z0-9_]+)(?:$|[\[./ ])`)
+// A listing is the output of env and its like, or what filters make of that. Each line is there on some paths only, so
+// it is kept as a list, and printed as an unknown that stands for the list.
 
-// listedPrefix returns the prefix of a pipeline that prints the names of the variables that start with it, such as
-// `env | grep ^POOL_ | cut -d= -f1`, or "" for any other pipeline.
-func listedPrefix(pipe *ir.Pipe) (prefix string) {
-	namesOnly := false
-	for i, stage := range pipe.Stages {
-		command, ok := stage.(*ir.Command)
-		if !ok || len(command.Words) == 0 {
-			return ""
-		}
-		program, line := wordText(command.Words[0]), ""
-		for _, word := range command.Words[1:] {
-			line += " " + wordText(word)
-		}
-		switch {
-		case i == 0 && (program == "compgen" || line == "" && (program == "env" || program == "printenv")):
-		case i == 0, !slices.Contains([]string{"grep", "egrep", "sed", "awk", "cut", "sort"}, program), strings.ContainsAny(line, "|!"), strings.Contains(line, " -v"):
-			return ""
-		}
-		if match := anchoredPrefix.FindStringSubmatch(line); match != nil && prefix == "" {
-			prefix = match[1]
-		} else if strings.HasSuffix(program, "grep") {
-			return ""
-		}
-		namesOnly = namesOnly || slices.Contains([]string{"compgen", "sed", "awk", "cut"}, program) || strings.Contains(line, " -o")
+// printListing prints lines.
+func (m *Model) printListing(lines *value.List) cond.Cond {
+	u := &value.Unknown{}
+	m.listings[u] = lines
+	m.print(u)
+	return cond.True
+}
+
+// listingOf returns the lines that a value stands for, or nil.
+func (m *Model) listingOf(v value.Value) *value.List {
+	u, _ := v.(*value.Unknown)
+	return m.listings[u]
+}
+
+// runListing runs a command that lists variables or filters a listing, and reports whether it is one.
+func (m *Model) runListing(name string, argv *value.List) bool {
+	if m.shell().output == nil || !value.Certain(argv.Items) {
+		return false
 	}
-	if !namesOnly {
-		return ""
+	var lines *value.List
+	if input := m.listingOf(m.shell().input); input != nil || name == "env" || name == "printenv" {
+		words := make([]string, len(argv.Items)-1)
+		for i, it := range argv.Items[1:] {
+			words[i] = m.StringOf(it.Value)
+		}
+		lines = m.listed(name, words, input)
 	}
-	return prefix
+	if lines != nil {
+		m.printListing(lines)
+	}
+	return lines != nil
+}
+
+// namesOnly matches the scripts with which cut, sed and awk keep what stands before the first =.
+var namesOnly = regexp.MustCompile(`^(-d ?= -f ?1|-f ?1 -d ?=|(-[Ee] )?s/=\.\*\$?//|-F ?= \{ ?print \$1 ?\})$`)
+
+// anchored matches a pattern for the names that start with something, in a script of sed or awk or after grep -o.
+var anchored = regexp.MustCompile(`\^(?:\\?\()?([A-Z][A-Z0-9_]+)(?:$|[\[./ ])`)
+
+func (m *Model) listed(program string, args []string, input *value.List) *value.List {
+	script := strings.Join(args, " ")
+	switch {
+	case program == "env" || program == "printenv":
+		if script != "" && script != "-0" && script != "--null" {
+			return nil
+		}
+		return m.exportedEntries()
+	case program == "sort" || program == "uniq":
+		return input
+	case namesOnly.MatchString(script):
+		return m.namesOf(input)
+	case (program == "grep" || program == "egrep") && len(args) > 0:
+		return m.grep(input, strings.Join(args[:len(args)-1], ""), args[len(args)-1])
+	case (program == "sed" || program == "awk") && anchored.MatchString(script) && !strings.ContainsAny(script, "|!"):
+		return m.namesOf(m.grep(input, "", "^"+anchored.FindStringSubmatch(script)[1]))
+	}
+	return nil
+}
+
+// exportedEntries returns the NAME=value lines of the shell's exported variables.
+func (m *Model) exportedEntries() *value.List {
+	env := m.ExportedEnv()
+	// What an unseen file has added is none of the keys that the script inherited.
+	env.Entries = slices.DeleteFunc(env.Entries, func(e *value.Entry) bool { return e.Spread })
+	return m.EntryList(env, func(key, v value.Value) value.Value {
+		name := *m.KeyOf(key)
+		name.At, name.Listed = m.Frame.At, true
+		return m.Concat(&name, m.NewText("="), v)
+	})
+}
+
+func (m *Model) namesOf(lines *value.List) *value.List {
+	if lines == nil {
+		return nil
+	}
+	return m.MapItems(lines, func(line value.Value, _ value.Number) (value.Value, cond.Cond) {
+		return m.MapText(line, func(s string) string {
+			name, _, _ := strings.Cut(s, "=")
+			return name
+		}), cond.True
+	})
+}
+
+var basicSyntax = strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|", `\+`, "+")
+
+func (m *Model) grep(lines *value.List, flags, pattern string) *value.List {
+	if strings.Trim(flags, "-Eevoz") != "" {
+		return nil
+	}
+	expression := m.NewText(basicSyntax.Replace(pattern))
+	kept := m.MapItems(lines, func(line value.Value, _ value.Number) (value.Value, cond.Cond) {
+		matches := m.MatchPattern(expression, line, "", "")
+		return line, m.If(cond.Of(strings.Contains(flags, "v")), matches.Not(), matches)
+	})
+	if strings.Contains(flags, "o") {
+		return m.namesOf(kept)
+	}
+	return kept
 }
 
 // wordText returns the literal parts of a word.

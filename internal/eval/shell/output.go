@@ -8,7 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 )
 
-var escapes = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\\`, `\`, `\"`, `"`)
+var escapes = strings.NewReplacer(`\0`, nul, `\n`, "\n", `\t`, "\t", `\\`, `\`, `\"`, `"`)
 
 func (m *Model) runOutputBuiltin(name string, argv *value.List) cond.Cond {
 	s := m.shell()
@@ -54,20 +54,10 @@ func (m *Model) runOutputBuiltin(name string, argv *value.List) cond.Cond {
 		}
 	case "compgen":
 		if start := m.StringOf(first); (flags == "e" || flags == "v") && hole.Known(start) {
-			return m.printNames(start)
+			return m.printListing(m.variableNames(start))
 		}
 	}
 	m.print(m.Concat(line, m.NewText("\n")))
-	return cond.True
-}
-
-func (m *Model) printNames(start string) cond.Cond {
-	names := m.variableNames(start)
-	for i := range names.Items {
-		names.Items[i].When = cond.True
-	}
-	listing := m.JoinItems(names, m.NewText("\n"))
-	m.print(m.Concat(listing, m.NewText("\n")))
 	return cond.True
 }
 

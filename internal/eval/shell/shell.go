@@ -20,13 +20,15 @@ type Model struct {
 	// decisions counts the commands that may decide a key.
 	decisions  int
 	shellCalls map[*ir.Func]*shellHistory
+	// listings has the lines that each listing stands for.
+	listings map[*value.Unknown]*value.List
 	// evaluating holds the texts that are being run, so that one which runs itself ends.
 	evaluating []string
 }
 
 // Attach lets an evaluation run shell code.
 func Attach(processes *process.Model) *Model {
-	m := &Model{Model: processes, shellCalls: map[*ir.Func]*shellHistory{}}
+	m := &Model{Model: processes, shellCalls: map[*ir.Func]*shellHistory{}, listings: map[*value.Unknown]*value.List{}}
 	m.Shell, m.Scripts = m, m
 	return m
 }
@@ -208,9 +210,6 @@ func (m *Model) substitute(body []ir.Stmt) value.Value {
 }
 
 func (m *Model) runPipe(n *ir.Pipe) (success cond.Cond) {
-	if prefix := listedPrefix(n); prefix != "" {
-		return m.printNames(prefix)
-	}
 	input := m.shell().input
 	for i, stage := range n.Stages {
 		run := func() {
@@ -233,6 +232,8 @@ func (m *Model) runRedirect(n *ir.Redirect) cond.Cond {
 	before := s.input
 	if n.Input != nil {
 		s.input = m.joined(*n.Input)
+	} else if n.InputFile != nil && len(n.InputFile.Parts) == 1 && n.InputFile.Parts[0].IsFile {
+		s.input = m.capture(func() { m.subshell(func() { m.RunAll(n.InputFile.Parts[0].Output) }) })
 	} else if n.InputFile != nil {
 		s.input = m.ReadWritten(m.StringOf(m.joined(*n.InputFile)))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 // shellVariable is never changed, only replaced. Its value is null if unset, a list or record if an array.
@@ -85,7 +86,12 @@ func (m *Model) shellVariable(name string) *shellVariable {
 	if len(env.Entries) == 0 || m.Tracks(name) && isKnown || isInternal {
 		return &shellVariable{v: value.Null{}}
 	}
-	return &shellVariable{v: m.Inherited(name, false)}
+	inherited := m.Inherited(name, false)
+	if m.shell().extended && inherited.Origin.Expr == nil {
+		// The file that was sourced may be one of the project's data files.
+		inherited.Origin = seen.Origin{Expr: &ir.Unknown{Span: m.Frame.At}, Func: m.Frame.Func, Fields: []string{name}}
+	}
+	return &shellVariable{v: inherited}
 }
 
 func (m *Model) readShellVariable(name *value.Text) value.Value {

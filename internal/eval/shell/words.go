@@ -116,6 +116,9 @@ func (m *Model) spaced(v value.Value) bool {
 func (m *Model) splitFields(v value.Value) value.Value {
 	return m.Each(m.Expand(v, value.Cached), func(option value.Value) value.Value {
 		t, ok := option.(*value.Text)
+		if lines := m.listingOf(option); lines != nil {
+			return lines
+		}
 		if !ok {
 			return m.ListOf([]value.Item{{When: cond.True, Value: option, Loose: true}})
 		}

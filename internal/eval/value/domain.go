@@ -9,6 +9,7 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/ir"
 )
 
 // PathState says on which paths, and within what budget, the current code runs.
@@ -39,6 +40,8 @@ type Domain struct {
 	// OtherName stands for the names of all the variables that are not tracked.
 	OtherName *Unknown
 
+	// Doubt is the latest place where variables of unknown names may have been removed.
+	Doubt ir.Span
 	// Searches numbers the walks through values.
 	Searches, nesting int
 	holes             []Value

@@ -12,6 +12,7 @@ type Host interface {
 	Aside(run func())
 	FrameClock() int32
 	Identifies(name string) bool
+	IsEnvironment(u *Unknown) bool
 	ItemOf(x, key Value) Value
 	Lazy(u *Unknown, compute func(Effort) Value) *Unknown
 	Location() ir.Span

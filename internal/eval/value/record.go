@@ -145,7 +145,11 @@ func (d *Domain) Remove(r *Record, key Value) {
 
 // Spread copies the entries of v into a record, on the current path.
 func (d *Domain) Spread(r *Record, v Value) {
-	d.ForEach(d.Resolve(v, d.EffortFor(v)), func(option Value) {
+	effort := d.EffortFor(v)
+	if u, ok := v.(*Unknown); ok && effort < Global && d.Host.IsEnvironment(u) {
+		effort = Global
+	}
+	d.ForEach(d.Resolve(v, effort), func(option Value) {
 		switch source := option.(type) {
 		case *Record:
 			d.Step(len(source.Entries) / 4)

@@ -43,7 +43,7 @@ func (d *Domain) IsProse(v Value) bool {
 // EffortFor returns how much work it is worth to find what a collection holds.
 func (d *Domain) EffortFor(v Value) Effort {
 	for _, o := range OptionsOf(v) {
-		if u, ok := o.Value.(*Unknown); ok && slices.ContainsFunc(u.Names, lexicon.ConcernsEnvironment) {
+		if u, ok := o.Value.(*Unknown); ok && (slices.ContainsFunc(u.Names, lexicon.ConcernsEnvironment) || d.Muted && d.Host.IsEnvironment(u)) {
 			return Global
 		}
 	}

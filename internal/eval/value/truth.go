@@ -40,6 +40,9 @@ func (d *Domain) NewAtom(t Taint) cond.Cond {
 
 // Marked returns a new condition with exactly these marks.
 func (d *Domain) Marked(t Taint) cond.Cond {
+	if t&TaintListed != 0 {
+		d.Doubt = d.Host.Location()
+	}
 	return d.Atom(d.Host.FrameClock(), t)
 }
 

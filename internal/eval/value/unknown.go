@@ -66,6 +66,9 @@ type Unknown struct {
 	Names []string
 	Type  ir.Type
 	Taint Taint
+	// Origin is the expression that first gave it. Stored marks a field or a file's variable, which other code fills.
+	Origin seen.Origin
+	Stored bool
 	// Compute works the value out, or returns nil if it cannot with this effort.
 	Compute func(Effort) Value
 	tried   Effort
@@ -104,6 +107,20 @@ func Label(v Value, name string) {
 	for _, o := range OptionsOf(v) {
 		if u, ok := o.Value.(*Unknown); ok && len(u.Names) < limit.Names && !slices.Contains(u.Names, name) {
 			u.Names = append(u.Names, name)
+		}
+	}
+}
+
+// Attribute notes where v comes from, unless that is known already.
+func Attribute(v Value, origin seen.Origin) {
+	switch v := v.(type) {
+	case *Unknown:
+		if v.Origin.Expr == nil {
+			v.Origin = origin
+		}
+	case *Choice:
+		for _, o := range v.Options {
+			Attribute(o.Value, origin)
 		}
 	}
 }
@@ -187,6 +204,7 @@ func (d *Domain) settle(u *Unknown, v Value) {
 	for _, name := range u.Names {
 		Label(v, name)
 	}
+	Attribute(v, u.Origin)
 	u.Value, u.Compute = d.reconcile(u, v), nil
 }
 
@@ -224,7 +242,7 @@ func (d *Domain) Lift(v Value, f func(Value) Value) Value {
 		if !ok {
 			return f(option)
 		}
-		result := &Unknown{Names: slices.Clone(u.Names), Taint: u.Taint &^ TaintKey, source: d.SourceOf(u, 0)}
+		result := &Unknown{Names: slices.Clone(u.Names), Taint: u.Taint &^ TaintKey, Stored: u.Stored, source: d.SourceOf(u, 0)}
 		if u.Compute == nil {
 			return result
 		}

@@ -98,3 +98,11 @@ func MakesUnique(function string) bool {
 func NamesCommandPrefix(name string) bool {
 	return Any(name, "prefix", "env", "export", "exports", "wrapper", "unset", "assignments") && !Last(name, "cmd", "command")
 }
+
+// HandlesText reports whether a function shows, keeps or examines a string, rather than runs it.
+func HandlesText(function string) bool {
+	shows := Any(function, "echo", "secho", "warning", "exception", "fatal", "fail", "panic", "message", "notify", "hint", "help", "text", "render", "show", "status",
+		"trace", "success", "say", "note", "dim", "gray", "cyan", "green", "yellow", "blue", "red", "bold", "style", "json", "clipboard", "copy", "t")
+	keeps := Any(function, "append", "push", "add", "set", "write", "insert", "extend", "format", "quote", "escape", "join", "replace", "match", "test", "equal", "contains")
+	return IsLogCall(function) || shows || keeps
+}

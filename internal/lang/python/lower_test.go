@@ -99,7 +99,7 @@ any(a for b in c for a in b)`,
 def f():
     yield 1`,
 		`(Assign contextmanager @contextlib.contextmanager define)
-(Assign f (Func "f" [(Assign #yields (List) define) (Assign #yields 1 define) (Return #yields)]) define)`,
+(Assign f (Func "f" [(Assign #yields (List) define) (Assign #yields 1 define) (Yield #yields) (Return #yields)] manager) define)`,
 	},
 	{
 		"assignments",
@@ -188,16 +188,13 @@ else: b()
 finally: c()
 with open(p) as f, lock: f.read()`,
 		`(Try [(Call @a) (Call @b)] handlers:[[]] finally:[(Call @c)])
-(Assign f (Call @open [@p]) define)
-@lock
-(Call (Member f "read"))`,
+(With manager:(Call @open [@p]) f [(With manager:@lock [(Call (Member f "read"))])])`,
 	},
 	{
 		"suppress",
 		`import contextlib
 with contextlib.suppress(KeyError): del e[k]`,
 		`(Assign contextlib @contextlib define)
-(Call @contextlib.suppress [@KeyError])
 (Try [(Delete (Index @e @k))] handlers:[[]])`,
 	},
 	{

@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/flow"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+	"github.com/envlint/envlint/internal/util/parallel"
+)
+
+// namePrograms gives each launch whose program the evaluator could not work out the programs that it may have: by a
+// comment, by what may flow there, or by the marks that are removed for it.
+func (c *climber) namePrograms(launches []*seen.Launch) []*seen.Launch {
+	// known holds the programs that the evaluator found for each call, together with their own environments.
+	// With no name, it tells whether one of them is a worker.
+	type callOf struct {
+		at      ir.Span
+		program string
+	}
+	known := map[callOf]bool{}
+	for _, l := range launches {
+		if name := catalog.BaseName(l.Name); name != "" {
+			known[callOf{l.Frame().At, name}] = true
+			known[callOf{at: l.Frame().At}] = known[callOf{at: l.Frame().At}] || isWorker(l)
+		}
+	}
+	return slices.Concat(parallel.Map(launches, func(l *seen.Launch) []*seen.Launch {
+		if c.nameByComment(l) || !isUnnamed(l) {
+			return []*seen.Launch{l}
+		}
+		programs := c.programsOf(l)
+		var named []*seen.Launch
+		listed := map[string]bool{}
+		for _, command := range programs.Commands {
+			name := command.Words[0]
+			matters := !programs.Open || c.Catalog.Agent(name) != nil || c.Catalog.Worker(name)
+			if call := strings.Join(command.Words[:min(2, len(command.Words))], " "); matters && !listed[call] && !known[callOf{l.Frame().At, catalog.BaseName(name)}] {
+				named, listed[call] = append(named, c.withCommand(l, command, programs)), true
+			}
+		}
+		workers := lists.Filter(named, isWorker)
+		switch {
+		case len(programs.Commands) > 0 && !programs.Open && !l.Guessed && len(named) > 0:
+			return named
+		case len(workers) > 0 && l.Guessed:
+			return workers
+		case len(workers) > 0:
+			return append(workers, l)
+		case known[callOf{at: l.Frame().At}]:
+			return []*seen.Launch{l}
+		}
+		return append(c.namedByScrub(l), l)
+	})...)
+}
+
+func isUnnamed(l *seen.Launch) bool {
+	return l.Script == nil && catalog.BaseName(l.Name) == "" && (l.Kind == seen.Program || l.Kind == seen.Open || l.Guessed && l.Kind != seen.Tool)
+}
+
+func isWorker(l *seen.Launch) bool { return l.Kind == seen.Agent || l.Kind == seen.Worker }
+
+func (c *climber) programsOf(l *seen.Launch) *flow.Programs {
+	switch {
+	case l.Origin.Expr == nil:
+		return &flow.Programs{Open: true}
+	case l.Origin.Fields != nil:
+		return c.Flow.Setting(ir.Shell, l.Origin.Fields...)
+	}
+	return c.Flow.Programs(flow.Value{Expr: l.Origin.Expr, Func: l.Origin.Func})
+}
+
+// withCommand returns a launch as it is if a command flows to its program.
+func (c *climber) withCommand(l *seen.Launch, command flow.Command, all *flow.Programs) *seen.Launch {
+	found := c.withProgram(l, command.Words[0])
+	found.NamedAt, found.Stop = command.At, seen.Stop{}
+	if own := command.Words[1:]; !slices.Equal(own, []string{hole.Words}) {
+		found.Args = slices.Concat(own, l.Args)
+	} else if len(l.Args) == 0 && l.Name == hole.Words {
+		found.Args = own
+	}
+	switch pack := found.Pack; {
+	case pack != nil && (!pack.StartsSession(found.Args) || pack.Lacks(found.Args)):
+		found.Kind = seen.Tool
+	case pack == nil && c.Catalog.Plain(slices.Concat(command.Words[:1], found.Args)):
+		found.Kind = seen.Tool
+	}
+	// Which prefix goes with which command is not known, so a key that any of them may decide is in doubt.
+	for name := range found.Env.Keys {
+		if all.Removes || slices.Contains(all.Prefix, name) {
+			found.Env.Keys[name] = seen.Key{State: seen.Unknown}
+			found.Env.Whole = false
+			found.Env.Stop = seen.Stop{At: l.Origin.Expr.At(), Why: "is changed by a command line that could not be followed"}
+		}
+	}
+	return found
+}
+
+// withProgram returns a copy of a launch that starts a named program.
+func (c *climber) withProgram(l *seen.Launch, name string) *seen.Launch {
+	found := new(*l)
+	found.Name, found.Pack, found.Guessed, found.Env.Keys = name, c.Catalog.Agent(name), false, maps.Clone(l.Env.Keys)
+	switch {
+	case found.Pack != nil:
+		found.Kind = seen.Agent
+	case c.Catalog.Worker(name):
+		found.Kind = seen.Worker
+	default:
+		found.Kind = seen.Program
+	}
+	return found
+}
+
+// namedByScrub returns a launch as one of each agent CLI whose marks the code removes for it.
+func (c *climber) namedByScrub(l *seen.Launch) (named []*seen.Launch) {
+	if l.Kind != seen.Program {
+		return nil
+	}
+	for _, key := range c.keys.All() {
+		fate := l.Env.Keys[key.Name]
+		forThisLaunch := l.Env.Passed || l.Stack.Last().At.Contains(fate.At) || l.Frame().Func.Name != "" && l.Frame().Func.Contains(fate.At)
+		byName := fate.Chosen && fate.State.Has(seen.Removed|seen.Emptied) && !fate.State.Has(seen.RemovedByPattern|seen.Inherited|seen.InheritedIfLacking)
+		if key.Role != keys.Session || !byName || !forThisLaunch || !key.Pack.StartsSession(l.Args) || key.Pack.Lacks(l.Args) {
+			continue
+		}
+		if !slices.ContainsFunc(named, func(other *seen.Launch) bool { return other.Pack == key.Pack }) {
+			found := new(*l)
+			found.Kind, found.Pack, found.Guessed, found.ByScrub = seen.Agent, key.Pack, true, key.Name
+			named = append(named, found)
+		}
+	}
+	return named
+}
