@@ -17,6 +17,7 @@ var boundaryForward = &definition{
 	Rule:      Rule{BoundaryForward, finding.Error, "A key is set for ssh, docker, sudo or the like, and stops there."},
 	replaces:  []string{TmuxForward},
 	leaks:     true,
+	graded:    true,
 	checkSite: checkBoundaryForward,
 }
 

@@ -7,6 +7,8 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/judge"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -18,6 +20,8 @@ type definition struct {
 	replaces []string
 	// leaks means that a finding makes its launch's status leaking.
 	leaks bool
+	// graded means that the judge sets the level of its findings, key by key.
+	graded bool
 	// checkSite looks at one call that starts a process, and checkLog at everything else that the evaluator saw.
 	checkSite func(*pass, *judge.Site)
 	checkLog  func(*pass)
@@ -26,7 +30,7 @@ type definition struct {
 // pass is one run of one rule.
 type pass struct {
 	*judge.Judge
-	rule Rule
+	*definition
 	// byRemedy holds the launches by the call at which their environment is best changed.
 	byRemedy map[ir.Span][]*seen.Launch
 	findings []finding.Finding
@@ -39,22 +43,24 @@ func Check(j *judge.Judge) (findings []finding.Finding, verdicts []Verdict) {
 	for _, l := range j.Launches {
 		byRemedy[remedy(l).At] = append(byRemedy[remedy(l).At], l)
 	}
+	passes := make([]*pass, len(definitions))
+	for i, d := range definitions {
+		passes[i] = &pass{Judge: j, definition: d, byRemedy: byRemedy, reported: map[ir.Span]int{}}
+	}
 	for _, s := range j.Sites {
 		var here []finding.Finding
-		for _, d := range definitions {
-			if d.checkSite != nil {
-				p := &pass{Judge: j, rule: d.Rule, byRemedy: byRemedy}
-				d.checkSite(p, s)
-				here = append(here, p.findings...)
+		for _, p := range passes {
+			if before := len(p.findings); p.checkSite != nil {
+				p.checkSite(p, s)
+				here = append(here, p.findings[before:]...)
 			}
 		}
 		here = withoutReplaced(here)
 		findings, verdicts = append(findings, here...), append(verdicts, verdict(j, s, here))
 	}
-	for _, d := range definitions {
-		if d.checkLog != nil {
-			p := &pass{Judge: j, rule: d.Rule}
-			d.checkLog(p)
+	for _, p := range passes {
+		if p.checkLog != nil {
+			p.checkLog(p)
 			findings = append(findings, p.findings...)
 		}
 	}
@@ -81,7 +87,24 @@ func withoutReplaced(findings []finding.Finding) (kept []finding.Finding) {
 
 // newFinding returns a finding at the rule's default level.
 func (p *pass) newFinding(at seen.Frame, keys ...string) finding.Finding {
-	return finding.Finding{Rule: p.rule.Name, Severity: p.rule.Severity, At: at.At, Function: at.Func.Name, Keys: keys}
+	return finding.Finding{Rule: p.Name, Severity: p.Severity, At: at.At, Function: at.Func.Name, Keys: keys}
+}
+
+// weighKeys adds to a finding's trace why each inferred key counts. One that rests only on keys inferred by use is a warning.
+func (p *pass) weighKeys(f *finding.Finding) {
+	byUse := 0
+	for _, name := range f.Keys {
+		key := p.Table.Lookup(name)
+		if key.Basis == keys.ByUse {
+			byUse++
+		}
+		if key.Weak() || key.Origin == keys.Inferred && key.Role == keys.Parent && !lexicon.MeansCoordinator(name) {
+			f.Trace = append(f.Trace, finding.Step{At: key.At, Note: name + " counts as a key: " + key.Why})
+		}
+	}
+	if byUse > 0 && byUse == len(f.Keys) && !p.graded {
+		f.Severity = finding.Warning
+	}
 }
 
 // report adds a finding. A second one at its place only adds keys.
@@ -90,9 +113,6 @@ func (p *pass) report(f finding.Finding) {
 		p.findings[i].Keys = lists.Union(p.findings[i].Keys, f.Keys...)
 		return
 	}
-	if p.reported == nil {
-		p.reported = map[ir.Span]int{}
-	}
-	f.Pedantic = f.Pedantic || p.Shelved(f.At.File)
+	p.weighKeys(&f)
 	p.reported[f.At], p.findings = len(p.findings), append(p.findings, f)
 }

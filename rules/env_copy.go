@@ -28,15 +28,26 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 	}
 	first := slices.IndexFunc(copies, p.mayBeWorker)
 	l := copies[max(0, first)]
-	f := p.newFinding(s.Frame)
+	at := s.Frame
+	if p.isSharedCopy(l) {
+		at = l.Stack.Last()
+	}
+	f := p.newFinding(at)
 	f.Pedantic, f.Remedy = first < 0, l.Env.CopiedAt[0]
 	f.Message = ProgramName(l) + " gets a whole copy of the environment, with whatever identity this process has"
 	f.Help = "pass only the variables that it needs, or remove the identity keys by name"
-	t := &tracer{at: s.At}
+	t := &tracer{at: at.At}
 	p.traceEnvironment(t, l, nil)
 	traceHelpers(t, l)
 	f.Trace = t.steps
 	p.report(f)
+}
+
+// isSharedCopy reports whether a helper gives its copy to unknown programs for several callers. That is one fault, in the helper.
+func (p *pass) isSharedCopy(l *seen.Launch) bool {
+	return p.Duty(l).Unnamed && slices.ContainsFunc(p.Launches, func(other *seen.Launch) bool {
+		return other.Stack.Last().At == l.Stack.Last().At && other.Frame().At != l.Frame().At && other.Env.Whole && p.Duty(other).Unnamed
+	})
 }
 
 // mayBeWorker reports whether anything but settings is at stake in a launch that gets a whole copy.
@@ -45,8 +56,6 @@ func (p *pass) mayBeWorker(l *seen.Launch) bool {
 	switch {
 	case l.Kind == seen.Agent || l.Kind == seen.Worker:
 		return true
-	case p.Large:
-		return lexicon.SaysWorker(name + " " + l.Variable)
 	case l.Script != nil:
 		return lexicon.SuggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
 			return inner.Pane != nil || p.Duty(inner).Worker

@@ -2,11 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -36,12 +38,20 @@ func checkEnvDropped(p *pass, s *judge.Site) {
 				key := p.Table.Lookup(name)
 				return l.Env.Keys[name].State.Has(seen.Inherited) && (key.Role.Identifies() || key.Role == keys.Session && key.Pack == l.Pack && !key.Lesser)
 			})
-			if len(lost) > 0 && unused.Depth >= l.Place {
+			if len(lost) > 0 && unused.Depth >= l.Place && isEnvironment(unused, lost) {
 				p.report(p.droppedFinding(s, l, unused, lost))
 				return
 			}
 		}
 	}
+}
+
+// isEnvironment reports whether a variable is meant as a child's environment, rather than a few entries picked from one.
+func isEnvironment(unused seen.Unused, lost []string) bool {
+	return lexicon.MentionsEnvironment(unused.Variable) || slices.ContainsFunc(lost, func(name string) bool {
+		fate := unused.Env.Keys[name]
+		return fate.State.Has(seen.Set|seen.Emptied) || fate.At.File != ""
+	})
 }
 
 func (p *pass) droppedFinding(s *judge.Site, l *seen.Launch, unused seen.Unused, lost []string) finding.Finding {

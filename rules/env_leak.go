@@ -17,6 +17,7 @@ var envLeak = &definition{
 	Rule:      Rule{EnvLeak, finding.Error, "A worker inherits an identity key that its launch did not decide."},
 	replaces:  []string{EnvCopy},
 	leaks:     true,
+	graded:    true,
 	checkSite: checkEnvLeak,
 }
 

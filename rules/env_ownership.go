@@ -11,6 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // EnvOwnership is the name of a rule.
@@ -27,27 +28,48 @@ func checkEnvOwnership(p *pass) {
 			continue
 		}
 		for _, test := range scene.Tests {
-			key := test.Read.Key
-			if role := p.Role(key); role != keys.Own && role != keys.Claim || scene.Removed[key] || !withoutEvidence(scene, test.When) || isRequired(scene, key) || readAfar(scene, test.Read) {
-				continue
+			if proof := p.proofIn(scene, test); proof != "" {
+				key := test.Read.Key
+				f := p.newFinding(scene.Frame(test.Read), key)
+				f.Message = proof + ", but every child process inherits it"
+				f.Help = "also check something that a child cannot inherit (its pid, an argument, a held lock), or remove " + key + " from the environment once it is read"
+				f.Trace = readTrace(scene.Frame(test.Read), test.Read)
+				f.Pedantic = p.Table.Lookup(key).Weak() && p.Role(key) == keys.Own && !speaksOfOwner(scene, test)
+				p.report(f)
 			}
-			var message string
-			switch {
-			case p.provesByMatch(scene, test):
-				message = fmt.Sprintf("%s is compared with %s as proof of ownership", key, cmp.Or(test.Other, "a stored owner"))
-			case (test.Kind == seen.Filled || test.Kind == seen.Exists) && p.trustsPresence(scene, test) && !p.precedesMatch(scene, test):
-				message = fmt.Sprintf("having %s is taken as proof of ownership", key)
-			default:
-				continue
-			}
-			f := p.newFinding(scene.Frame(test.Read), key)
-			f.Message = message + ", but every child process inherits it"
-			f.Help = "also check something that a child cannot inherit (its pid, an argument, a held lock), or remove " + key + " from the environment once it is read"
-			f.Trace = readTrace(scene.Frame(test.Read), test.Read)
-			f.Pedantic = p.merelyUsed(scene, test)
-			p.report(f)
 		}
 	}
+}
+
+// proofIn says how a test takes an inherited key for proof of ownership, or returns "".
+func (p *pass) proofIn(scene *seen.Scene, test seen.Test) string {
+	key := test.Read.Key
+	if role := p.Role(key); role != keys.Own && role != keys.Claim {
+		return ""
+	}
+	switch {
+	case scene.Removed[key], !withoutEvidence(scene, test.When), isRequired(scene, key):
+		return ""
+	case p.provesByMatch(scene, test):
+		return fmt.Sprintf("%s is compared with %s as proof of ownership", key, cmp.Or(test.Other, "a stored owner"))
+	case test.Kind == seen.Equals && p.isFlag(key, test.Other) && p.trustsAtoms(scene, test, test.Atom):
+		return fmt.Sprintf("%s being %q is taken as proof of ownership", key, test.Other)
+	case test.Kind != seen.Filled && test.Kind != seen.Exists:
+		return ""
+	case p.trustsAtoms(scene, test, scene.Atoms[key].Exists, scene.Atoms[key].Filled) && !p.precedesMatch(scene, test):
+		return fmt.Sprintf("having %s is taken as proof of ownership", key)
+	}
+	return ""
+}
+
+// isFlag reports whether comparing a key with a constant is a test of a claim's presence.
+func (p *pass) isFlag(name, constant string) bool {
+	key := p.Table.Lookup(name)
+	if key.Role != keys.Claim || key.Origin == keys.Declared {
+		return key.Role == keys.Claim
+	}
+	setters := lists.Filter(p.Launches, func(l *seen.Launch) bool { return l.Env.Keys[name].State.Has(seen.Set) })
+	return len(setters) > 0 && !slices.ContainsFunc(setters, func(l *seen.Launch) bool { return l.Env.Keys[name].Value != constant })
 }
 
 func (p *pass) isVerifier(frame seen.Frame) bool {
@@ -61,9 +83,9 @@ func withoutEvidence(scene *seen.Scene, when cond.Cond) bool {
 	return scene.Space.GivenMarked(when, seen.Evidence, false) != cond.False
 }
 
-// sway tells how an act depends on some atoms: the conditions under which only their truth, or only their
+// dependence tells how an act depends on some atoms: the conditions under which only their truth, or only their
 // falsehood, brings it about.
-func sway(scene *seen.Scene, act seen.Act, atoms ...cond.Cond) (ifTrue, ifFalse cond.Cond) {
+func dependence(scene *seen.Scene, act seen.Act, atoms ...cond.Cond) (ifTrue, ifFalse cond.Cond) {
 	space, with, without := scene.Space, act.When, act.When
 	for _, atom := range atoms {
 		if !atom.Constant() {
@@ -86,16 +108,9 @@ func isRequired(scene *seen.Scene, key string) bool {
 		if act.Kind != seen.Fail {
 			return false
 		}
-		ifPresent, ifAbsent := sway(scene, act, atoms.Exists, atoms.Filled)
+		ifPresent, ifAbsent := dependence(scene, act, atoms.Exists, atoms.Filled)
 		return ifAbsent != cond.False && ifPresent == cond.False
 	})
-}
-
-// readAfar reports whether a key was read by a function too long to be its accessor, which passes it on as data.
-func readAfar(scene *seen.Scene, read *seen.Read) bool {
-	const longestAccessor = 800
-	reader := read.Frame().Func
-	return scene.Frame(read).Func != reader && reader.End-reader.Start > longestAccessor
 }
 
 func (p *pass) provesByMatch(scene *seen.Scene, test seen.Test) bool {
@@ -109,24 +124,25 @@ func (p *pass) provesByMatch(scene *seen.Scene, test seen.Test) bool {
 	return trustsMatch(scene, test)
 }
 
+// speaksOfOwner reports whether the names around a test show that it is about ownership.
 func speaksOfOwner(scene *seen.Scene, test seen.Test) bool {
-	function := scene.Stack.Last().Func.Name
-	return test.Kind == seen.Matches && test.Other == "" || lexicon.NamesStoredOwner(test.Other) ||
-		lexicon.NamesOwnership(function) || lexicon.NamesOwnersAct(function) || slices.ContainsFunc(scene.Acts[test.After:], func(act seen.Act) bool { return lexicon.NamesOwnersAct(act.Name) })
+	function, compares := scene.Stack.Last().Func.Name, test.Kind == seen.Matches
+	if lexicon.NamesOwnership(function) || compares && (lexicon.NamesStoredOwner(test.Other) || lexicon.NamesOwnersAct(function)) {
+		return true
+	}
+	next := slices.IndexFunc(scene.Acts[test.After:], func(act seen.Act) bool { return act.Name != "" && !lexicon.OnlyLabels(act.Name) })
+	return next >= 0 && lexicon.NamesOwnersAct(scene.Acts[test.After+next].Name)
 }
 
-// precedesMatch reports whether a test of presence only guards a comparison on the same line, which is reported.
+// precedesMatch reports whether a test of presence only guards a comparison, which is reported.
 func (p *pass) precedesMatch(scene *seen.Scene, test seen.Test) bool {
-	const line = 100
-	at := scene.Frame(test.Read).At
-	return slices.ContainsFunc(scene.Tests, func(other seen.Test) bool {
-		distance := scene.Frame(other.Read).At.Start - at.Start
-		return other.Read.Key == test.Read.Key && other.After == test.After && 0 <= distance && distance < line && p.provesByMatch(scene, other)
+	return slices.ContainsFunc(scene.Tests[slices.Index(scene.Tests, test):], func(other seen.Test) bool {
+		return other.Read.Key == test.Read.Key && other.After == test.After && p.provesByMatch(scene, other)
 	})
 }
 
 func trustsMatch(scene *seen.Scene, test seen.Test) bool {
-	swayed := false
+	depends := false
 	for i, act := range scene.Acts {
 		if i < test.After || gathersEvidence(scene, i) {
 			continue
@@ -134,20 +150,21 @@ func trustsMatch(scene *seen.Scene, test seen.Test) bool {
 		if scene.Space.Marks(act.When)&cond.Blurred != 0 {
 			return false
 		}
-		ifEqual, ifNot := sway(scene, act, test.Atom)
+		ifEqual, ifNot := dependence(scene, act, test.Atom)
 		if decides := scene.Space.Or(ifEqual, ifNot); decides != cond.False {
-			if swayed = true; withoutEvidence(scene, decides) && !lexicon.OnlyReports(act.Name) {
+			if depends = true; withoutEvidence(scene, decides) && !onlyLogged(scene, act) {
 				return true
 			}
 		}
 	}
-	return !swayed
+	return !depends
 }
 
-func (p *pass) trustsPresence(scene *seen.Scene, test seen.Test) (trusts bool) {
-	atoms, claim := scene.Atoms[test.Read.Key], p.Role(test.Read.Key) == keys.Claim
+// trustsAtoms reports whether what a function does hangs on the atoms that say that a key is present.
+func (p *pass) trustsAtoms(scene *seen.Scene, test seen.Test, atoms ...cond.Cond) (trusts bool) {
+	claim := p.Role(test.Read.Key) == keys.Claim
 	for i, act := range scene.Acts {
-		ifPresent, ifAbsent := sway(scene, act, atoms.Exists, atoms.Filled)
+		ifPresent, ifAbsent := dependence(scene, act, atoms...)
 		if i < test.After || gathersEvidence(scene, i) || !withoutEvidence(scene, scene.Space.Or(ifPresent, ifAbsent)) || nextTest(scene, test) <= i {
 			continue
 		}
@@ -158,11 +175,16 @@ func (p *pass) trustsPresence(scene *seen.Scene, test seen.Test) (trusts bool) {
 		case seen.Fail:
 			trusts = trusts || claim && present
 		case seen.Call, seen.Query:
-			matters := !lexicon.OnlyLabels(act.Name) && (present || act.Kind == seen.Call)
+			matters := !lexicon.OnlyLabels(act.Name) && !onlyLogged(scene, act) && (present || act.Kind == seen.Call)
 			trusts = trusts || matters && (claim || present && (lexicon.NamesOwnersAct(act.Name) || lexicon.NamesOwnersAct(function)))
 		}
 	}
 	return trusts
+}
+
+// onlyLogged reports whether an act is a call that logs, or makes an argument for one.
+func onlyLogged(scene *seen.Scene, act seen.Act) bool {
+	return slices.ContainsFunc(scene.Acts, func(call seen.Act) bool { return call.At.Contains(act.At) && lexicon.OnlyReports(call.Name) })
 }
 
 // nextTest returns the number of acts before another read of the same key is tested in the same circumstances.
@@ -175,14 +197,4 @@ func nextTest(scene *seen.Scene, test seen.Test) int {
 		return later[i].After
 	}
 	return len(scene.Acts)
-}
-
-// merelyUsed reports whether a key that helpers are meant to inherit, or one with a common name, is tested by code
-// whose names do not speak of an owner.
-func (p *pass) merelyUsed(scene *seen.Scene, test seen.Test) bool {
-	key, function := p.Table.Lookup(test.Read.Key), scene.Stack.Last().Func.Name
-	if key.Role == keys.Own {
-		return p.Large && !lexicon.NamesOwnership(function) && (!lexicon.NamesOwnership(test.Other) || !lexicon.NamesOwnersAct(function))
-	}
-	return p.Large && key.Weak() && !speaksOfOwner(scene, test)
 }

@@ -70,7 +70,7 @@ func harm(gaps []judge.Gap) string {
 func (p *pass) launchFinding(s *judge.Site, gaps []judge.Gap) finding.Finding {
 	f := p.newFinding(s.Frame, names(gaps)...)
 	f.Trace, f.Remedy = p.launchTrace(s, gaps), remedy(gaps[0].Launch).At
-	if l := leakiest(gaps); p.listHelp(l, f.Keys) != "" && p.rule.Name != TmuxForward {
+	if l := leakiest(gaps); p.listHelp(l, f.Keys) != "" && p.Name != TmuxForward {
 		_, f.Scrub = p.scrubList(l)
 	}
 	return f
@@ -99,6 +99,9 @@ func (p *pass) fixFor(gaps []judge.Gap, fix finding.Fix) *finding.Fix {
 	if slices.ContainsFunc(gaps, func(g judge.Gap) bool { return remedy(g.Launch).At != at }) {
 		return nil
 	}
+	// A key that is inferred by use may be a mistake, and code is not changed on the strength of it.
+	byUse := func(name string) bool { return p.Table.Lookup(name).Basis == keys.ByUse || p.Role(name) == "" }
+	fix.Remove, fix.Forward = slices.DeleteFunc(slices.Clone(fix.Remove), byUse), slices.DeleteFunc(slices.Clone(fix.Forward), byUse)
 	_, fix.Beside = p.scrubList(l)
 	// A helper that takes out one agent's mark is meant to take out the rest, whatever it starts.
 	moreMarks := fix.Beside.File != "" && !slices.ContainsFunc(fix.Remove, func(name string) bool { return p.Role(name) != keys.Session })

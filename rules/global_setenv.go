@@ -2,8 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // GlobalSetenv is the name of a rule.
@@ -15,8 +18,11 @@ var globalSetenv = &definition{
 }
 
 func checkGlobalSetenv(p *pass) {
-	for _, write := range p.Writes {
-		if !write.Concurrent || write.Removes || !p.Role(write.Key).Identifies() {
+	writes := lists.Filter(p.Writes, func(write *seen.Write) bool {
+		return write.Concurrent && !write.Removes && p.Role(write.Key).Identifies()
+	})
+	for i, write := range writes {
+		if slices.ContainsFunc(writes[:i], func(earlier *seen.Write) bool { return p.restores(write, earlier) }) {
 			continue
 		}
 		f := p.newFinding(write.Frame(), write.Key)
@@ -29,4 +35,13 @@ func checkGlobalSetenv(p *pass) {
 		f.Trace = t.steps
 		p.report(f)
 	}
+}
+
+// restores reports whether a write may put back the value that a function saved before an earlier write.
+func (p *pass) restores(write, earlier *seen.Write) bool {
+	setter := earlier.Frame()
+	if write.Key != earlier.Key || write.Frame().At == setter.At || !setter.Func.Contains(write.Frame().At) {
+		return false
+	}
+	return slices.ContainsFunc(p.Readers(write.Key), func(read *seen.Read) bool { return setter.Func.Contains(read.Frame().At) })
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -25,12 +26,39 @@ func checkIdentityFallback(p *pass) {
 	for _, scene := range p.Scenes {
 		for _, use := range scene.Uses {
 			for _, source := range use.Sources {
-				if p.Role(source.Read.Key) == keys.Parent && !reported[source.Read] && !lexicon.MeansCoordinator(use.Name) && !p.ownAhead(scene, source) {
+				switch role := p.Role(source.Read.Key); {
+				case reported[source.Read]:
+				case role == keys.Own:
+					reported[source.Read] = p.checkContextOrder(scene, use, source)
+				case role == keys.Parent && !p.storesCoordinator(use) && !p.ownAhead(scene, source):
 					reported[source.Read] = p.checkFallback(scene, use, source)
 				}
 			}
 		}
 	}
+}
+
+// storesCoordinator reports whether a value is stored as the coordinator's, or in a variable of any role but own.
+func (p *pass) storesCoordinator(use seen.Use) bool {
+	if role := p.Role(use.Name); role != "" {
+		return role != keys.Own
+	}
+	return lexicon.MeansCoordinator(use.Name)
+}
+
+// checkContextOrder reports an own key that is tried before a context variable.
+func (p *pass) checkContextOrder(scene *seen.Scene, use seen.Use, source seen.Source) bool {
+	own, atoms := source.Read.Key, scene.Atoms[source.Read.Key]
+	if use.FromContext == cond.False || scene.Space.Possible(use.FromContext, scene.Space.And(atoms.Exists, atoms.Filled)) {
+		return false
+	}
+	frame := scene.Frame(source.Read)
+	f := p.newFinding(frame, own)
+	f.Message = fmt.Sprintf("%s is tried before the context variable, so every task in this process gets the same identity", own)
+	f.Help = fmt.Sprintf("try the context variable first, and %s only where it has no value", own)
+	f.Trace = readTrace(frame, source.Read)
+	p.report(f)
+	return true
 }
 
 func (p *pass) ownAhead(scene *seen.Scene, source seen.Source) bool {
@@ -46,13 +74,16 @@ func (p *pass) checkFallback(scene *seen.Scene, use seen.Use, source seen.Source
 	}); i >= 0 {
 		own = use.Sources[i].Read.Key
 		f.Message = fmt.Sprintf("%s is tried before %s, so a worker that inherits it passes for the coordinator", parent, own)
-	} else if lexicon.MeansSelf(use.Name) {
+	} else if lexicon.MeansSelf(use.Name) || p.Role(use.Name) == keys.Own {
 		own = p.ownKeyBeside(parent)
 		f.Message = fmt.Sprintf("%s comes from %s, which names the coordinator and not this worker", use.Name, parent)
 	} else {
 		return false
 	}
 	f.Help = "try the worker's own key first: " + firstOf(frame.Language, own, getenv(frame.Language, parent))
+	if p.Role(use.Name) == keys.Own {
+		f.Help = fmt.Sprintf("give %s a value of this worker's own, whatever %s holds", use.Name, parent)
+	}
 	f.Trace = readTrace(frame, source.Read)
 	p.report(f)
 	return true

@@ -16,6 +16,7 @@ const TmuxClear = "tmux-clear"
 var tmuxClear = &definition{
 	Rule:      Rule{TmuxClear, finding.Error, "A tmux pane can get an identity key from the server's environment."},
 	leaks:     true,
+	graded:    true,
 	checkSite: checkTmuxClear,
 }
 

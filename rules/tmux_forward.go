@@ -18,6 +18,7 @@ const TmuxForward = "tmux-forward"
 var tmuxForward = &definition{
 	Rule:      Rule{TmuxForward, finding.Error, "A worker's own key never reaches its tmux pane."},
 	leaks:     true,
+	graded:    true,
 	checkSite: checkTmuxForward,
 }
 
@@ -30,7 +31,7 @@ func checkTmuxForward(p *pass, s *judge.Site) {
 		}
 		l := gaps[0].Launch
 		atHand := names(lists.Filter(gaps, func(g judge.Gap) bool {
-			return g.Launch.Pane.Client.Keys[g.Key.Name].State.Has(seen.Set|seen.Assigned) ||
+			return g.Stranded() || g.Launch.Pane.Client.Keys[g.Key.Name].State.Has(seen.Set|seen.Assigned) ||
 				slices.ContainsFunc(p.Readers(g.Key.Name), func(read *seen.Read) bool { return within(g.Launch, read) })
 		}))
 		option := map[ir.Language]string{

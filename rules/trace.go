@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/finding"
@@ -41,6 +42,12 @@ func (p *pass) launchTrace(s *judge.Site, gaps []judge.Gap) []finding.Step {
 		p.traceCallers(t, l)
 		p.traceEnvironment(t, l, lists.Filter(gaps, func(g judge.Gap) bool { return g.Launch == l }))
 		traceHelpers(t, l)
+	}
+	p.traceSiblings(t, gaps)
+	for _, g := range gaps {
+		if g.Key.Role == "" {
+			t.add(g.Key.At, "reads "+g.Key.Name)
+		}
 	}
 	for _, name := range names(gaps) {
 		if reads := p.Readers(name); p.Role(name) != keys.Session && len(t.steps) < 2*maxRoutes {
@@ -107,8 +114,8 @@ func (p *pass) traceEnvironment(t *tracer, l *seen.Launch, gaps []judge.Gap) {
 		t.add(g.Fate().Futile.At, "does not decide "+name+": "+g.Fate().Futile.Why)
 		if l.Pane != nil {
 			t.add(l.Pane.Late[name], "sets "+name+" for the session, too late for a pane that is running")
-			if client := l.Pane.Client.Keys[name]; client.State.Has(seen.Set) {
-				t.add(client.At, "sets "+name+" for the tmux client only")
+			if g.Stranded() {
+				t.add(cmp.Or(l.Pane.Client.Keys[name].At, l.Pane.Client.Values[name].At), "sets "+name+" for the tmux client only")
 			}
 		}
 	}
@@ -148,5 +155,19 @@ func readTrace(at seen.Frame, read *seen.Read) []finding.Step {
 
 // mayBeChilds reports whether a read is worth showing as that of the launched process.
 func (p *pass) mayBeChilds(l *seen.Launch, read *seen.Read) bool {
-	return !within(l, read) && (!p.Large || l.Script != nil && (read.Stack[0].At.File == l.Script.File || slices.Contains(l.Script.Reads, read)))
+	return !within(l, read) && (p.FilesOf(l) == nil || p.Runs(l, read))
+}
+
+// traceSiblings points at the launches that show some keys to matter.
+func (p *pass) traceSiblings(t *tracer, gaps []judge.Gap) {
+	var siblings []*seen.Launch
+	decided := map[*seen.Launch][]string{}
+	for _, g := range gaps {
+		if sibling := p.Sibling(g.Launch, g.Key.Name); sibling != nil && g.Key.Role.Identifies() {
+			siblings, decided[sibling] = lists.Union(siblings, sibling), lists.Union(decided[sibling], g.Key.Name)
+		}
+	}
+	for _, sibling := range siblings[:min(len(siblings), maxRoutes)] {
+		t.add(sibling.Frame().At, "another launch of the same program decides "+list(decided[sibling]))
+	}
 }

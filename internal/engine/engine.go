@@ -10,7 +10,6 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -31,13 +30,8 @@ type Options struct {
 
 // Result is what a run saw.
 type Result struct {
-	// Log is all that the evaluator saw, and Keys has the declared and built-in keys.
-	Log  seen.Log
-	Keys *keys.Table
-	// Candidates are the variables that were followed because they may be keys.
-	Candidates []string
-	// Files counts the source files.
-	Files int
+	// Log is all that the evaluator saw.
+	Log seen.Log
 	// Skipped lists the files whose evaluation failed.
 	Skipped []finding.Skip
 	// Crashed means that a file was skipped because of a fault in envlint.
@@ -46,23 +40,17 @@ type Result struct {
 	Bears func(*ir.Func) bool
 }
 
-// Run evaluates a program. It fails only when ctx ends.
-func Run(ctx context.Context, program ir.Program, settings *config.Config, options Options) (*Result, error) {
-	table := keys.NewTable(settings.Keys, catalog.New(settings))
-	x := index.New(program, func(word string) bool {
-		_, suggestive := keys.GuessRole(word)
-		return suggestive && table.Free(word)
-	})
-	candidates := findCandidates(x, table)
+// Run evaluates a program, and follows the table's keys through it. It fails only when ctx ends.
+func Run(ctx context.Context, program ir.Program, settings *config.Config, table *keys.Table, options Options) (*Result, error) {
+	x := index.New(program)
 	// Two versions of a project share evaluations only if they follow the same names in the same order.
-	followed := slices.Compact(slices.Sorted(slices.Values(slices.Concat(candidates, options.Watch))))
+	followed := slices.Compact(slices.Sorted(slices.Values(options.Watch)))
 	c := newClimber(eval.New(x, settings, table, followed), options.Progress)
 	c.keys, c.Memory = table, options.Memory
 	if err := c.climbFor(ctx, table, options.Focus); err != nil {
 		return nil, err
 	}
-	result := &Result{Log: c.log(options.Partial), Keys: table, Candidates: candidates, Files: len(x.Paths())}
-	result.Skipped = c.failures()
+	result := &Result{Log: c.log(options.Partial), Skipped: c.failures()}
 	result.Crashed = len(result.Skipped) > 0
 	result.Bears = func(fn *ir.Func) bool { return len(result.Skipped) > 0 || c.bears(fn, table) }
 	return result, nil

@@ -34,7 +34,6 @@ type file struct {
 	path     string
 	language ir.Language
 	words    wordSet
-	capitals []string
 	once     sync.Once
 	tops     []*ir.Func
 }
@@ -44,8 +43,8 @@ type wordIn struct {
 	language ir.Language
 }
 
-// New scans the bytes of the program's files. It notes the words in capitals that notable accepts.
-func New(program ir.Program, notable func(word string) bool) *Index {
+// New scans the bytes of the program's files.
+func New(program ir.Program) *Index {
 	x := &Index{Program: program, files: map[string]*file{}, byLanguage: map[ir.Language][]*file{}, byBaseName: map[string][]*file{}}
 	for _, language := range ir.Languages {
 		for _, name := range program.Paths(language) {
@@ -57,7 +56,7 @@ func New(program ir.Program, notable func(word string) bool) *Index {
 		}
 	}
 	parallel.Map(x.all, func(f *file) *file {
-		f.words, f.capitals = scan(x.Text(f.path), notable)
+		f.words = scan(x.Text(f.path))
 		return f
 	})
 	return x
@@ -85,9 +84,6 @@ func (x *Index) Language(name string) ir.Language {
 	}
 	return 0
 }
-
-// Notable returns the notable words in a file.
-func (x *Index) Notable(name string) []string { return x.files[name].capitals }
 
 // Mentions reports whether a file contains the text. One that has it only inside a longer word is seldom found.
 func (x *Index) Mentions(name, text string) bool {

@@ -1,7 +1,6 @@
 package index_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +14,7 @@ import (
 func indexOf(t *testing.T, files map[string]string) *index.Index {
 	t.Helper()
 	_, analysis := projecttest.Check(t, files)
-	return index.New(analysis.Program, func(word string) bool { return strings.HasPrefix(word, "POOL") })
+	return index.New(analysis.Program)
 }
 
 func TestWords(t *testing.T) {
@@ -27,9 +26,6 @@ func TestWords(t *testing.T) {
 		if got := x.Mentions("a.sh", text); got != (want != "") || x.Mentions("gone.sh", text) {
 			t.Errorf("%q: Mentions disagrees with Mentioning", text)
 		}
-	}
-	if got := x.Notable("a.sh"); !slices.Equal(got, []string{"POOL_ID"}) {
-		t.Errorf("got notable words %q", got)
 	}
 }
 

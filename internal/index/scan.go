@@ -2,7 +2,6 @@ package index
 
 import (
 	"math/bits"
-	"slices"
 )
 
 // wordSet is a Bloom filter of a file's words. It spares most searches the file's bytes.
@@ -15,42 +14,35 @@ var wordByte = func() (table [256]bool) {
 	return table
 }()
 
-// eachWord calls visit with the hash and the bounds of each word.
-func eachWord[T string | []byte](text T, visit func(hash uint64, start, end int)) {
+// eachWord calls visit with the hash of each word.
+func eachWord[T string | []byte](text T, visit func(hash uint64)) {
 	for i := 0; i < len(text); i++ {
 		start, hash := i, uint64(0)
 		for ; i < len(text) && wordByte[text[i]]; i++ {
 			hash = hash*31 + uint64(text[i])
 		}
 		if i > start {
-			visit(hash*0x9E3779B97F4A7C15, start, i)
+			visit(hash * 0x9E3779B97F4A7C15)
 		}
 	}
 }
 
-func scan(text []byte, notable func(string) bool) (set wordSet, capitals []string) {
+func scan(text []byte) wordSet {
 	const bytesPerWord = 128
-	set = make(wordSet, 1<<bits.Len(uint(len(text)/bytesPerWord)))
-	eachWord(text, func(hash uint64, start, end int) {
+	set := make(wordSet, 1<<bits.Len(uint(len(text)/bytesPerWord)))
+	eachWord(text, func(hash uint64) {
 		slot, mask := set.place(hash)
 		set[slot] |= mask
-		if capital(text[start]) && capital(text[end-1]) && end-start > 3 {
-			if word := string(text[start:end]); notable(word) && !slices.Contains(capitals, word) {
-				capitals = append(capitals, word)
-			}
-		}
 	})
-	return set, capitals
+	return set
 }
-
-func capital(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 func (s wordSet) place(hash uint64) (slot int, mask uint64) {
 	return int(hash>>24) & (len(s) - 1), 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63)
 }
 
 func hashesOf(text string) (hashes []uint64) {
-	eachWord(text, func(hash uint64, _, _ int) { hashes = append(hashes, hash) })
+	eachWord(text, func(hash uint64) { hashes = append(hashes, hash) })
 	return hashes
 }
 

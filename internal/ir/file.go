@@ -101,8 +101,8 @@ type Func struct {
 	// Result is the declared type of the first result.
 	Result Type
 	Body   []Stmt
-	// Concurrent marks code that shares the process with other runs of itself: async functions and request handlers.
-	Concurrent bool
+	// Concurrent marks a request handler, which shares the process with other runs of itself. An Async function may.
+	Concurrent, Async bool
 	// Fallible marks a Go function whose last result is an error.
 	Fallible bool
 	// Getter marks a method that runs when it is read as a field.

@@ -56,16 +56,10 @@ func (j *Judge) needs(l *seen.Launch, key string) bool {
 		return true
 	case l.Kind == seen.Tool:
 		return false
-	case l.Script == nil && j.inLauncher(l):
+	case l.Script == nil && j.inLauncher(l), j.Sibling(l, key) != nil:
 		return true
 	}
-	reads := slices.ContainsFunc(j.Readers(key), func(read *seen.Read) bool {
-		if l.Kind == seen.Self {
-			return read.Frame().Language == l.Frame().Language && (l.Frame().Language != ir.Shell || read.Frame().At.File == l.Frame().At.File)
-		}
-		return l.Script != nil && (read.Stack[0].At.File == l.Script.File || slices.Contains(l.Script.Reads, read))
-	})
-	return reads || l.Script != nil && slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
+	return j.isReadBy(l, key) || l.Script != nil && slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
 		return !inner.Env.Keys[key].State.Has(seen.Set) && j.needs(inner, key)
 	})
 }

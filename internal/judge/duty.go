@@ -1,9 +1,8 @@
 package judge
 
 import (
-	"path"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -12,19 +11,45 @@ import (
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/util/lists"
 )
+
+// Ground is what makes a launch a worker's.
+type Ground uint8
+
+// The grounds. A launch may have several.
+const (
+	// ByProgram is an agent CLI, or a program that matches the workers setting.
+	ByProgram Ground = 1 << iota
+	// ByLauncher is a file that matches the launchers setting.
+	ByLauncher
+	// ByKeys is an identity key that is given or denied.
+	ByKeys
+	// ByDaemon is a program that starts itself in the background.
+	ByDaemon
+	// ByPane is a tmux pane, opened by code that knows of keys.
+	ByPane
+	// BySibling is another launch of the program that gives or denies a key.
+	BySibling
+)
+
+// Has reports whether any of some grounds holds.
+func (g Ground) Has(grounds Ground) bool { return g&grounds != 0 }
 
 // Duty says whether a launch starts a worker, and which keys it must then decide.
 type Duty struct {
 	// Worker is false for an open launch, which has Keys all the same.
-	Worker bool
-	Why    string
-	Keys   []string
-	// unseen means that the program is a script which could not be followed.
-	unseen bool
+	Worker  bool
+	Grounds Ground
+	Why     string
+	Keys    []string
 	// Unnamed means that the program is not known, so that it may be a worker after all.
 	Unnamed bool
+
+	siblings []sibling
+	// borrowed are the keys that are due only because a sibling decides them.
+	borrowed []string
+	// unseen means that the program is a script which could not be followed.
+	unseen bool
 }
 
 // Applies reports whether there is anything to judge: the launch starts a worker, or has keys to decide.
@@ -46,55 +71,86 @@ func (j *Judge) Duty(l *seen.Launch) *Duty {
 }
 
 func (j *Judge) ownDuty(l *seen.Launch) *Duty {
-	switch l.Kind {
-	case seen.Tool, seen.Server:
+	switch {
+	case l.Kind == seen.Tool, l.Kind == seen.Server:
 		return &Duty{Why: "a plain tool"}
-	case seen.Shell:
-		return &Duty{Why: "a pane that only opens a shell"}
-	case seen.Pool:
+	case l.Kind == seen.Pool:
 		return &Duty{Why: "a call of a pool"}
-	}
-	if isMessage(l) {
+	case l.Kind == seen.Shell && !j.isWorkersPane(l):
+		return &Duty{Why: "a pane that only opens a shell"}
+	case isMessage(l):
 		return &Duty{Why: "typed into a pane that may be running anything"}
 	}
-	d := &Duty{Worker: true}
-	touched := j.touchedFamilies(l)
-	daemon := l.Kind == seen.Self && l.Background
-	decides := l.Kind != seen.Open && j.decidesKey(l)
-	inPane := l.Pane != nil && (j.Table.Declares() || len(touched) > 0)
-	switch {
-	case l.Kind == seen.Agent:
-		d.Why = "an agent CLI"
-	case l.Kind == seen.Worker:
-		d.Why = "it matches workers"
-	case j.inLauncher(l):
-		d.Why = "its file matches launchers"
-	case decides:
-		d.Why = "it is given or denied an identity key"
-	case daemon:
-		d.Why = "the program starts itself in the background"
-	case inPane:
-		d.Why = "it runs in a tmux pane"
-	case l.Kind == seen.Open:
-		d.Worker, d.Why = false, "a shell that runs any command"
-	default:
+	d, touched := &Duty{}, j.touchedFamilies(l)
+	if mayHaveSiblings(l) {
+		d.siblings = j.siblingsOf(l)
+	}
+	for _, ground := range []struct {
+		Ground
+		holds bool
+		why   string
+	}{
+		{ByProgram, l.Kind == seen.Agent, "an agent CLI"},
+		{ByProgram, l.Kind == seen.Worker, "it matches workers"},
+		{ByLauncher, j.inLauncher(l), "its file matches launchers"},
+		{ByKeys, l.Kind == seen.Shell || l.Kind != seen.Open && j.decidesKey(l), "it is given or denied an identity key"},
+		{ByDaemon, l.Kind == seen.Self && l.Background, "the program starts itself in the background"},
+		{ByPane, l.Pane != nil && (j.Table.Declares() || len(touched) > 0), "it runs in a tmux pane"},
+		{BySibling, len(d.siblings) > 0, "another launch of the program gives or denies an identity key"},
+	} {
+		if ground.holds {
+			d.Worker, d.Grounds, d.Why = true, d.Grounds|ground.Ground, cmp.Or(d.Why, ground.why)
+		}
+	}
+	if !d.Worker && l.Kind != seen.Open {
 		return &Duty{Why: "nothing marks it as a worker"}
 	}
+	d.Why = cmp.Or(d.Why, "a shell that runs any command")
 	for _, key := range j.Keys {
-		var due bool
+		bySibling := slices.ContainsFunc(d.siblings, func(other sibling) bool { return slices.Contains(other.keys, key.Name) })
 		switch {
-		case key.Role == keys.Session:
-			due = l.Kind == seen.Agent && key.Pack == l.Pack
-		case !d.Worker:
-			due = key.Role == keys.Claim && (key.Origin == keys.Declared || touched[keys.Family(key.Name)])
-		case key.Role.Identifies():
-			due = key.Origin == keys.Declared || daemon && j.concernsProgram(l, key) || (decides || inPane) && touched[keys.Family(key.Name)]
-		}
-		if due {
+		case j.isDue(l, d, key, touched[keys.Family(key.Name)]):
 			d.Keys = append(d.Keys, key.Name)
+		case bySibling, d.Grounds == BySibling && key.Origin == keys.Declared && key.Role.Identifies():
+			d.Keys, d.borrowed = append(d.Keys, key.Name), append(d.borrowed, key.Name)
 		}
 	}
 	return d
+}
+
+// isDue reports whether a launch must decide a key, siblings aside. touched says whether its code touches the key's family.
+func (j *Judge) isDue(l *seen.Launch, d *Duty, key keys.Key, touched bool) bool {
+	switch {
+	case key.Role == keys.Session:
+		return l.Kind == seen.Agent && key.Pack == l.Pack
+	case !key.Role.Identifies(), d.Grounds == BySibling:
+		return false
+	case !d.Worker:
+		return key.Role == keys.Claim && (key.Origin == keys.Declared || touched || j.concernsProgram(l, key) && (l.Env.Passed || j.isProof(key)))
+	case key.Origin == keys.Declared:
+		return true
+	}
+	return d.Grounds.Has(ByKeys|ByPane) && touched || d.Grounds.Has(ByDaemon) && j.concernsProgram(l, key)
+}
+
+// isProof reports whether some code compares a key with a stored value.
+func (j *Judge) isProof(key keys.Key) bool {
+	return slices.ContainsFunc(j.Scenes, func(scene *seen.Scene) bool {
+		return slices.ContainsFunc(scene.Tests, func(test seen.Test) bool { return test.Read.Key == key.Name && test.Kind == seen.Matches })
+	})
+}
+
+// isWorkersPane reports whether a pane with no command is given or denied a key, and no program that is judged
+// in its place is seen to be typed into it.
+func (j *Judge) isWorkersPane(l *seen.Launch) bool {
+	if l.Pane == nil || l.Pane.Restarts() {
+		return false
+	}
+	strands := func(key keys.Key) bool { return key.Role.Identifies() && IsStranded(l, l.Pane.Boundary, key.Name) }
+	return (j.decidesKey(l) || slices.ContainsFunc(j.Keys, strands)) && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
+		into := typed.Pane != nil && typed.Pane.Created != nil && typed.Pane.Created.Last().At == l.Stack.Last().At
+		return into && typed.Kind != seen.Tool && typed.Kind != seen.Shell
+	})
 }
 
 // isMessage reports whether text that is typed into a pane is likelier meant for a running program than for a shell.
@@ -121,14 +177,11 @@ func (j *Judge) inLauncher(l *seen.Launch) bool {
 
 // decidesKey reports whether a launch sets, empties or removes one of the project's keys.
 func (j *Judge) decidesKey(l *seen.Launch) bool {
-	name := catalog.BaseName(l.Name)
-	isHelper := l.Kind == seen.Program && l.Script == nil && l.Pane == nil && name != "" && !lexicon.SuggestsWorker(name)
 	return slices.ContainsFunc(j.Keys, func(key keys.Key) bool {
-		fate := l.Env.Keys[key.Name]
-		// A helper is often handed a session's or an agent's name, or shielded from a whole family of settings.
-		if key.Weak() && isHelper && fate.State != seen.Set {
-			return false
+		if key.Weak() {
+			return decides(l, key.Name) && !isHelper(l, key)
 		}
+		fate := l.Env.Keys[key.Name]
 		return key.Role.Identifies() && key.Role != keys.Lease && fate.Chosen && fate.State.Has(seen.Set|seen.Emptied|seen.Removed)
 	})
 }
@@ -152,48 +205,4 @@ func (j *Judge) touchedFamilies(l *seen.Launch) map[string]bool {
 		}
 	}
 	return families
-}
-
-// followScript narrows the duty of a script's launch by what the script goes on to do.
-func (j *Judge) followScript(l *seen.Launch, d *Duty) {
-	script := l.Script
-	if !script.Followed && !script.Pristine {
-		d.unseen = true
-		return
-	}
-	workers := lists.Filter(script.Launches, func(inner *seen.Launch) bool { return j.Duty(inner).Worker || wraps(script, inner) })
-	reads := func(key string) bool {
-		return l.Env.Keys[key].State.Has(seen.Inherited|seen.InheritedIfLacking) &&
-			slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key })
-	}
-	isWorker := slices.ContainsFunc(d.Keys, reads) || l.Kind == seen.Worker && len(workers) == 0
-	if !isWorker && len(workers) == 0 && !j.readsWhatItIsGiven(l) {
-		*d = Duty{Why: "a script that starts no worker and reads no inherited key"}
-		return
-	}
-	d.Keys = lists.Filter(d.Keys, func(key string) bool {
-		return reads(key) || isWorker && !script.Decided[key] || slices.ContainsFunc(workers, func(inner *seen.Launch) bool {
-			return j.passesOn(inner, key)
-		})
-	})
-}
-
-// wraps reports whether a script is a wrapper of the program that it starts, as its name shows.
-func wraps(script *seen.Script, inner *seen.Launch) bool {
-	return inner.Kind == seen.Program && catalog.BaseName(inner.Name) == strings.TrimSuffix(path.Base(script.File), path.Ext(script.File))
-}
-
-// readsWhatItIsGiven reports whether a launched script reads a key that its launch decides.
-func (j *Judge) readsWhatItIsGiven(l *seen.Launch) bool {
-	return slices.ContainsFunc(j.Chosen(l.Env, seen.Set|seen.Forwarded), func(key string) bool {
-		return slices.ContainsFunc(j.Readers(key), func(read *seen.Read) bool { return read.Stack[0].At.File == l.Script.File })
-	})
-}
-
-// passesOn reports whether a script's launch of a worker leaves a key as the script inherited it.
-func (j *Judge) passesOn(l *seen.Launch, key string) bool {
-	if l.Script != nil && len(j.Duty(l).Keys) > 0 && !slices.Contains(j.Duty(l).Keys, key) {
-		return false
-	}
-	return !slices.ContainsFunc(l.Envs(), func(env seen.Env) bool { return !env.Keys[key].State.Has(seen.Inherited | seen.InheritedIfLacking) })
 }

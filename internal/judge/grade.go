@@ -44,6 +44,8 @@ type Grade struct {
 // Grade says how much it matters that a worker inherits a key.
 func (p Policy) Grade(key keys.Key, worker Process) Grade {
 	switch {
+	case key.Basis == keys.ByUse:
+		return Grade{Level: Warning}
 	case key.Role.Identifies():
 		return Grade{Level: Error}
 	case key.Role != keys.Session || worker.Kind != seen.Agent || key.Pack != worker.Pack:

@@ -1,30 +1,164 @@
 package judge
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
-// Infer gives roles to the candidates that the project was seen to use as keys.
-func Infer(table *keys.Table, candidates []string, log *seen.Log) {
-	given, mentioned := sightings(log)
-	for _, name := range candidates {
-		guess, ok := keys.GuessRole(name)
-		if at, set := given[name]; ok && set {
-			table.Infer(name, guess.Role, at, "its name, and the project sets it for a child")
-		} else if at, used := mentioned[name]; ok && used && guess.OnMention {
-			table.Infer(name, guess.Role, at, "its name")
+// Every variable that is followed makes each environment longer, so the candidates of each sort are bounded.
+// The most mentioned are kept.
+const maxCandidates = 40
+
+// Inference gives roles to a project's variables, by their names and by what the project does with them.
+type Inference struct {
+	table *keys.Table
+	// named are the variables with a telling name, used those that are used as identities, and relatives those that
+	// a reader may fall back to.
+	named, used, relatives []*mention.Variable
+	// Weaker are the variables that are given a value of each worker's own and read back, with nothing to show that they say who.
+	Weaker []*mention.Variable
+}
+
+// NewInference surveys a program for the variables that may be keys.
+func NewInference(program ir.Program, table *keys.Table) *Inference {
+	in := &Inference{table: table}
+	if table.Declares() {
+		return in
+	}
+	var others []*mention.Variable
+	for _, v := range mention.Survey(program, in.interest) {
+		_, isNamed := keys.GuessRole(v.Name)
+		switch {
+		case isNamed:
+			in.named = append(in.named, v)
+		case !handedOn(v):
+			others = append(others, v)
+		case saysWho(v) != "":
+			in.used = append(in.used, v)
+		default:
+			in.Weaker = append(in.Weaker, v)
 		}
+	}
+	in.named, in.used = mostMentioned(in.named), mostMentioned(in.used)
+	in.relatives = mostMentioned(lists.Filter(others, in.readBesideOwnKey))
+	return in
+}
+
+// MayBeKey reports whether what a project does with a name can give it a role.
+func (in *Inference) MayBeKey(name string) bool {
+	return name == strings.ToUpper(name) && in.interest(name) != mention.Never
+}
+
+func (in *Inference) interest(name string) mention.Interest {
+	switch _, isNamed := keys.GuessRole(name); {
+	case !in.table.Free(name):
+		return mention.Never
+	case isNamed:
+		return mention.Always
+	case lexicon.IsSetting(name), lexicon.IsForeignVariable(name), lexicon.IsLineage(name):
+		return mention.Never
+	case keys.Family(name) == "" && !lexicon.NamesActor(name):
+		// One word in capitals is likelier a script's own variable, or the key of some table.
+		return mention.Never
+	}
+	return mention.IfRead
+}
+
+func mostMentioned(variables []*mention.Variable) []*mention.Variable {
+	weight := func(v *mention.Variable) int {
+		if guess, _ := keys.GuessRole(v.Name); guess.OnMention {
+			return math.MaxInt
+		}
+		return len(v.Mentions)
+	}
+	slices.SortStableFunc(variables, func(a, b *mention.Variable) int { return cmp.Compare(weight(b), weight(a)) })
+	return variables[:min(len(variables), maxCandidates)]
+}
+
+// readBesideOwnKey reports whether a file reads both a variable and what may be an own key of its family.
+func (in *Inference) readBesideOwnKey(v *mention.Variable) bool {
+	return slices.ContainsFunc(slices.Concat(in.named, in.used), func(own *mention.Variable) bool {
+		family := keys.Family(own.Name)
+		return family != "" && strings.HasPrefix(v.Name, family) && slices.ContainsFunc(v.Of(mention.Read), func(read mention.Mention) bool {
+			return slices.ContainsFunc(own.Mentions, func(m mention.Mention) bool { return m.Kind == mention.Read && m.At.File == read.At.File })
+		})
+	})
+}
+
+// Candidates returns the names that the evaluator must follow.
+func (in *Inference) Candidates() (names []string) {
+	for _, v := range slices.Concat(in.named, in.used, in.relatives) {
+		names = append(names, v.Name)
+	}
+	return names
+}
+
+// Conclude adds the keys to the table, once the candidates have been followed.
+func (in *Inference) Conclude(log *seen.Log) {
+	given, mentioned := sightings(log)
+	for _, v := range in.named {
+		guess, _ := keys.GuessRole(v.Name)
+		key := keys.Key{Name: v.Name, Role: guess.Role, Basis: keys.ByCommonName, Why: "its name, and the project sets it for a child"}
+		if guess.OnMention {
+			key.Basis = keys.ByName
+		}
+		at, isGiven := given[v.Name]
+		sets, reads := v.Of(mention.Set), v.Of(mention.Read)
+		switch {
+		case isGiven:
+			key.At = at
+		case len(sets) > 0 && len(reads) > 0:
+			key.At = sets[0].At
+		case guess.OnMention && mentioned[v.Name].File != "":
+			key.At, key.Why = mentioned[v.Name], "its name"
+		default:
+			continue
+		}
+		in.table.Infer(key)
+	}
+	for _, v := range in.used {
+		why := "the project gives it a value of each worker's own and reads it back, and " + saysWho(v)
+		in.table.Infer(keys.Key{Name: v.Name, Role: keys.Own, Basis: keys.ByUse, At: ownValues(v)[0].At, Why: why})
 	}
 	for _, scene := range log.Scenes {
 		for _, use := range scene.Uses {
-			inferFallbacks(table, scene, use)
+			in.inferFallbacks(scene, use)
 		}
 	}
+}
+
+// inferFallbacks takes for the coordinator's a variable that a reader falls back to after an own key of its family.
+func (in *Inference) inferFallbacks(scene *seen.Scene, use seen.Use) {
+	for _, first := range use.Sources {
+		own := in.table.Lookup(first.Read.Key)
+		family := keys.Family(own.Name)
+		if own.Role != keys.Own || family == "" {
+			continue
+		}
+		for _, later := range use.Sources {
+			name := later.Read.Key
+			if strings.HasPrefix(name, family) && scene.FallsBack(later, own.Name) && in.mayBeCoordinators(name) {
+				why := "a reader falls back to it after " + own.Name
+				in.table.Infer(keys.Key{Name: name, Role: keys.Parent, Basis: own.Basis, At: later.Read.Frame().At, Why: why})
+			}
+		}
+	}
+}
+
+// mayBeCoordinators reports whether a variable was followed, and no worker is given a value of its own for it.
+func (in *Inference) mayBeCoordinators(name string) bool {
+	return slices.ContainsFunc(slices.Concat(in.named, in.relatives), func(v *mention.Variable) bool {
+		return v.Name == name && len(ownValues(v)) == 0
+	})
 }
 
 // sightings returns where each variable is first given a value for a child, and where it is first used at all.
@@ -41,7 +175,7 @@ func sightings(log *seen.Log) (given, mentioned map[string]ir.Span) {
 				if key.Chosen {
 					note(mentioned, name, launch.Frame().At)
 				}
-				if key.Chosen && key.State.Has(seen.Set) {
+				if key.Chosen && key.State.Has(seen.Set) && slices.Contains(env.Added, name) {
 					note(given, name, launch.Frame().At)
 				}
 			}
@@ -59,18 +193,4 @@ func sightings(log *seen.Log) (given, mentioned map[string]ir.Span) {
 		note(mentioned, read.Key, read.Frame().At)
 	}
 	return given, mentioned
-}
-
-func inferFallbacks(table *keys.Table, scene *seen.Scene, use seen.Use) {
-	for _, first := range use.Sources {
-		own, family := first.Read.Key, keys.Family(first.Read.Key)
-		if table.Lookup(own).Role != keys.Own || family == "" {
-			continue
-		}
-		for _, later := range use.Sources {
-			if name := later.Read.Key; strings.HasPrefix(name, family) && scene.FallsBack(later, own) {
-				table.Infer(name, keys.Parent, later.Read.Frame().At, "a reader falls back to it after "+own)
-			}
-		}
-	}
 }

@@ -4,8 +4,12 @@
 package judge
 
 import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Judge holds the judgement of one log. It is not safe for concurrent use.
@@ -16,21 +20,27 @@ type Judge struct {
 	Keys  []keys.Key
 	Sites []*Site
 
+	program ir.Program
 	duties  map[*seen.Launch]*Duty
 	readers map[string][]*seen.Read
-	// Large means that the project is too large for guesses; see guess.go.
-	Large bool
+	// deciders are the launches that give or deny an identity key.
+	deciders []*seen.Launch
+	// reach has the files that may run as part of a program, by its first.
+	reach map[string]map[string]bool
 }
 
-// New judges what the evaluator saw in a project of so many files. The table must hold the inferred keys already.
-func New(policy Policy, log *seen.Log, files int) *Judge {
+// New judges what the evaluator saw of a program. The table must hold the inferred keys already.
+func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 	j := &Judge{
-		Policy: policy, Log: log, Keys: policy.Table.All(), Large: files >= largeProject,
-		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{},
+		Policy: policy, Log: log, Keys: policy.Table.All(), program: program,
+		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, reach: map[string]map[string]bool{},
 	}
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)
 	}
+	j.deciders = lists.Filter(log.Launches, func(l *seen.Launch) bool {
+		return mayHaveSiblings(l) && slices.ContainsFunc(j.Keys, func(key keys.Key) bool { return key.Role.Identifies() && decides(l, key.Name) })
+	})
 	j.Sites = j.sites()
 	return j
 }

@@ -34,11 +34,6 @@ type Gap struct {
 // Fate returns what becomes of the key.
 func (g Gap) Fate() seen.Key { return g.Launch.Env.Keys[g.Key.Name] }
 
-// Stranded reports whether the launching code gave the key a value only in the environment of the boundary's client.
-func (g Gap) Stranded() bool {
-	return g.Key.Role.Identifies() && g.Launch.Pane != nil && g.Launch.Pane.Client.Keys[g.Key.Name].State.Has(seen.Set)
-}
-
 func (j *Judge) sites() []*Site {
 	byPlace := map[ir.Span]*Site{}
 	for _, l := range j.Launches {
@@ -56,6 +51,7 @@ func (j *Judge) sites() []*Site {
 		for _, forms := range byStack(s.Launches) {
 			j.findGaps(s, forms)
 		}
+		s.Gaps = append(s.Gaps, j.strandedVariables(s)...)
 	}
 	return sites
 }
@@ -96,7 +92,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 	}
 	for _, l := range forms {
 		for _, name := range j.Duty(l).Keys {
-			gap := j.gap(l, j.Table.Lookup(name))
+			gap := j.gap(l, j.Table.Lookup(name), forms)
 			switch {
 			case overall[name].Has(seen.Unknown) || gap.Fate().State == seen.Lost:
 				if !gap.Minor {
@@ -115,21 +111,20 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 	}
 }
 
-// gap grades a key in case a launch leaves it undecided.
-func (j *Judge) gap(l *seen.Launch, key keys.Key) Gap {
-	if key.Lesser || j.lacksEvidence(l, key) || refusesNesting(l, key) {
-		return Gap{Launch: l, Key: key, Grade: Grade{Level: Pedantic}, Minor: true}
-	}
-	return Gap{Launch: l, Key: key, Grade: j.Grade(key, processOf(l))}
+// deniedBySibling reports whether an inferred key is due only because a sibling removes or empties it.
+func (j *Judge) deniedBySibling(g Gap) bool {
+	sibling := j.Sibling(g.Launch, g.Key.Name)
+	return g.Key.Origin == keys.Inferred && sibling != nil && !sibling.Env.Keys[g.Key.Name].State.Has(seen.Set)
 }
 
 // undecided reports whether a launch leaves a key to inheritance, given what all forms of the command do with it.
 func (j *Judge) undecided(l *seen.Launch, key keys.Key, overall seen.State) bool {
 	state := l.Env.Keys[key.Name].State
+	needsValue := l.Pane != nil && key.Origin == keys.Declared && !j.startsCoordinator(l)
 	switch {
 	case key.Role != keys.Own:
 		return state.Has(seen.Inherited | seen.InheritedIfLacking)
-	case l.Pane != nil && key.Origin == keys.Declared && !j.startsCoordinator(l) && !j.forOtherWorkers(l, key) && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
+	case needsValue && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
 		// A worker needs its own name. Only the coordinator can do with an empty one.
 		return true
 	case l.Pane != nil:
@@ -137,12 +132,6 @@ func (j *Judge) undecided(l *seen.Launch, key keys.Key, overall seen.State) bool
 	}
 	// A value that only stands in for a missing one lets the launcher's own through.
 	return state.Has(seen.Inherited) || state.Has(seen.Forwarded) && state.Has(seen.Set)
-}
-
-// refusesNesting reports whether a launch is made only where its CLI's main key tested absent. The CLI sets its other
-// keys along with that one.
-func refusesNesting(l *seen.Launch, key keys.Key) bool {
-	return key.Role == keys.Session && l.Pane == nil && !l.Env.Passed && l.Env.Keys[key.Pack.Session[0].Name].State == seen.Absent
 }
 
 // leftByParent reports whether a key is reported at the launch of the script that this launch stands in.
@@ -160,7 +149,7 @@ func (j *Judge) MeantForPane(g Gap) bool {
 	if g.Stranded() {
 		return true
 	}
-	return g.Key.Role == keys.Own && !j.startsCoordinator(g.Launch) && !j.forOtherWorkers(g.Launch, g.Key)
+	return g.Key.Role == keys.Own && !j.startsCoordinator(g.Launch) && !j.deniedBySibling(g)
 }
 
 func (j *Judge) startsCoordinator(l *seen.Launch) bool {

@@ -10,18 +10,30 @@ import (
 	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
+// function walks the body of a function of Go, Python or JavaScript.
+func (f *finder) function(fn *ir.Func) {
+	within, locals, workplaces, first := f.within, f.locals, f.workplaces, len(f.found)
+	f.within, f.locals, f.workplaces = fn, map[string]ir.Node{}, nil
+	for _, stmt := range fn.Body {
+		ir.Inspect(stmt, f.visitCode)
+	}
+	f.markWorkplaces(f.found[first:])
+	f.within, f.locals, f.workplaces = within, locals, workplaces
+}
+
 // visitCode looks at a node of Go, Python or JavaScript.
 func (f *finder) visitCode(node ir.Node) bool {
 	if f.done[node] {
 		return true
 	}
 	switch n := node.(type) {
+	case *ir.FuncLit:
+		f.function(n.Func)
+		return false
 	case *ir.Assign:
-		f.stored[n.Value] = identifier(n.Target)
-		if name, _ := f.entry(n.Target); name != "" {
-			f.done[n.Target] = true
-			f.set(name, n.Value, n.Target.At())
-		}
+		f.assignment(n)
+	case *ir.Return:
+		f.store(n.Value, f.within.Name)
 	case *ir.Delete:
 		name, _ := f.entry(n.Target)
 		f.done[n.Target] = true
@@ -31,21 +43,16 @@ func (f *finder) visitCode(node ir.Node) bool {
 			if field.Key != nil && n.Type.Name == "" {
 				f.set(f.text(field.Key), field.Value, field.Key.At())
 			}
+			f.store(field.Value, f.text(field.Key))
 		}
 	case *ir.List:
-		for _, item := range n.Items {
-			if name := f.text(item.Value); name != "" {
-				f.add(Mention{Name: name, Kind: Listed, At: item.Value.At()})
-			}
-		}
+		f.list(n)
 	case *ir.Call:
 		f.call(n)
 	case *ir.Binary:
 		f.binary(n)
 	case *ir.Concat:
-		for i, part := range n.Parts {
-			f.assignments(part, n.Parts[i+1:min(i+2, len(n.Parts))]...)
-		}
+		f.pieces(n.Parts, n.Span)
 	case *ir.Str:
 		f.assignments(n)
 	case *ir.Index, *ir.Member, *ir.Lib:
@@ -56,23 +63,103 @@ func (f *finder) visitCode(node ir.Node) bool {
 	return true
 }
 
-var environmentWords = []string{"env", "environ", "environment"}
+func (f *finder) assignment(n *ir.Assign) {
+	target := n.Target
+	if several, ok := target.(*ir.List); ok && len(several.Items) > 0 {
+		target = several.Items[0].Value
+	}
+	f.store(n.Value, identifier(target))
+	if local, ok := target.(*ir.Var); ok && !is[*ir.FuncLit](n.Value) {
+		if _, again := f.locals[local.Name]; again {
+			// It holds either value, so it is no constant.
+			f.locals[local.Name] = &ir.Unknown{Parts: []ir.Expr{f.locals[local.Name], n.Value}}
+		} else {
+			f.locals[local.Name] = n.Value
+		}
+	}
+	if name, _ := f.entry(n.Target); name != "" {
+		f.done[n.Target] = true
+		f.set(name, n.Value, n.Target.At())
+	}
+}
 
-// namesEnvironment is true of childEnv and envVars, and not of envKeys.
-func namesEnvironment(name string) bool {
-	parts := slices.DeleteFunc(lexicon.Split(name), func(word string) bool { return word == "vars" || word == "map" })
-	return len(parts) > 0 && slices.Contains(environmentWords, parts[len(parts)-1])
+// store notes that a value is kept under a name.
+func (f *finder) store(value ir.Node, name string) {
+	if value == nil || name == "" || is[*ir.Str](value) {
+		return
+	}
+	if f.stored[value] = name; lexicon.NamesWorkplace(name) {
+		f.noteWorkplace(value)
+	}
+}
+
+func (f *finder) list(n *ir.List) {
+	items := make([]ir.Node, len(n.Items))
+	for i, item := range n.Items {
+		if items[i] = item.Value; f.text(item.Value) != "" {
+			f.add(Mention{Name: f.text(item.Value), Kind: Listed, At: item.Value.At(), Labels: f.labelOf(n)})
+		}
+	}
+	f.commandLine(items)
+}
+
+// commandLine looks at the items of a list, or the arguments of a call, as the words of a command.
+func (f *finder) commandLine(words []ir.Node) {
+	f.noteWorkplacesAmong(words, f.text)
+	setting := slices.IndexFunc(words, func(word ir.Node) bool { return isSetEnvironment(f.text(word)) })
+	for i, word := range words {
+		switch {
+		case i > 0 && f.text(words[i-1]) == "-u":
+			f.add(Mention{Name: f.text(word), Kind: Drop, At: word.At()})
+		case setting >= 0 && i > setting && i == len(words)-2:
+			f.set(f.text(word), words[i+1], word.At())
+		}
+	}
+}
+
+func isSetEnvironment(word string) bool { return word == "set-environment" || word == "setenv" }
+
+// pieces looks at a string that is put together.
+func (f *finder) pieces(pieces []ir.Node, at ir.Span) {
+	f.noteWorkplacesIn(pieces)
+	for i, piece := range pieces {
+		f.assignments(piece, pieces[i+1:min(i+2, len(pieces))]...)
+	}
+	f.joined(pieces, at)
+}
+
+// joined finds NAME=value in the pieces of a string whose first pieces are constants, such as a prefix and the rest of the name.
+func (f *finder) joined(pieces []ir.Node, at ir.Span) {
+	var head string
+	for i, piece := range pieces {
+		text := f.text(piece)
+		if text == "" {
+			if name, open := strings.CutSuffix(head, "="); open && i > 1 {
+				f.set(name, piece, at)
+			}
+			return
+		}
+		head += text
+	}
+}
+
+// summands returns the operands of a chain of additions.
+func summands(expr ir.Expr) []ir.Node {
+	if sum, ok := expr.(*ir.Binary); ok && sum.Op == ir.Add {
+		return append(summands(sum.X), sum.Y)
+	}
+	return []ir.Node{expr}
 }
 
 // entry returns the key of x[key] or x.key, and whether x is named as an environment.
 func (f *finder) entry(expr ir.Expr) (key string, ofEnvironment bool) {
 	switch n := expr.(type) {
 	case *ir.Index:
-		return f.text(n.Key), namesEnvironment(identifier(n.X))
+		return f.text(n.Key), lexicon.EndsInEnvironment(identifier(n.X))
 	case *ir.Member, *ir.Lib:
 		// Only JavaScript has variables as fields. A field that holds the name of a variable is not that variable.
 		if f.language == ir.JavaScript && f.text(n) == "" {
-			return identifier(n), namesEnvironment(owner(n))
+			return identifier(n), lexicon.EndsInEnvironment(owner(n))
 		}
 	}
 	return "", false
@@ -92,10 +179,14 @@ func owner(expr ir.Expr) string {
 }
 
 func (f *finder) set(name string, value ir.Expr, at ir.Span) {
-	if !IsName(name) || !f.wanted(name) {
+	if !f.wants(name) {
 		return
 	}
-	switch constant := f.resolve(value, 0).(type) {
+	resolved := f.resolve(value, 0)
+	if local, ok := value.(*ir.Var); ok && is[*ir.Str](f.locals[local.Name]) && f.text(f.locals[local.Name]) != "" {
+		resolved = f.locals[local.Name]
+	}
+	switch constant := resolved.(type) {
 	case *ir.Str:
 		if constant.Value == name {
 			f.add(Mention{Name: name, Kind: Listed, At: at})
@@ -116,18 +207,22 @@ func (f *finder) set(name string, value ir.Expr, at ir.Span) {
 
 func (f *finder) binary(n *ir.Binary) {
 	switch n.Op {
-	case ir.Add, ir.Modulo:
-		last := n.X
-		if sum, ok := last.(*ir.Binary); ok && sum.Op == ir.Add {
-			last = sum.Y
+	case ir.Modulo:
+		f.assignments(n.X, n.Y)
+	case ir.Add:
+		pieces := summands(n)
+		for sum, ok := n, true; ok && sum.Op == ir.Add; sum, ok = sum.X.(*ir.Binary) {
+			f.done[sum] = true
 		}
-		f.assignments(last, n.Y)
-		if sum, ok := n.X.(*ir.Binary); ok && f.text(sum.Y) == "=" {
-			f.set(f.text(sum.X), n.Y, n.Span)
-		}
+		f.pieces(pieces, n.Span)
 	case ir.In:
-		if namesEnvironment(identifier(n.Y)) {
+		if lexicon.EndsInEnvironment(identifier(n.Y)) {
 			f.read(f.text(n.X), n)
+		}
+	case ir.Equal:
+		// A filter picks an entry out by its name.
+		if lexicon.IsGenericName(identifier(n.X)) {
+			f.add(Mention{Name: f.text(n.Y), Kind: Drop, At: n.Span})
 		}
 	case ir.Or, ir.Coalesce:
 		f.stored[n.X], f.stored[n.Y] = f.stored[n], f.stored[n]
@@ -139,21 +234,49 @@ func (f *finder) call(n *ir.Call) {
 	for _, arg := range n.Args {
 		if arg.Name != "" {
 			f.set(arg.Name, arg.Value, arg.Value.At())
+			f.store(arg.Value, arg.Name)
 		} else {
 			args = append(args, arg.Value)
 		}
 	}
 	f.done[n.Fun] = true
+	f.commandLine(args)
 	callee := identifier(n.Fun)
+	// What is only trimmed or converted is still stored under the same name.
+	if method, ok := n.Fun.(*ir.Member); ok && len(args) == 0 {
+		f.stored[method.X] = f.stored[n]
+	} else if len(args) == 1 && f.stored[n] != "" {
+		f.stored[args[0]] = f.stored[n]
+	}
 	switch {
 	case len(args) == 0:
-	case lexicon.Any(callee, "print", "printf", "println", "errorf", "error", "log", "warn", "warning", "info", "debug"):
+	case lexicon.IsLogCall(callee):
 		f.skipTexts(args)
-	case lexicon.Any(callee, "sprintf"):
-		f.assignments(args[0], args[1:]...)
-	case lexicon.Any(callee, environmentWords...) || namesEnvironment(owner(n.Fun)) || strings.HasSuffix(strings.ToLower(callee), "env"):
+	case lexicon.Formats(callee):
+		f.pieces(f.formatted(args), n.Span)
+		f.done[args[0]] = true
+	case f.handlesEnvironment(n):
 		f.environmentCall(n, callee, args)
 	}
+}
+
+func (f *finder) handlesEnvironment(call *ir.Call) bool {
+	return lexicon.HandlesEnvironment(identifier(call.Fun)) || lexicon.EndsInEnvironment(owner(call.Fun))
+}
+
+var formatVerb = regexp.MustCompile(`%[svqd]`)
+
+// formatted returns the pieces of a format string, with the arguments in place of its verbs.
+func (f *finder) formatted(args []ir.Node) (pieces []ir.Node) {
+	for i, text := range formatVerb.Split(f.text(args[0]), -1) {
+		if i > 0 && i < len(args) {
+			pieces = append(pieces, args[i])
+		}
+		if text != "" {
+			pieces = append(pieces, &ir.Str{Span: args[0].At(), Value: text})
+		}
+	}
+	return pieces
 }
 
 // skipTexts keeps a message that shows NAME=value from counting as an assignment.
@@ -172,10 +295,13 @@ func (f *finder) skipTexts(args []ir.Node) {
 func (f *finder) environmentCall(n *ir.Call, callee string, args []ir.Node) {
 	for i, arg := range args {
 		name := f.text(arg)
-		switch {
-		case lexicon.Any(callee, "unset", "unsetenv", "pop", "delete", "remove", "strip", "scrub", "drop", "without", "filter", "clear"):
+		switch verb := lexicon.VerbOf(callee); {
+		case verb == lexicon.Removes:
 			f.add(Mention{Name: name, Kind: Drop, At: arg.At()})
-		case lexicon.Any(callee, "set", "setenv", "putenv", "setdefault", "with", "add", "append", "upsert"):
+			if callee == "pop" && i == 0 && f.stored[n] != "" {
+				f.read(name, n)
+			}
+		case verb == lexicon.Sets:
 			if i == len(args)-2 {
 				f.set(name, args[i+1], arg.At())
 			}
@@ -208,8 +334,12 @@ func (f *finder) assignments(node ir.Node, following ...ir.Node) {
 		switch {
 		case slices.Contains([]string{"$" + name, "${" + name + "}"}, value):
 			f.add(Mention{Name: name, Kind: Forward, At: text.Span})
-		case open || strings.ContainsAny(value, "%${"):
+		case open && value == "" && len(following) == 1:
+			f.set(name, following[0], text.Span)
+		case open:
 			f.setFrom(name, text.Span, following...)
+		case strings.ContainsAny(value, "%${"):
+			f.add(Mention{Name: name, Kind: Set, At: text.Span, Varies: !strings.Contains(value, "$")})
 		default:
 			f.setConstant(name, value, text.Span)
 		}

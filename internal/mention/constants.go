@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,7 +11,9 @@ import (
 // constants resolves the top-level names that stand for a variable's name. It is safe for concurrent use.
 type constants struct {
 	program ir.Program
-	byFile  sync.Map
+	// relevant, if set, says which files may define such a name. The others are not lowered for it.
+	relevant func(path string, text []byte) bool
+	byFile   sync.Map
 }
 
 func (c *constants) topLevel(path, name string) ir.Expr {
@@ -18,7 +21,8 @@ func (c *constants) topLevel(path, name string) ir.Expr {
 	if !ok {
 		defined := map[string]ir.Expr{}
 		// Go's constants are folded already, and lowering a Go file is costly.
-		if !strings.HasSuffix(path, ".go") && c.program.File(path) != nil {
+		mayDefine := !strings.HasSuffix(path, ".go") && (c.relevant == nil || c.relevant(path, textOf(c.program, path)))
+		if mayDefine && c.program.File(path) != nil {
 			for _, stmt := range c.program.File(path).Main.Body {
 				if assign, ok := stmt.(*ir.Assign); ok && is[*ir.Var](assign.Target) {
 					defined[identifier(assign.Target)] = assign.Value
@@ -43,10 +47,29 @@ func (c *constants) resolve(expr ir.Expr, depth int) ir.Expr {
 		if n.Name != "" {
 			return c.resolve(c.topLevel(n.File, n.Name), depth+1)
 		}
+	case *ir.Concat:
+		return c.concatenation(expr, n.Parts, depth)
+	case *ir.Binary:
+		if n.Op == ir.Add {
+			return c.concatenation(expr, []ir.Expr{n.X, n.Y}, depth)
+		}
 	case *ir.Member:
 		return c.resolve(c.member(c.resolve(n.X, depth+1), n.Name), depth+1)
 	}
 	return expr
+}
+
+// concatenation returns the string that some parts make, if each is a constant, and otherwise the whole as it is.
+func (c *constants) concatenation(whole ir.Expr, parts []ir.Expr, depth int) ir.Expr {
+	joined := &ir.Str{Span: whole.At()}
+	for _, part := range slices.Backward(parts) {
+		text, ok := c.resolve(part, depth+1).(*ir.Str)
+		if !ok {
+			return whole
+		}
+		joined.Value = text.Value + joined.Value
+	}
+	return joined
 }
 
 func (c *constants) member(owner ir.Expr, name string) ir.Expr {

@@ -22,7 +22,7 @@ const (
 	Forward
 	// Drop removes or empties it, or picks out its entry.
 	Drop
-	// Listed is its name in a list, as a scrub has.
+	// Listed is its name in a list, which may be one to take out or one to pass on.
 	Listed
 	Read
 )
@@ -34,8 +34,17 @@ type Mention struct {
 	At   ir.Span
 	// Constant is the value of a Set, or "" if that is worked out at run time.
 	Constant string
-	// Labels are the identifiers that the value of a Set is made from, or the one that a Read is stored under.
+	// Labels are the identifiers that the value of a Set is made from, or the one that a Read or a list is stored under.
 	Labels []string
+	// Operand is the first variable or field in the value of a Set.
+	Operand string
+	// Varies means that the value of a Set is worked out from a parameter, a field or a call, and not from a setting.
+	Varies bool
+	// NamesWorkplace means that this value also names a session, a pane, a log or a worktree.
+	NamesWorkplace bool
+
+	// guarded means that a shell's read allows for the variable's being unset.
+	guarded bool
 }
 
 var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
@@ -43,33 +52,51 @@ var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 // IsName reports whether a word can be the name of an environment variable.
 func IsName(word string) bool { return variableName.MatchString(word) }
 
-// Find returns the mentions of the names that wanted accepts, in the files whose text relevant accepts.
-func Find(program ir.Program, relevant func(text []byte) bool, wanted func(name string) bool) []Mention {
-	var paths []string
+// Find returns the mentions of the names that wanted accepts, in the files that relevant accepts.
+func Find(program ir.Program, relevant func(path string, text []byte) bool, wanted func(name string) bool) []Mention {
+	shared := &constants{program: program, relevant: relevant}
+	return slices.Concat(parallel.Map(allPaths(program), func(path string) []Mention {
+		if !relevant(path, textOf(program, path)) || program.File(path) == nil {
+			return nil
+		}
+		file := program.File(path)
+		return findIn(file.Main, file.Language, shared, wanted)
+	})...)
+}
+
+// Within reports whether a function, which may be of another version of its file, mentions a name that wanted accepts.
+func Within(program ir.Program, fn *ir.Func, wanted func(name string) bool) bool {
+	file := program.File(fn.File)
+	return file == nil || len(findIn(fn, file.Language, &constants{program: program}, wanted)) > 0
+}
+
+func allPaths(program ir.Program) (paths []string) {
 	for _, language := range ir.Languages {
 		paths = append(paths, program.Paths(language)...)
 	}
 	slices.Sort(paths)
-	shared := &constants{program: program}
-	return slices.Concat(parallel.Map(paths, func(path string) []Mention {
-		if text, err := program.Read(path); err != nil || !relevant(text) {
-			return nil
-		}
-		file := program.File(path)
-		if file == nil {
-			return nil
-		}
-		f := &finder{
-			constants: shared, language: file.Language, wanted: wanted,
-			done: map[ir.Node]bool{}, stored: map[ir.Node]string{}, assigned: map[string]*ir.Word{},
-		}
-		visit := f.visitCode
-		if file.Language == ir.Shell {
-			visit = f.visitShell
-		}
-		ir.Inspect(&ir.FuncLit{Func: file.Main}, visit)
+	return paths
+}
+
+// textOf returns a file's text. An unreadable file, which the program reports by itself, has none.
+func textOf(program ir.Program, path string) []byte {
+	text, _ := program.Read(path)
+	return text
+}
+
+func findIn(fn *ir.Func, language ir.Language, shared *constants, wanted func(name string) bool) []Mention {
+	f := &finder{
+		constants: shared, language: language, wanted: wanted,
+		done: map[ir.Node]bool{}, stored: map[ir.Node]string{}, assigned: map[string]*ir.Word{}, locals: map[string]ir.Node{},
+	}
+	if language != ir.Shell {
+		f.function(fn)
 		return f.found
-	})...)
+	}
+	ir.Inspect(&ir.FuncLit{Func: fn}, f.visitShell)
+	f.markWorkplaces(f.found)
+	// A function may come before the line that assigns the script's own variable.
+	return slices.DeleteFunc(f.found, func(m Mention) bool { return m.Kind == Read && !m.guarded && f.assigned[m.Name] != nil })
 }
 
 // finder walks one file.
@@ -84,20 +111,34 @@ type finder struct {
 	stored map[ir.Node]string
 	// assigned holds the values that a shell script has given its own variables so far.
 	assigned map[string]*ir.Word
+
+	// within is the function being walked, locals has the latest value of each of its variables, and workplaces
+	// the expressions in it that name a session, a pane, a log or a worktree.
+	within     *ir.Func
+	locals     map[string]ir.Node
+	workplaces []ir.Node
+	// shifts means that a script moves its positional parameters, so that $1 is not always the same.
+	shifts bool
 }
 
+func (f *finder) wants(name string) bool { return name != "" && f.wanted(name) && IsName(name) }
+
 func (f *finder) add(m Mention) {
-	if IsName(m.Name) && f.wanted(m.Name) {
+	if f.wants(m.Name) {
 		f.found = append(f.found, m)
 	}
 }
 
 func (f *finder) read(name string, node ir.Node) {
-	m := Mention{Name: name, Kind: Read, At: node.At()}
+	expansion, _ := node.(*ir.Expansion)
+	f.add(Mention{Name: name, Kind: Read, At: node.At(), Labels: f.labelOf(node), guarded: expansion != nil && expansion.Op != ""})
+}
+
+func (f *finder) labelOf(node ir.Node) []string {
 	if label := f.stored[node]; label != "" {
-		m.Labels = []string{label}
+		return []string{label}
 	}
-	f.add(m)
+	return nil
 }
 
 // setConstant notes that a variable is given a known value.
@@ -107,24 +148,4 @@ func (f *finder) setConstant(name, value string, at ir.Span) {
 	} else {
 		f.add(Mention{Name: name, Kind: Set, At: at, Constant: value})
 	}
-}
-
-// setFrom notes that a variable is given a value that is worked out from some expressions.
-func (f *finder) setFrom(name string, at ir.Span, sources ...ir.Node) {
-	m := Mention{Name: name, Kind: Set, At: at}
-	for _, source := range sources {
-		ir.Inspect(source, func(node ir.Node) bool {
-			label := identifier(node)
-			if text, ok := node.(*ir.Str); label == name || ok && text.Value == name {
-				m.Kind = Forward
-			} else if label != "" {
-				m.Labels = append(m.Labels, label)
-			}
-			return true
-		})
-	}
-	if m.Kind == Forward {
-		m.Labels = nil
-	}
-	f.add(m)
 }

@@ -21,7 +21,7 @@ func find(t *testing.T, files map[string]string) string {
 		mention.Set: "set", mention.Forward: "forward", mention.Drop: "drop", mention.Listed: "listed", mention.Read: "read",
 	}
 	var found []string
-	for _, m := range mention.Find(analysis.Program, func([]byte) bool { return true }, func(name string) bool { return name == "KEY" }) {
+	for _, m := range mention.Find(analysis.Program, func(string, []byte) bool { return true }, func(name string) bool { return name == "KEY" }) {
 		found = append(found, strings.Join(strings.Fields(fmt.Sprint(kinds[m.Kind], " ", m.Constant, " ", strings.Join(m.Labels, " "))), " "))
 	}
 	return strings.Join(slices.Compact(found), "; ")
@@ -49,14 +49,14 @@ func TestIdioms(t *testing.T) {
 		{"py", `me = os.environ.get("KEY") or "x"`, "read me"},
 		{"py", `"KEY" in os.environ`, "read"},
 		{"py", "NAME = 'KEY'\nos.getenv(NAME)", "read"},
-		{"py", `scrubbed = ("KEY", "OTHER")`, "listed"},
+		{"py", `scrubbed = ("KEY", "OTHER")`, "listed scrubbed"},
 		{"py", `print(f"KEY={name}"); row["KEY"]`, ""},
 
 		{"js", `const me = process.env.KEY`, "read me"},
 		{"js", `const { KEY } = process.env`, "read KEY"},
 		{"js", `env.KEY = name`, "set name"},
 		{"js", `run({ ...process.env, KEY: undefined })`, "drop"},
-		{"js", `run({ KEY: process.env.KEY })`, "forward; read"},
+		{"js", `run({ KEY: process.env.KEY })`, "forward; read KEY"},
 		{"js", "const ENV = { ID: 'KEY' }; env[ENV.ID] = name", "set name"},
 		{"js", `envKeys.KEY`, ""},
 

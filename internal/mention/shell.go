@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // visitShell looks at a node of a shell script.
@@ -34,6 +35,8 @@ func (f *finder) visitShell(node ir.Node) bool {
 				f.setWord(arg.Name, value.Parts, arg.Span)
 			}
 		}
+	case *ir.Word:
+		f.workplacesInWord(n)
 	case *ir.Expansion:
 		// Once a script has assigned a variable, it reads its own value.
 		if f.assigned[n.Name] == nil {
@@ -46,6 +49,9 @@ func (f *finder) visitShell(node ir.Node) bool {
 // assign notes a script's own variable. One that keeps an inherited value, as ${NAME:-default} does, is not its own.
 func (f *finder) assign(assign *ir.ShellAssign) {
 	f.arguments(assign.Array)
+	if lexicon.NamesWorkplace(assign.Name) {
+		f.noteWorkplace(&assign.Value)
+	}
 	for _, part := range assign.Value.Parts {
 		if part.Param == nil {
 			continue
@@ -55,6 +61,7 @@ func (f *finder) assign(assign *ir.ShellAssign) {
 		}
 	}
 	f.assigned[assign.Name] = &assign.Value
+	f.assignmentsInWord(assign.Value)
 }
 
 // arguments looks at a command line, or an array that may become one.
@@ -63,9 +70,16 @@ func (f *finder) arguments(line []ir.Word) {
 		return
 	}
 	program := literal(line[0].Parts)
+	f.shifts = f.shifts || program == "shift"
 	if slices.Contains([]string{"echo", "printf", "grep", "sed"}, program) {
 		return
 	}
+	nodes := make([]ir.Node, len(line))
+	for i := range line {
+		nodes[i] = &line[i]
+	}
+	f.noteWorkplacesAmong(nodes, func(word ir.Node) string { return literal(word.(*ir.Word).Parts) })
+	setting := slices.ContainsFunc(line, func(word ir.Word) bool { return isSetEnvironment(literal(word.Parts)) })
 	for i, word := range line {
 		var before string
 		if i > 0 {
@@ -74,13 +88,41 @@ func (f *finder) arguments(line []ir.Word) {
 		switch text := literal(word.Parts); {
 		case i > 0 && (program == "unset" || before == "-u"):
 			f.add(Mention{Name: text, Kind: Drop, At: word.Span})
-		case len(word.Parts) > 0:
-			first := word.Parts[0]
-			if name, value, ok := strings.Cut(first.Text, "="); ok {
-				f.setWord(name, append([]ir.WordPart{{Text: value}}, word.Parts[1:]...), word.Span)
-			}
+		case setting && i == len(line)-2:
+			f.setWord(text, line[i+1].Parts, word.Span)
+		default:
+			f.assignmentsInWord(word)
 		}
 	}
+}
+
+// assignmentsInWord finds NAME=value in an argument, which may be a command line of its own.
+func (f *finder) assignmentsInWord(word ir.Word) {
+	if len(word.Parts) == 0 || !strings.Contains(word.Parts[0].Text, "=") || !commandLine.MatchString(word.Parts[0].Text) {
+		return
+	}
+	for i, part := range word.Parts {
+		for _, match := range assignment.FindAllStringSubmatch(part.Text, -1) {
+			value := []ir.WordPart{{Text: match[2]}}
+			if strings.HasSuffix(part.Text, match[0]) {
+				value = append(value, word.Parts[i+1:min(i+2, len(word.Parts))]...)
+			}
+			f.setWord(match[1], value, word.Span)
+		}
+	}
+}
+
+func (f *finder) workplacesInWord(word *ir.Word) {
+	if len(word.Parts) < 2 {
+		return
+	}
+	pieces := make([]ir.Node, len(word.Parts))
+	for i, part := range word.Parts {
+		if pieces[i] = ir.Node(&ir.Str{Value: part.Text}); part.Param != nil {
+			pieces[i] = part.Param
+		}
+	}
+	f.noteWorkplacesIn(pieces)
 }
 
 func (f *finder) setWord(name string, value []ir.WordPart, at ir.Span) {

@@ -44,7 +44,7 @@ var usesEnvironment = regexp.MustCompile(`[eE]nv|ENV|export |\$\{?[A-Z]|[A-Z]=`)
 
 func (d drafter) variables() map[string]*variable {
 	all := map[string]*variable{}
-	for _, m := range mention.Find(d.Program, usesEnvironment.Match, capitals.MatchString) {
+	for _, m := range mention.Find(d.Program, func(_ string, text []byte) bool { return usesEnvironment.Match(text) }, capitals.MatchString) {
 		if all[m.Name] == nil {
 			all[m.Name] = &variable{name: m.Name, places: map[mention.Kind][]ir.Span{}, values: map[string]bool{}}
 		}

@@ -66,4 +66,15 @@ type Env struct {
 	Extended bool
 	// Stop is where the analysis lost track, if a key's fate is not known or there are unknown additions.
 	Stop Stop
+	// Values has the value of each added name, in the environment of a boundary's client.
+	Values map[string]Value
+}
+
+// Value is what a variable is given.
+type Value struct {
+	At ir.Span
+	// Text is the value, with holes.
+	Text string
+	// Varies means that it is made from a parameter, a field or something fresh, such as a process id.
+	Varies bool
 }

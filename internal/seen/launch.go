@@ -102,7 +102,9 @@ type Launch struct {
 	// NamedAt is where the name is written, and Variable the variable that holds an unknown one.
 	NamedAt  ir.Span
 	Variable string
-	Pack     *catalog.Pack
+	// Source is the first variable or field that was seen to hold an unknown program.
+	Source string
+	Pack   *catalog.Pack
 	// Origin is where an unknown program comes from, and Stop says that for people.
 	Origin Origin
 	Stop   Stop
@@ -111,6 +113,8 @@ type Launch struct {
 	// Guessed means that Pack or Kind comes from a variable's name or a flag.
 	Guessed    bool
 	Background bool
+	// Async means that the call returns while the process runs, whether or not the code waits for it later.
+	Async bool
 	// Captured means that the output goes to a pipe, a file or a buffer, rather than to the launcher's own, a pty or a pane.
 	Captured bool
 	// ThroughSDK means that an agent's SDK starts the program.
@@ -135,7 +139,6 @@ type Launch struct {
 
 // Frame returns the call on which findings about the launch stand.
 func (l *Launch) Frame() Frame { return l.Stack[l.Place] }
-
 
 // Own returns the part of the stack that lies in the launching process.
 func (l *Launch) Own() Stack {

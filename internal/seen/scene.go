@@ -62,7 +62,7 @@ const (
 type Test struct {
 	Kind TestKind
 	Read *Read
-	// Atom is the outcome of a Matches, and Other the name of what the key is compared with.
+	// Atom is the outcome of a comparison, and Other the constant, or the name of the value, that the key is compared with.
 	Atom  cond.Cond
 	Other string
 	// Searches means that the test is made for each item of a collection.
@@ -102,6 +102,8 @@ type Act struct {
 type Use struct {
 	Name    string
 	Sources []Source
+	// FromContext is the condition under which the value comes from a context variable instead.
+	FromContext cond.Cond
 }
 
 // Source is a read that a value is made from, under a condition.

@@ -56,7 +56,7 @@ func (v *View) WriteTrace(w io.Writer, key string) error {
 		t.account(tree)
 	}
 	paragraphs := []string{t.heading()}
-	holds := func(text []byte) bool { return bytes.Contains(text, []byte(key)) }
+	holds := func(_ string, text []byte) bool { return bytes.Contains(text, []byte(key)) }
 	mentions := mention.Find(v.Program, holds, func(name string) bool { return name == key })
 	if len(mentions)+len(t.readers) == 0 && !slices.ContainsFunc(v.Result.Log.Launches, t.changes) {
 		paragraphs[0] += "nothing in this project sets, removes or reads it\n"

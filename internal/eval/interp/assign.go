@@ -94,9 +94,7 @@ func (m *Machine) StoreField(r *value.Record, key, v value.Value) {
 	}
 	value.Label(v, name.String)
 	m.noteStore(index.Target{File: r.Type.File, Name: name.String, Owner: r.Type}, r, v)
-	if !m.Tracks(name.String) {
-		m.Observer.NoteUse(name.String, memberKey{r, name.String}, v, func() value.Value { return r.Find(name.String).Value })
-	}
+	m.Observer.NoteUse(name.String, memberKey{r, name.String}, v, func() value.Value { return r.Find(name.String).Value })
 }
 
 func (m *Machine) storeIndex(n *ir.Index, v value.Value) {

@@ -7,7 +7,6 @@ import (
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 func (m *Machine) invoke(f *Function, c *Call) value.Value { return m.invokeAs(f, c, false) }
@@ -29,7 +28,7 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 // runBody runs the function whose frame was just pushed, and pops it.
 func (m *Machine) runBody() value.Value {
 	f, before, jumps := m.Frame, m.Save(), m.Jumps
-	m.Concurrent = m.Concurrent || f.Func.Concurrent && !lexicon.RunsAtStartup(f.Func.Name)
+	m.Concurrent = m.Concurrent || f.Func.Concurrent
 	m.RunAll(f.Func.Body)
 	if m.Path != cond.False {
 		f.Result = m.Choose(m.Since(f.Entry), value.Null{}, f.Result)

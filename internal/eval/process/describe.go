@@ -40,6 +40,9 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 			intact = false
 		case !e.Key.Listed && !e.Assigned && hole.Known(e.Key.String):
 			d.Added = append(d.Added, e.Key.String)
+			if l.Frame == nil {
+				m.describeAdded(&d, e)
+			}
 		}
 	}
 	for _, name := range m.Tracked() {
@@ -52,6 +55,16 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 	}
 	d.Whole = intact && len(d.CopiedAt) > 0 && m.Implies(here, others)
 	return d
+}
+
+// describeAdded notes the value of an entry, whether its name is tracked or not.
+func (m *Model) describeAdded(d *seen.Env, e *value.Entry) {
+	const perLaunch = value.TaintParam | value.TaintOuterParam | value.TaintKept | value.TaintFresh
+	if d.Values == nil {
+		d.Values = map[string]seen.Value{}
+	}
+	v := m.Resolve(e.Value, value.Cached)
+	d.Values[e.Key.String] = seen.Value{At: e.Key.At, Text: m.StringOf(v), Varies: m.TaintOf(v, 3)&perLaunch != 0}
 }
 
 func (m *Model) mayBeTracked(name string) bool {

@@ -27,7 +27,11 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 		launch.Needs = l.needs
 	}
 	launch.AsksCallers = l.AsksCallers || launch.Needs != 0 || l.Stack[0].Language == ir.Shell
-	launch.Call = l.Call
+	api, _ := m.Catalog.LaunchAPI(l.Frame.Language, l.Call)
+	launch.Call, launch.Async = l.Call, api.Async
+	if variables := m.variablesOf(&l, launch.Name); len(variables) > 0 {
+		launch.Source = variables[len(variables)-1]
+	}
 	launch.Background, launch.Captured, launch.Boundary = l.Background, l.Captured, l.boundary
 	if l.pane != nil && launch.Pane == nil {
 		launch.Pane = l.pane.Pane
@@ -42,5 +46,5 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 
 // mayBeWorker reports whether a launch could be a worker's although it is passed no environment.
 func (m *Model) mayBeWorker(launch *seen.Launch) bool {
-	return launch.Kind != seen.Program || len(m.Settings.Launchers) > 0
+	return launch.Kind != seen.Program || len(m.Settings.Launchers) > 0 || m.Touches > 0
 }

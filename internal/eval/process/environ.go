@@ -69,7 +69,8 @@ func (m *Model) ChangeProcessEnv(name *value.Text, removes bool) bool {
 		stack := m.Stack()
 		m.Outcome.Writes = append(m.Outcome.Writes, &seen.Write{
 			Key: name.String, Stack: stack, Named: max(0, len(stack)-1-m.FramesSince(name.Born)),
-			Removes: removes, Always: m.Marks(m.Path)&^(value.TaintKey|value.TaintListed) == 0 && m.Unconditional(), Concurrent: m.Concurrent,
+			Removes: removes, Always: m.Marks(m.Path)&^(value.TaintKey|value.TaintListed) == 0 && m.Unconditional(),
+			Concurrent: m.Concurrent || runsBesideOthers(stack),
 		})
 	}
 	if removes {

@@ -17,7 +17,7 @@ type scene struct {
 	*seen.Scene
 	// stores are the variables and fields that were given a key's value. What counts is what they hold in the end.
 	stores   []*storeOfKey
-	returned []seen.Source
+	returned seen.Use
 }
 
 type storeOfKey struct {
@@ -55,7 +55,9 @@ func (m *Model) addTest(u *value.Unknown, test seen.Test) {
 func (m *Model) NoteTest(u *value.Unknown, kind seen.TestKind) { m.addTest(u, seen.Test{Kind: kind}) }
 
 // NoteValueTest notes that code compares a key with a constant.
-func (m *Model) NoteValueTest(u *value.Unknown) { m.addTest(u, seen.Test{Kind: seen.Equals}) }
+func (m *Model) NoteValueTest(u *value.Unknown, constant string, holds cond.Cond) {
+	m.addTest(u, seen.Test{Kind: seen.Equals, Atom: holds, Other: constant})
+}
 
 // Compare returns the condition that two values which are not constants are equal.
 func (m *Model) Compare(u *value.Unknown, other value.Value) cond.Cond {
@@ -98,6 +100,10 @@ func (m *Model) NoteReturn(v value.Value, failure bool) {
 	if l, ok := v.(*value.List); ok && value.Certain(l.Items) && len(l.Items) > 0 && m.Language() == ir.Go {
 		results = value.ValuesOf(l.Items)
 	}
+	if len(results) == 1 && m.Language() == ir.Go && len(m.Frame.Touched) > 0 && m.Frame.Func.Result.Name == "" {
+		// The second result of a look-up is worked out only on demand.
+		results[0] = m.Resolve(results[0], value.Shallow)
+	}
 	answered := false
 	for _, result := range results {
 		if value.Holds[cond.Cond](result) && !failure {
@@ -115,10 +121,11 @@ func (m *Model) NoteReturn(v value.Value, failure bool) {
 
 // NoteResult notes a value that the running function gives its caller.
 func (m *Model) NoteResult(v value.Value) {
-	if sources := m.sources(v, m.Here(), 0); len(sources) > 0 {
+	var result seen.Use
+	if m.addSources(&result, v, m.Here(), 0); len(result.Sources) > 0 || result.FromContext != cond.False {
 		s := m.sceneOf(m.Frame)
-		s.returned = append(s.returned, sources...)
-		m.Outcome.ReturnsKey = m.Outcome.ReturnsKey || m.Frame.Func == m.Root
+		s.returned.Sources, s.returned.FromContext = append(s.returned.Sources, result.Sources...), m.Or(s.returned.FromContext, result.FromContext)
+		m.Outcome.ReturnsKey = m.Outcome.ReturnsKey || len(result.Sources) > 0 && m.Frame.Func == m.Root
 	}
 }
 
@@ -135,32 +142,46 @@ func (m *Model) NoteUse(name string, place any, v value.Value, final func() valu
 	s.stores[i].when = m.Or(s.stores[i].when, m.Here())
 }
 
-// sources returns the reads that a string is made from.
-func (m *Model) sources(v value.Value, when cond.Cond, depth int) (found []seen.Source) {
+// addSources adds to a use what its string is made from.
+func (m *Model) addSources(use *seen.Use, v value.Value, when cond.Cond, depth int) {
 	if when == cond.False || depth > limit.SourceDepth {
-		return nil
+		return
 	}
 	m.Step(1)
 	switch v := v.(type) {
 	case *value.Unknown:
-		if v.Value != nil {
-			return m.sources(v.Value, when, depth+1)
-		}
-		if v.Read != nil {
+		switch {
+		case v.Value != nil:
+			m.addSources(use, v.Value, when, depth+1)
+		case v.Read != nil:
 			m.noteAtoms(v)
-			return []seen.Source{{Read: v.Read, When: when}}
+			use.Sources = append(use.Sources, seen.Source{Read: v.Read, When: when})
+		case m.isFromContext(v):
+			use.FromContext = m.Or(use.FromContext, when)
 		}
 	case *value.Choice:
 		for _, o := range v.Options {
-			found = append(found, m.sources(o.Value, m.And(when, o.When), depth+1)...)
+			m.addSources(use, o.Value, m.And(when, o.When), depth+1)
 		}
 	case *value.Text:
 		// A sentence or a path that mentions a key is no identity.
 		if !strings.ContainsAny(v.String, " \n=") {
-			m.EachHole(v.String, func(inner value.Value) { found = append(found, m.sources(inner, when, depth+1)...) })
+			m.EachHole(v.String, func(inner value.Value) { m.addSources(use, inner, when, depth+1) })
 		}
 	}
-	return found
+}
+
+// contextGetters read a context variable, an AsyncLocalStorage and a Go context.
+var contextGetters = []string{"get", "getStore", "Value"}
+
+// isFromContext reports whether an unknown is what a context variable holds, or a part of that.
+func (m *Model) isFromContext(u *value.Unknown) bool {
+	if u.Taint&value.TaintEvidence == 0 {
+		return false
+	}
+	return slices.ContainsFunc([]*value.Unknown{u, m.SourceOf(u, 1)}, func(from *value.Unknown) bool {
+		return from != nil && len(from.Names) > 0 && slices.Contains(contextGetters, from.Names[0])
+	})
 }
 
 // CloseScene logs what a function that ends did with keys.
@@ -170,12 +191,13 @@ func (m *Model) CloseScene(f *interp.Frame) {
 		return
 	}
 	for _, store := range s.stores {
-		if sources := m.sources(store.final(), store.when, 0); len(sources) > 0 {
-			s.Uses = append(s.Uses, seen.Use{Name: store.name, Sources: sources})
+		use := seen.Use{Name: store.name}
+		if m.addSources(&use, store.final(), store.when, 0); len(use.Sources) > 0 {
+			s.Uses = append(s.Uses, use)
 		}
 	}
-	if len(s.returned) > 0 {
-		s.Uses = append(s.Uses, seen.Use{Name: f.Func.Name, Sources: s.returned})
+	if s.returned.Name = f.Func.Name; len(s.returned.Sources) > 0 {
+		s.Uses = append(s.Uses, s.returned)
 	}
 	if len(s.Tests)+len(s.Uses) > 0 {
 		s.Stack = m.Stack()

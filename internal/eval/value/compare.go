@@ -115,6 +115,7 @@ func (d *Domain) EqualConstant(u *Unknown, constant *Text) cond.Cond {
 	taken := cond.False
 	for _, o := range f.Equals {
 		if Same(o.Value, constant) {
+			d.Keys.NoteValueTest(u, constant.String, o.When)
 			return o.When
 		}
 		taken = d.Or(taken, o.When)
@@ -124,7 +125,7 @@ func (d *Domain) EqualConstant(u *Unknown, constant *Text) cond.Cond {
 	if u.Variable == nil {
 		c = d.And(c, d.Filled(u))
 	} else {
-		d.Keys.NoteValueTest(u)
+		d.Keys.NoteValueTest(u, constant.String, c)
 	}
 	f.Equals = append(f.Equals, Option{c, constant})
 	return c

@@ -34,7 +34,7 @@ type Keys interface {
 	NoteNamed(name string, at ir.Span)
 	NoteRemoval(name *Text)
 	NoteTest(u *Unknown, kind seen.TestKind)
-	NoteValueTest(u *Unknown)
+	NoteValueTest(u *Unknown, constant string, holds cond.Cond)
 	ReadKey(name *Text, v Value) Value
 	Touch(name string)
 }

@@ -101,7 +101,7 @@ func TestAnUnknownEqualsOneConstantAtMost(t *testing.T) {
 
 type valueTests struct{ unobserved }
 
-func (valueTests) NoteValueTest(*Unknown) {}
+func (valueTests) NoteValueTest(*Unknown, string, cond.Cond) {}
 
 func TestPatternsOnPartlyKnownText(t *testing.T) {
 	d := newTestDomain()

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // Every CLI answers these without starting a session: the flags anywhere, the words as its subcommand.
@@ -42,11 +44,9 @@ func (p *Pack) withoutOptions(args []string) []string {
 	return nil
 }
 
-var subcommand = regexp.MustCompile(`^[a-z][a-z-]+$`)
-
 // Lacks reports whether the arguments start with a subcommand of some other program.
 func (p *Pack) Lacks(args []string) bool {
-	return len(args) > 0 && subcommand.MatchString(args[0]) && !slices.Contains(p.Commands, args[0])
+	return len(args) > 0 && lexicon.ReadsAsSubcommand(args[0]) && !slices.Contains(p.Commands, args[0])
 }
 
 // IsHeadless reports whether the arguments make the CLI print its answer and exit.

@@ -36,11 +36,25 @@ const (
 	Inferred Origin = "inferred"
 )
 
+// Basis says what an inferred key rests on.
+type Basis uint8
+
+// The bases, from the strongest.
+const (
+	// ByName is a name that only identities have, such as WORKER_ID.
+	ByName Basis = iota + 1
+	// ByCommonName is a name that other variables have too, such as SESSION_ID.
+	ByCommonName
+	// ByUse is what the project does with the variable, whatever its name.
+	ByUse
+)
+
 // Key is an environment variable with a role.
 type Key struct {
 	Name   string
 	Role   Role
 	Origin Origin
+	Basis  Basis
 	// Pack is set for a built-in key. Lesser marks a session key that matters only to the pedantic.
 	Pack   *catalog.Pack
 	Lesser bool
@@ -49,11 +63,8 @@ type Key struct {
 	At  ir.Span
 }
 
-// Weak reports whether a key was inferred from a name that many variables have which are no identity.
-func (k Key) Weak() bool {
-	guess, named := GuessRole(k.Name)
-	return k.Origin == Inferred && named && !guess.OnMention
-}
+// Weak reports whether a key was inferred from anything less than a name that only identities have.
+func (k Key) Weak() bool { return k.Basis > ByName }
 
 // Table holds a project's keys.
 type Table struct {
@@ -96,15 +107,18 @@ func (t *Table) Declares() bool { return t.declares }
 // Lookup returns the key with this name; its Role is "" if there is none.
 func (t *Table) Lookup(name string) Key { return t.keys[name] }
 
+// Ignores reports whether the configuration says that a name is never a key.
+func (t *Table) Ignores(name string) bool { return slices.Contains(t.ignored, name) }
+
 // Free reports whether inference may give this name a role.
 func (t *Table) Free(name string) bool {
-	return !t.declares && t.keys[name].Role == "" && !slices.Contains(t.ignored, name)
+	return !t.declares && t.keys[name].Role == "" && !t.Ignores(name)
 }
 
-// Infer gives a name a role, if it is free to take one.
-func (t *Table) Infer(name string, role Role, at ir.Span, why string) {
-	if t.Free(name) {
-		t.keys[name] = Key{Name: name, Role: role, Origin: Inferred, Why: why, At: at}
+// Infer adds an inferred key, if its name is free to take a role.
+func (t *Table) Infer(key Key) {
+	if key.Origin = Inferred; t.Free(key.Name) {
+		t.keys[key.Name] = key
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/envlint/envlint/internal/config"
-	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 )
 
@@ -27,26 +26,13 @@ func TestTable(t *testing.T) {
 		{"a kept key does not", config.Keys{Keep: []string{"Y"}}, "X", Lease, Inferred},
 	} {
 		table := NewTable(test.declared, catalog.New(&config.Config{}))
-		table.Infer(test.name, Lease, ir.Span{}, "first")
-		table.Infer(test.name, Own, ir.Span{}, "second")
+		table.Infer(Key{Name: test.name, Role: Lease})
+		table.Infer(Key{Name: test.name, Role: Own})
 		if got := table.Lookup(test.name); got.Role != test.role || got.Origin != test.origin {
 			t.Errorf("%s: got role %q, origin %q", test.about, got.Role, got.Origin)
 		}
 		if !slices.IsSortedFunc(table.All(), func(a, b Key) int { return strings.Compare(a.Name, b.Name) }) {
 			t.Errorf("%s: the keys are not sorted", test.about)
-		}
-	}
-}
-
-func TestOnlyAKeyInferredFromACommonNameIsWeak(t *testing.T) {
-	for key, want := range map[Key]bool{
-		{Name: "APP_SESSION_ID", Origin: Inferred}: true,
-		{Name: "APP_SESSION_ID", Origin: Declared}: false,
-		{Name: "APP_WORKER_ID", Origin: Inferred}:  false,
-		{Name: "APP_ROLE", Origin: Inferred}:       false,
-	} {
-		if key.Weak() != want {
-			t.Errorf("%s, %s: Weak is %t", key.Name, key.Origin, !want)
 		}
 	}
 }
@@ -64,6 +50,7 @@ func TestNames(t *testing.T) {
 		{"MY_POOL_SCORE_ID", "", "MY_"},
 		{"JEST_WORKER_ID", "", "JEST_"},
 		{"JESTER_WORKER_ID", Own, "JESTER_"},
+		{"POOL_ROOT_WORKER_ID", "", "POOL_"},
 		{"HOME", "", ""},
 	} {
 		guess, ok := GuessRole(test.name)

@@ -1,8 +1,9 @@
 package keys
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // Guess is the role that a name suggests.
@@ -34,14 +35,6 @@ var endings = []struct {
 	{"CLAIM", Claim, false},
 }
 
-// platforms are the first words of names that test runners, terminals, schedulers and clouds give out.
-var platforms = []string{
-	"AIRFLOW", "ALACRITTY", "AWS", "AZ", "AZURE", "BUILDKITE", "CELERY", "CF", "CI", "CIRCLE", "CIRRUS", "CLOUD", "CPU", "CUCUMBER",
-	"DBUS", "DMLC", "EC2", "ECS", "GAE", "GITHUB", "GITLAB", "GNOME", "GUNICORN", "ITERM", "JEST", "KITTY", "KONSOLE", "MOCHA",
-	"NEURON", "NODE", "PLAYWRIGHT", "PM2", "PYTEST", "RAY", "RENDER", "SGE", "SHELL", "SLURM", "STARSHIP", "TERM", "TEST", "TINYPOOL",
-	"TPU", "UWSGI", "VITEST", "VSCODE", "WARP", "WDIO", "WEBSITE", "WT", "XDG",
-}
-
 // GuessRole returns what a variable's name suggests.
 func GuessRole(name string) (Guess, bool) {
 	for _, ending := range endings {
@@ -49,8 +42,8 @@ func GuessRole(name string) (Guess, bool) {
 		if !ok || family != "" && !strings.HasSuffix(family, "_") {
 			continue
 		}
-		first, _, _ := strings.Cut(family, "_")
-		if slices.Contains(platforms, first) {
+		isLookAlike := lexicon.IsPlatformVariable(name) || !ending.onMention && lexicon.IsSwitch(name)
+		if isLookAlike || ending.role != Parent && lexicon.IsLineage(name) {
 			break
 		}
 		return Guess{ending.role, family, ending.onMention}, true

@@ -26,11 +26,6 @@ func IsCompound(name string) bool { return len(Split(name)) > 1 }
 // IsPTY reports whether a variable holds a pseudo-terminal library.
 func IsPTY(variable string) bool { return Last(variable, "pty") }
 
-// RunsAtStartup reports whether a function runs once, before anything runs beside it.
-func RunsAtStartup(function string) bool {
-	return Any(function, "main", "init", "bootstrap", "setup", "startup", "cli")
-}
-
 // IsProgramField reports whether a field holds the program that its object is named after, as in claude.path.
 func IsProgramField(field string) bool {
 	return slices.Contains([]string{"path", "Path", "command", "Command", "bin", "binary", "Binary"}, field)

@@ -15,7 +15,6 @@ func TestGuessesAboutCode(t *testing.T) {
 		{ConcernsEnvironment, "blockedNames env", "names"},
 		{IsCompound, "buildCommand", "run"},
 		{IsPTY, "nodePty", "empty ptyName"},
-		{RunsAtStartup, "main setupLogging", "handle"},
 		{IsProgramField, "Path bin", "dir"},
 		{IsTmuxProgram, "tmuxBin TMUX", "tmuxArgs"},
 		{IsShellProgram, "userShell sh", "shelf"},

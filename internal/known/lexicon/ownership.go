@@ -64,3 +64,8 @@ func trimEnd(words, some []string) []string {
 	}
 	return words
 }
+
+// HandlesRequests reports whether a function is named as one that is called for each request or message.
+func HandlesRequests(function string) bool {
+	return Any(function, "handle", "on", "serve") && Any(function, "request", "message", "connection", "client", "event")
+}

@@ -74,3 +74,13 @@ func IsPersonsTool(word string) bool {
 func IsEverydayWord(word string) bool {
 	return slices.Contains([]string{"file", "code", "id", "host", "service", "open", "find", "test", "install", "head", "split", "which", "make", "watch"}, word)
 }
+
+// HoldsAnyProgram reports whether a variable's name says only that it holds some program, as cmd and binPath do.
+func HoldsAnyProgram(variable string) bool {
+	return !slices.ContainsFunc(Split(variable), func(word string) bool { return !slices.Contains(programWords, word) && word != "name" })
+}
+
+var subcommandWord = regexp.MustCompile(`^[a-z][a-z-]+$`)
+
+// ReadsAsSubcommand reports whether an argument is likelier a subcommand than a flag, a path or a prompt.
+func ReadsAsSubcommand(word string) bool { return subcommandWord.MatchString(word) }

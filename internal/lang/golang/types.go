@@ -93,6 +93,9 @@ func (l *lowerer) zero(at ir.Span, expr ast.Expr) ir.Expr {
 	if _, pointer := ast.Unparen(expr).(*ast.StarExpr); pointer {
 		return &ir.Nil{Span: at}
 	}
+	if _, generic := l.typeOf(expr).(*types.TypeParam); generic {
+		return &ir.Nil{Span: at}
+	}
 	typ := underlying(l.typeOf(expr))
 	if _, pointer := typ.(*types.Pointer); !pointer {
 		if named := l.declaredType(expr); isLibrary(named) {

@@ -53,7 +53,8 @@ func (l *lowerer) function(n ts.Node) *ir.Func {
 	l.frame, l.usesThis = frame{generator: n.Has("*")}, false
 	l.enterFunction()
 	l.parameters(fn, n)
-	fn.Concurrent = n.Has("async") || len(fn.Params) >= 2 &&
+	fn.Async = n.Has("async")
+	fn.Concurrent = len(fn.Params) >= 2 &&
 		requestNames[strings.TrimPrefix(fn.Params[0].Name, "_")] && responseNames[strings.TrimPrefix(fn.Params[1].Name, "_")]
 	if body := n.Field("body"); body.Kind() == "statement_block" {
 		l.declareVars(body)

@@ -87,7 +87,7 @@ func (l *lowerer) definition(n ts.Node) []ir.Stmt {
 
 // function lowers a def or a lambda.
 func (l *lowerer) function(n ts.Node, d decorations) *ir.Func {
-	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Concurrent: d.route || n.Has("async")}
+	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Concurrent: d.route, Async: n.Has("async")}
 	fn.Manager, fn.Decorators = d.yieldsOnce, d.own
 	outer, body := l.frame, n.Field("body")
 	fn.Result = l.annotation(n.Field("return_type"))

@@ -1,0 +1,143 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// What is true but not shown to matter is left to --pedantic. This file weighs what the code at a launch shows.
+
+// gap grades a key in case a launch leaves it undecided.
+func (j *Judge) gap(l *seen.Launch, key keys.Key, forms []*seen.Launch) Gap {
+	g := Gap{Launch: l, Key: key, Grade: j.Grade(key, processOf(l))}
+	switch {
+	case g.Stranded():
+		g.Level = Error
+	case key.Lesser, refusesNesting(l, key), j.keptBySession(l, key):
+		g.Grade, g.Minor = Grade{Level: Pedantic}, true
+	case key.Weak():
+		g.Level = min(g.Level, j.shownToMatter(l, key, forms))
+		g.Minor = g.Level == Pedantic
+	}
+	if slices.Contains(j.Duty(l).borrowed, key.Name) && !g.Stranded() {
+		g.Level = min(g.Level, Warning)
+	}
+	return g
+}
+
+// shownToMatter returns the highest level that the evidence bears for a weak key. A project has several kinds of
+// worker, and such a key may be meant for another kind.
+func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch) Level {
+	duty, given := j.Duty(l), j.givenInFamily(l, key)
+	sometimes := slices.ContainsFunc(forms, func(form *seen.Launch) bool { return gives(form, key.Name) })
+	switch {
+	case !duty.Worker:
+		return Error
+	case sometimes && key.Role == keys.Own && slices.ContainsFunc(given, func(other keys.Key) bool { return alwaysGives(forms, other) }):
+		// The worker has a name on every path, and this is an optional part of it.
+		return Pedantic
+	case sometimes, l.Pane != nil && l.Pane.Late[key.Name].File != "":
+		return Error
+	case key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker):
+		return Error
+	case key.Basis == keys.ByCommonName && len(given) == 0 && j.handlesKeyOf(l, key):
+		return Error
+	case j.Sibling(l, key.Name) != nil, duty.Grounds.Has(ByDaemon), j.givenTogether(key, given), l.Pane != nil && Touches(l, key.Name):
+		return Warning
+	case slices.ContainsFunc(given, func(other keys.Key) bool { return !other.Weak() }) && j.isReadBy(l, key.Name):
+		return Warning
+	}
+	return Pedantic
+}
+
+// gives reports whether the launching code gives a key a value by name, on some path.
+func gives(l *seen.Launch, key string) bool {
+	fate := l.Env.Keys[key]
+	return fate.Chosen && fate.State.Has(seen.Set) && slices.Contains(l.Env.Added, key)
+}
+
+// decides reports whether the launching code sets, empties or removes a key on purpose, and not as one of all that a filter drops.
+func decides(l *seen.Launch, key string) bool {
+	fate := l.Env.Keys[key]
+	return gives(l, key) || fate.Chosen && (fate.State.Has(seen.Emptied) || fate.State.Has(seen.Removed) && fate.At.File != "")
+}
+
+func alwaysGives(forms []*seen.Launch, key keys.Key) bool {
+	return key.Role == keys.Own && !slices.ContainsFunc(forms, func(l *seen.Launch) bool { return l.Env.Keys[key.Name].State != seen.Set })
+}
+
+// givenInFamily returns the other identity keys of a key's family that a launch gives a value.
+func (j *Judge) givenInFamily(l *seen.Launch, key keys.Key) []keys.Key {
+	return lists.Filter(j.Keys, func(other keys.Key) bool {
+		return other.Name != key.Name && other.Role.Identifies() && gives(l, other.Name) && keys.Family(other.Name) == keys.Family(key.Name)
+	})
+}
+
+// namesWorker reports whether a key's own name says that whoever gets it is a worker.
+func namesWorker(key keys.Key) bool { return key.Basis != keys.ByUse || lexicon.NamesActor(key.Name) }
+
+// handlesKeyOf reports whether the launching code touches a key, or a relative whose name leaves no doubt.
+func (j *Judge) handlesKeyOf(l *seen.Launch, key keys.Key) bool {
+	return slices.ContainsFunc(j.Keys, func(other keys.Key) bool {
+		telling := other.Name == key.Name || other.Basis == keys.ByName && keys.Family(other.Name) == keys.Family(key.Name)
+		return telling && Touches(l, other.Name)
+	})
+}
+
+// givenTogether reports whether some launch gives a key along with all of some others.
+func (j *Judge) givenTogether(key keys.Key, others []keys.Key) bool {
+	return len(others) > 0 && slices.ContainsFunc(j.deciders, func(l *seen.Launch) bool {
+		return alwaysGives([]*seen.Launch{l}, key) && gives(l, key.Name) && !slices.ContainsFunc(others, func(other keys.Key) bool { return !gives(l, other.Name) })
+	})
+}
+
+// isReadBy reports whether the program that a launch starts reads a key, as far as it is the project's.
+func (j *Judge) isReadBy(l *seen.Launch, key string) bool {
+	return slices.ContainsFunc(j.Readers(key), func(read *seen.Read) bool { return j.Runs(l, read) })
+}
+
+// isHelper reports whether a launch runs a program on behalf of the launching worker. Such a helper is meant to inherit
+// that worker's keys, and is often handed one of them, or shielded from some.
+func isHelper(l *seen.Launch, key keys.Key) bool {
+	name := catalog.BaseName(l.Name)
+	switch {
+	case l.Kind != seen.Program && l.Kind != seen.Self, l.Pane != nil, lexicon.SuggestsWorker(name + " " + l.Variable):
+		return false
+	case !gives(l, key.Name):
+		return name != "" && l.Script == nil || key.Basis == keys.ByUse && isWaitedFor(l)
+	case !isWaitedFor(l):
+		return false
+	}
+	isCommand := name != "" && l.Script == nil && (subcommand(l) != "" || l.Frame().Language == ir.Shell && !l.Frame().At.Contains(l.Env.Keys[key.Name].At))
+	return isCommand || !namesWorker(key) && (name == "" || l.Script != nil)
+}
+
+func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }
+
+// refusesNesting reports whether a launch is made only where its CLI's main key tested absent. The CLI sets its other
+// keys along with that one.
+func refusesNesting(l *seen.Launch, key keys.Key) bool {
+	return key.Role == keys.Session && l.Pane == nil && !l.Env.Passed && l.Env.Keys[key.Pack.Session[0].Name].State == seen.Absent
+}
+
+// keptBySession reports whether a pane is restarted in a session that the project may have given the key with -e.
+// A session keeps such a key for its later panes.
+func (j *Judge) keptBySession(l *seen.Launch, key keys.Key) bool {
+	return l.Pane.Restarts() && !j.inLauncher(l) && slices.ContainsFunc(j.Launches, func(other *seen.Launch) bool {
+		return other.Pane != nil && other.Pane.Command == "new-session" && slices.Contains(other.Pane.Given, key.Name)
+	})
+}
+
+// scrubsItself reports whether a program that starts itself again has code that takes a key out of its own environment.
+func (j *Judge) scrubsItself(l *seen.Launch, key string) bool {
+	return l.Kind == seen.Self && slices.ContainsFunc(j.Writes, func(write *seen.Write) bool {
+		inLauncher := slices.ContainsFunc(l.Stack, func(f seen.Frame) bool { return f.Func == write.Frame().Func })
+		return write.Key == key && write.Removes && !inLauncher && write.Frame().Language == l.Frame().Language
+	})
+}

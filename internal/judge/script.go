@@ -1,0 +1,55 @@
+package judge
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// followScript narrows the duty of a script's launch by what the script goes on to do.
+func (j *Judge) followScript(l *seen.Launch, d *Duty) {
+	script := l.Script
+	if !script.Followed && !script.Pristine {
+		d.unseen = true
+		return
+	}
+	workers := lists.Filter(script.Launches, func(inner *seen.Launch) bool { return j.Duty(inner).Worker || wraps(script, inner) })
+	reads := func(key string) bool {
+		return l.Env.Keys[key].State.Has(seen.Inherited|seen.InheritedIfLacking) &&
+			slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key })
+	}
+	isWorker := slices.ContainsFunc(d.Keys, reads) || l.Kind == seen.Worker && len(workers) == 0
+	if !isWorker && len(workers) == 0 && !j.readsWhatItIsGiven(l) {
+		*d = Duty{Why: "a script that starts no worker and reads no inherited key"}
+		return
+	}
+	d.Keys = lists.Filter(d.Keys, func(key string) bool {
+		return reads(key) || isWorker && !script.Decided[key] || slices.ContainsFunc(workers, func(inner *seen.Launch) bool {
+			return j.passesOn(inner, key)
+		})
+	})
+}
+
+// wraps reports whether a script is a wrapper of the program that it starts, as its name shows.
+func wraps(script *seen.Script, inner *seen.Launch) bool {
+	return inner.Kind == seen.Program && catalog.BaseName(inner.Name) == strings.TrimSuffix(path.Base(script.File), path.Ext(script.File))
+}
+
+// readsWhatItIsGiven reports whether a launched script reads a key that its launch decides.
+func (j *Judge) readsWhatItIsGiven(l *seen.Launch) bool {
+	return slices.ContainsFunc(j.Chosen(l.Env, seen.Set|seen.Forwarded), func(key string) bool {
+		return slices.ContainsFunc(j.Readers(key), func(read *seen.Read) bool { return read.Stack[0].At.File == l.Script.File })
+	})
+}
+
+// passesOn reports whether a script's launch of a worker leaves a key as the script inherited it.
+func (j *Judge) passesOn(l *seen.Launch, key string) bool {
+	if l.Script != nil && len(j.Duty(l).Keys) > 0 && !slices.Contains(j.Duty(l).Keys, key) {
+		return false
+	}
+	return !slices.ContainsFunc(l.Envs(), func(env seen.Env) bool { return !env.Keys[key].State.Has(seen.Inherited | seen.InheritedIfLacking) })
+}

@@ -1,0 +1,143 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// Siblings are launches of one program. What one of them decides, the project has shown to matter to the others.
+
+// sibling is another launch of a program, with the identity keys that it gives or denies.
+type sibling struct {
+	*seen.Launch
+	keys []string
+}
+
+// Sibling returns a sibling of a launch that gives or denies a key, or nil.
+func (j *Judge) Sibling(l *seen.Launch, key string) *seen.Launch {
+	for _, other := range j.Duty(l).siblings {
+		if slices.Contains(other.keys, key) {
+			return other.Launch
+		}
+	}
+	return nil
+}
+
+func (j *Judge) siblingsOf(l *seen.Launch) (siblings []sibling) {
+	for _, other := range j.deciders {
+		if other.Frame().At == l.Frame().At || !sameProgram(l, other) || hasAnotherJob(l, other) {
+			continue
+		}
+		var shown []string
+		for _, key := range j.Keys {
+			if key.Role.Identifies() && decides(other, key.Name) && (!key.Weak() || j.carriesOver(key, other, l)) {
+				shown = append(shown, key.Name)
+			}
+		}
+		if len(shown) > 0 {
+			siblings = append(siblings, sibling{other, shown})
+		}
+	}
+	return siblings
+}
+
+// carriesOver reports whether what one launch does with a weak key says anything about another of the same program.
+func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
+	fate := from.Env.Keys[key.Name]
+	namedOtherwise := len(j.givenInFamily(to, key)) == 0 && slices.ContainsFunc(j.Keys, func(other keys.Key) bool {
+		return other.Role == keys.Own && gives(to, other.Name) && !gives(from, other.Name)
+	})
+	switch {
+	case namedOtherwise, fate.State.Has(seen.Inherited | seen.InheritedIfLacking):
+		return false
+	case to.Pack != nil:
+		// An agent CLI is asked one-off questions all over a project.
+		return !isOneOff(to) || from.Frame().At.File == to.Frame().At.File
+	case !isWaitedFor(to):
+		return true
+	}
+	// A command that is run under a fixed name in one place is a helper in the others.
+	signsAs := fate.State.Has(seen.Set) && hole.Known(fate.Value) && subcommand(to) != ""
+	return !signsAs && !j.isEverydayCommand(to)
+}
+
+// maxStarts is the most places that start a worker and wait for it. A program with more is an everyday command.
+const maxStarts = 6
+
+func (j *Judge) isEverydayCommand(l *seen.Launch) bool {
+	places := map[ir.Span]bool{}
+	for _, other := range j.Launches {
+		if mayHaveSiblings(other) && isWaitedFor(other) && sameProgram(l, other) {
+			if places[other.Frame().At] = true; len(places) > maxStarts {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isOneOff(agent *seen.Launch) bool {
+	return agent.Pane == nil && (agent.ThroughSDK || agent.Captured || agent.Pack.IsHeadless(agent.Args))
+}
+
+// mayHaveSiblings reports whether a launch starts a program of some consequence.
+func mayHaveSiblings(l *seen.Launch) bool {
+	return slices.Contains([]seen.Kind{seen.Program, seen.Agent, seen.Worker, seen.Self}, l.Kind) && !isMessage(l)
+}
+
+func sameProgram(a, b *seen.Launch) bool {
+	switch {
+	case a.Script != nil || b.Script != nil:
+		return a.Script != nil && b.Script != nil && a.Script.File == b.Script.File
+	case a.Frame().Language != b.Frame().Language:
+		return false
+	case a.Pack != nil || b.Pack != nil:
+		return a.Pack == b.Pack
+	case a.Kind == seen.Self || b.Kind == seen.Self:
+		return a.Kind == b.Kind && (a.Frame().Language == ir.Go || a.Frame().At.File == b.Frame().At.File)
+	case catalog.BaseName(a.Name) != "" || catalog.BaseName(b.Name) != "":
+		return catalog.BaseName(a.Name) == catalog.BaseName(b.Name)
+	}
+	return sameSource(a, b)
+}
+
+// sameSource reports whether two unknown programs come from one field, variable or setting.
+func sameSource(a, b *seen.Launch) bool {
+	if a.Source == "" || a.Source != b.Source {
+		return false
+	}
+	if !lexicon.HoldsAnyProgram(a.Source) {
+		return true
+	}
+	// So common a name means one thing only within a file, and as a parameter only within its function.
+	from, to := a.Stack[0].Func, b.Stack[0].Func
+	return from == to || from.File == to.File && !hasParameter(from, a.Source) && !hasParameter(to, b.Source)
+}
+
+func hasParameter(fn *ir.Func, name string) bool {
+	return slices.ContainsFunc(fn.Params, func(param ir.Param) bool { return param.Name == name })
+}
+
+// hasAnotherJob reports whether a launch is waited for, and asks the program for something else than another does.
+func hasAnotherJob(l, other *seen.Launch) bool {
+	if !isWaitedFor(l) {
+		return false
+	}
+	if l.Pack != nil && l.Pack.IsHeadless(l.Args) && !other.Pack.IsHeadless(other.Args) && !other.ThroughSDK {
+		return true
+	}
+	return subcommand(l) != "" && subcommand(l) != subcommand(other)
+}
+
+func subcommand(l *seen.Launch) string {
+	if len(l.Args) == 0 || !lexicon.ReadsAsSubcommand(l.Args[0]) {
+		return ""
+	}
+	return l.Args[0]
+}

@@ -1,0 +1,109 @@
+package judge
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/mention"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// A variable is stranded if the launching code gives it a value only in the environment of a launcher, such as the
+// tmux client, that does not hand its environment on.
+
+// IsStranded reports whether the launching code gave a tracked key a value that the launch's boundary may not pass on.
+func IsStranded(l *seen.Launch, boundary *seen.Boundary, key string) bool {
+	return boundary != nil && boundary.Client.Keys[key].State.Has(seen.Set) && l.Env.Keys[key].State&^(seen.Set|seen.Forwarded|seen.Assigned) != 0
+}
+
+// Stranded reports whether the launching code gave the key a value only in the tmux client's environment.
+func (g Gap) Stranded() bool {
+	if g.Launch.Pane == nil {
+		return false
+	}
+	return g.Key.Role == "" || g.Key.Role.Identifies() && IsStranded(g.Launch, g.Launch.Pane.Boundary, g.Key.Name)
+}
+
+// strandedVariables returns the variables with no role that get a value of this launch's own in the tmux client's
+// environment alone, and that the pane's program reads. Key.At is such a read.
+func (j *Judge) strandedVariables(s *Site) (gaps []Gap) {
+	for _, l := range s.Launches {
+		if l.Pane == nil || l.Kind == seen.Server || hasUnknownEnv(l) {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(l.Pane.Client.Values)) {
+			crosses := func(form *seen.Launch) bool { return slices.Contains(form.Env.Added, name) }
+			if j.Role(name) != "" || j.Table.Ignores(name) || slices.ContainsFunc(s.Launches, crosses) || !differs(s, l, name) {
+				continue
+			}
+			if at, reads := j.programReads(l, name); reads {
+				key := keys.Key{Name: name, At: at, Why: "the pane's program reads it"}
+				gaps = append(gaps, Gap{Launch: l, Key: key, Grade: Grade{Level: Error}})
+			}
+		}
+	}
+	return gaps
+}
+
+func hasUnknownEnv(l *seen.Launch) bool {
+	for _, key := range l.Env.Keys {
+		if key.State.Has(seen.Unknown | seen.Lost) {
+			return true
+		}
+	}
+	return l.Abandoned
+}
+
+// differs reports whether the client's value of a variable is another at each launch: it is worked out for this
+// one, or a loop gives it several.
+func differs(s *Site, l *seen.Launch, name string) bool {
+	value := l.Pane.Client.Values[name]
+	return value.Varies || slices.ContainsFunc(s.Launches, func(other *seen.Launch) bool {
+		if other.Pane == nil {
+			return false
+		}
+		otherValue, given := other.Pane.Client.Values[name]
+		return given && hole.Known(value.Text) && hole.Known(otherValue.Text) && otherValue.Text != value.Text
+	})
+}
+
+// programReads returns where the program that a launch starts reads a variable, if that program is the project's.
+func (j *Judge) programReads(l *seen.Launch, name string) (at ir.Span, reads bool) {
+	files := j.FilesOf(l)
+	if len(files) == 0 {
+		return at, false
+	}
+	holds := func(path string, _ []byte) bool { return files[path] }
+	for _, m := range mention.Find(j.program, holds, func(other string) bool { return other == name }) {
+		if m.Kind == mention.Read {
+			return m.At, true
+		}
+	}
+	return at, false
+}
+
+// Runs reports whether a read may be made by the project's program that a launch starts.
+func (j *Judge) Runs(l *seen.Launch, read *seen.Read) bool {
+	return j.FilesOf(l)[read.Frame().At.File] || l.Script != nil && slices.Contains(l.Script.Reads, read)
+}
+
+// FilesOf returns the project's files that may run in the process which a launch starts.
+func (j *Judge) FilesOf(l *seen.Launch) map[string]bool {
+	var entry string
+	switch {
+	case l.Script != nil:
+		entry = l.Script.File
+	case l.Kind == seen.Self:
+		entry = l.Own()[0].At.File
+	case l.Kind == seen.Program || l.Kind == seen.Worker:
+		entry = mention.Command(j.program, catalog.BaseName(l.Name))
+	}
+	if entry != "" && j.reach[entry] == nil {
+		j.reach[entry] = mention.Reach(j.program, entry)
+	}
+	return j.reach[entry]
+}

@@ -1,0 +1,67 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/mention"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// This file tells from its mentions whether a variable is used as an identity, whatever its name.
+
+// ownValues returns the places that give a variable a value which differs from one worker to the next.
+func ownValues(v *mention.Variable) []mention.Mention {
+	sets := v.Of(mention.Set)
+	if slices.ContainsFunc(sets, func(m mention.Mention) bool { return lexicon.IsSwitchValue(m.Constant) }) {
+		return nil
+	}
+	if varying := lists.Filter(sets, func(m mention.Mention) bool { return m.Varies }); len(varying) > 0 {
+		return varying
+	}
+	// A role is a constant at each launch, and another one at the next.
+	constants := lists.Filter(sets, func(m mention.Mention) bool { return m.Constant != "" })
+	if lexicon.NamesActor(v.Name) && slices.ContainsFunc(constants, func(m mention.Mention) bool { return m.Constant != constants[0].Constant }) {
+		return constants
+	}
+	return nil
+}
+
+// handedOn reports whether the project gives a variable a value of each worker's own, and reads it back.
+func handedOn(v *mention.Variable) bool {
+	return len(ownValues(v)) > 0 && len(v.Of(mention.Read)) > 0
+}
+
+// saysWho returns the evidence that a variable names a worker, or "".
+func saysWho(v *mention.Variable) string {
+	if lexicon.SaysWho(v.Name) {
+		return "it is named as an identity"
+	}
+	if slices.ContainsFunc(ownValues(v), func(set mention.Mention) bool { return lexicon.NamesLocation(set.Operand) }) {
+		return ""
+	}
+	for _, set := range ownValues(v) {
+		if set.NamesWorkplace {
+			return "that value also names the worker's session, pane, log or worktree"
+		}
+		if label := firstLabel(set, lexicon.SaysWho); label != "" {
+			return "that value is called " + label
+		}
+	}
+	for _, m := range v.Mentions {
+		if label := firstLabel(m, lexicon.SaysWho); m.Kind == mention.Read && label != "" {
+			return "a reader calls it " + label
+		}
+		if m.Kind == mention.Drop || m.Kind == mention.Listed && firstLabel(m, lexicon.NamesScrub) != "" {
+			return "it removes it elsewhere"
+		}
+	}
+	return ""
+}
+
+func firstLabel(m mention.Mention, telling func(string) bool) string {
+	if i := slices.IndexFunc(m.Labels, telling); i >= 0 {
+		return m.Labels[i]
+	}
+	return ""
+}

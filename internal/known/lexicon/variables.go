@@ -1,0 +1,190 @@
+package lexicon
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	// platforms are the first words of names that test runners, terminals, schedulers and clouds give out.
+	platforms = strings.Fields(`airflow alacritty aws az azure buildkite celery cf ci circle cirrus cloud cpu cucumber dbus dmlc ec ecs gae
+		github gitlab gnome gunicorn iterm jest kitty konsole mocha neuron node playwright pm pytest ray render sge shell slurm starship term
+		test tinypool tpu uwsgi vitest vscode warp wdio website wt xdg`)
+
+	// tools are the first words of names that the system, a toolchain or a service gives their meaning.
+	tools = strings.Fields(`android anthropic apple bash bun cargo cgo cmake compose conda cuda database db debian discord display django docker dyld
+		electron gcp gh git go google gpg http https java k kube kubernetes lang lc ld mysql next no npm openai otel pg pip postgres python
+		redis rust sentry slack smtp ssh ssl sudo systemd telegram tf tls tmux uv virtual vite wezterm wsl zellij`)
+
+	// settings are the words for where, how much, how or whether.
+	settings = strings.Fields(`addr address age api at arch args argv attempts backend base bin binary budget bytes cache cert cli cmd code color cols
+		command config content context count cwd data date days debug delay depth description dir directory dirs disabled domain duration effort email enabled
+		encoding endpoint engine env environment exe fd file filter flag fingerprint flags folder format hash header headers home host hostname hours interval ids ip iterations json kind lang language level
+		limit lines list locale log max message method min minutes mode model ms names number options opts out output override path paths pattern percent phase platform policy port prefix
+		preset prompt protocol provider proxy reason region result retries root rows runtime sandbox scheme scope script sec seconds secs sha shell size sock socket source
+		slug spec stack stage state status strategy style suffix text theme threshold time timeout timestamp tokens ttl tz uri url value variant vars verbose version width workdir zone`)
+
+	// switches are words that make a name a setting wherever they stand.
+	switches = strings.Fields(`allow allowed auto debug default disable dry enable expected force has is last max min no primary skip use`)
+
+	secrets = strings.Fields(`token secret password passphrase pass credentials`)
+
+	// things are what workers work on, or have in common, even where each has an id.
+	things = strings.Fields(`account app application artifact board branch bucket build bundle call causation change channel chat client cluster collection commit
+		container correlation cycle dashboard database dataset db deploy deployment document event experiment feature group image hook index
+		module namespace org organization outcome package page plan plugin pr product profile project queue ref release remote repo repository request resource schema
+		server service site skill span suite table tag target team template tenant test tier tool topic trace turn user volume workflow workspace`)
+
+	// actors are words for who someone is.
+	actors = strings.Fields(`actor agent alias author bot caller identity instance member owner pane peer persona role seat sender session slot
+		speaker teammate who whoami worker`)
+
+	// tags say only that something is being named.
+	tags = strings.Fields(`id uuid name key label type`)
+)
+
+// IsPlatformVariable reports whether a test runner, terminal, scheduler or cloud gives out a variable.
+func IsPlatformVariable(name string) bool { return startsWith(name, platforms) }
+
+// IsForeignVariable reports whether something other than the project gives a variable its meaning.
+func IsForeignVariable(name string) bool {
+	return IsPlatformVariable(name) || startsWith(name, tools) || strings.HasPrefix(name, "CLAUDE_CODE_")
+}
+
+func startsWith(name string, firstWords []string) bool {
+	words := Split(name)
+	return len(words) > 1 && slices.Contains(firstWords, words[0])
+}
+
+// subject returns the word that an identifier is about, and the tag that follows it, if any: workerID gives worker and id.
+func subject(identifier string) (word, tag string) {
+	for _, part := range slices.Backward(Split(identifier)) {
+		if !slices.Contains(tags, part) {
+			return part, tag
+		}
+		tag = part
+	}
+	return "", tag
+}
+
+// IsSecret reports whether a variable holds a credential.
+func IsSecret(name string) bool {
+	word, tag := subject(name)
+	return slices.Contains(secrets, word) || tag == "key" && !slices.Contains(actors, word)
+}
+
+// IsSetting reports whether a name is that of a setting, or of a thing that is worked on, and so of no identity.
+func IsSetting(name string) bool {
+	word, _ := subject(name)
+	return slices.Contains(settings, word) || slices.Contains(things, word) || IsSecret(name) || IsSwitch(name)
+}
+
+// IsSwitch reports whether a name has a word that makes it a choice or a bound, as SKIP_CLAIM and MAX_TASK do.
+func IsSwitch(name string) bool {
+	return Any(withoutFamily(name), switches...) || startsWith(name, []string{"max", "min", "no", "skip"})
+}
+
+// withoutFamily drops the first word of a name that has at least three, since a project's prefix says nothing about one variable.
+func withoutFamily(name string) string {
+	if words := Split(name); len(words) > 2 {
+		return strings.Join(words[1:], "_")
+	}
+	return name
+}
+
+// IsLineage reports whether a variable names a worker's ancestor, and is passed down on purpose.
+func IsLineage(name string) bool {
+	const ancestors = "root parent origin original ancestor top spawner"
+	return Any(withoutFamily(name), strings.Fields(ancestors)...) || startsWith(name, []string{"root", "parent"}) || Last(name, "by")
+}
+
+// NamesActor reports whether an identifier is about who someone is: role, agentName, SESSION_ID.
+func NamesActor(identifier string) bool {
+	word, _ := subject(identifier)
+	return slices.Contains(actors, word)
+}
+
+// SaysWho reports whether an identifier is called an id, a name, a role, a seat or an actor, and is no setting.
+func SaysWho(identifier string) bool {
+	_, tag := subject(identifier)
+	return (NamesActor(identifier) || slices.Contains([]string{"id", "uuid", "name"}, tag)) && !IsSetting(identifier)
+}
+
+// NamesWorkplace reports whether a variable or a parameter holds a worker's session, pane, log or worktree.
+func NamesWorkplace(name string) bool {
+	words := trimEnd(Split(name), []string{"name", "path", "file", "dir"})
+	return len(words) > 0 && slices.Contains([]string{"session", "window", "pane", "log", "logfile", "worktree"}, words[len(words)-1])
+}
+
+// NamesScrub reports whether a list is named as one of variables to take out.
+func NamesScrub(name string) bool {
+	return Any(name, "strip", "stripped", "scrub", "scrubbed", "drop", "dropped", "unset", "remove", "removed", "clear", "deny", "denylist",
+		"blocked", "blocklist", "identity")
+}
+
+// NamesSharedSettings reports whether an object holds what all workers have in common.
+func NamesSharedSettings(name string) bool { return Last(name, "settings", "defaults") }
+
+// IsSwitchValue reports whether a value only turns something on or off.
+func IsSwitchValue(value string) bool {
+	return slices.Contains([]string{"0", "1", "true", "false", "on", "off", "yes", "no"}, strings.ToLower(value))
+}
+
+// NamesLease reports whether a variable is named as valid for one task only.
+func NamesLease(name string) bool { return Any(withoutFamily(name), "lease", "nonce") }
+
+// NamesTask reports whether a variable is named for a piece of work that one worker holds.
+func NamesTask(name string) bool {
+	return Any(withoutFamily(name), "task", "claim", "job", "ticket", "issue")
+}
+
+// NamesLeader reports whether a variable is named for the coordinator.
+func NamesLeader(name string) bool { return MeansCoordinator(withoutFamily(name)) }
+
+// Verb is what a call does to the variable that it is given by name.
+type Verb uint8
+
+// The verbs.
+const (
+	Gets Verb = iota
+	Sets
+	Removes
+)
+
+// VerbOf goes by the name of a function that has to do with an environment.
+func VerbOf(function string) Verb {
+	switch {
+	case Any(function, "unset", "unsetenv", "pop", "delete", "remove", "strip", "scrub", "drop", "without", "filter", "clear"):
+		return Removes
+	case Any(function, "set", "setenv", "putenv", "setdefault", "with", "add", "append", "upsert"):
+		return Sets
+	}
+	return Gets
+}
+
+// HandlesEnvironment reports whether a function is named for an environment, as getenv and envOr are.
+func HandlesEnvironment(function string) bool {
+	return MentionsEnvironment(function) || strings.HasSuffix(strings.ToLower(function), "env")
+}
+
+// Formats reports whether a function fills in a format string.
+func Formats(function string) bool { return Any(function, "sprintf") }
+
+// IsGenericName reports whether an identifier is used all over a project for any name or value.
+func IsGenericName(identifier string) bool {
+	return slices.Contains([]string{"k", "name", "key", "value", "env", "envvar", "id", "label", "default"}, strings.ToLower(identifier))
+}
+
+// IsStringType reports whether a word is the type of a string constant, in any language.
+func IsStringType(word string) bool { return word == "string" || word == "str" || word == "Final" }
+
+// NamesLocation reports whether a value is named as a path or an address.
+func NamesLocation(identifier string) bool {
+	return Last(identifier, "path", "dir", "directory", "folder", "root", "file", "url", "addr", "address", "port", "host")
+}
+
+// HoldsVariableName reports whether a constant is named as the name of an environment variable: envSeat, seatVar, seatKey.
+func HoldsVariableName(identifier string) bool {
+	return IsCompound(identifier) && (MentionsEnvironment(identifier) || Last(identifier, "var", "variable", "key")) &&
+		slices.ContainsFunc(Split(identifier), func(word string) bool { return !slices.Contains([]string{"env", "var", "key", "name"}, word) })
+}

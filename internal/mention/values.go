@@ -1,0 +1,155 @@
+package mention
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// origin is what a value is made from.
+type origin struct {
+	// operands are the variables and fields, and callees the functions.
+	operands, callees []string
+	// forwards means that the variable's own value is among them.
+	forwards bool
+	// inherits means that another variable of the environment, or a shared setting, is.
+	inherits bool
+}
+
+// originOf follows the expressions that give a variable its value, through the local variables that they use.
+func (f *finder) originOf(name string, sources ...ir.Node) origin {
+	var o origin
+	followed := map[string]bool{}
+	var visit func(ir.Node) bool
+	operand := func(label string, definition ir.Node) {
+		o.operands = lists.Union(o.operands, label)
+		if definition != nil && !followed[label] {
+			followed[label] = true
+			ir.Inspect(definition, visit)
+		}
+	}
+	visit = func(node ir.Node) bool {
+		if f.text(node) != "" {
+			o.forwards = o.forwards || f.text(node) == name
+			return false
+		}
+		if key, ofEnvironment := f.entry(node); ofEnvironment {
+			o.forwards, o.inherits = o.forwards || key == name, true
+			return false
+		}
+		switch n := node.(type) {
+		case *ir.Call:
+			o.inherits = o.inherits || f.handlesEnvironment(n)
+			o.callees = lists.Union(o.callees, identifier(n.Fun))
+			if method, ok := n.Fun.(*ir.Member); ok && len(n.Args) == 0 {
+				ir.Inspect(method.X, visit)
+			}
+			for _, arg := range n.Args {
+				ir.Inspect(arg.Value, visit)
+			}
+			return false
+		case *ir.Member:
+			if lexicon.NamesSharedSettings(identifier(n.X)) {
+				o.inherits = true
+			} else {
+				operand(n.Name, nil)
+			}
+			return is[*ir.Call](n.X)
+		case *ir.Lib, *ir.Import:
+			operand(identifier(n), nil)
+		case *ir.Var:
+			operand(identifier(n), f.locals[n.Name])
+		case *ir.Expansion:
+			if own := f.assigned[n.Name]; own != nil {
+				operand(n.Name, own)
+			} else if o.forwards = o.forwards || n.Name == name; n.Name != name {
+				operand(n.Name, nil)
+			}
+		case *ir.Command:
+			if len(n.Words) > 0 {
+				o.callees = lists.Union(o.callees, literal(n.Words[0].Parts))
+			}
+		}
+		return true
+	}
+	for _, source := range sources {
+		ir.Inspect(source, visit)
+	}
+	return o
+}
+
+// setFrom notes that a variable is given a value that is worked out from some expressions.
+func (f *finder) setFrom(name string, at ir.Span, sources ...ir.Node) {
+	if !f.wants(name) {
+		return
+	}
+	o := f.originOf(name, sources...)
+	if o.forwards {
+		f.add(Mention{Name: name, Kind: Forward, At: at})
+		return
+	}
+	labels := lists.Filter(slices.Concat(o.operands, o.callees), func(label string) bool { return label != "" && label != name })
+	varies := len(o.operands)+len(o.callees) > 0 && !o.inherits
+	f.add(Mention{Name: name, Kind: Set, At: at, Labels: labels, Varies: varies, Operand: cmp.Or(append(o.operands, "")...)})
+}
+
+// noteWorkplace notes that an expression names a session, a pane, a log or a worktree.
+func (f *finder) noteWorkplace(name ir.Node) {
+	f.workplaces = append(f.workplaces, name)
+}
+
+// markWorkplaces tells the values that were set whether they also name a workplace somewhere in the function.
+func (f *finder) markWorkplaces(found []Mention) {
+	if !slices.ContainsFunc(found, func(m Mention) bool { return m.Varies }) {
+		return
+	}
+	// The operands are compared as they stand: two values that have a distant source in common are not the same.
+	plain := finder{constants: f.constants, language: f.language}
+	operands := plain.originOf("", f.workplaces...).operands
+	for i, m := range found {
+		isPositional := !IsName(m.Operand)
+		found[i].NamesWorkplace = m.Varies && (slices.Contains(operands, m.Name) || slices.Contains(operands, m.Operand) && !(isPositional && f.shifts))
+	}
+}
+
+// workplaceText matches the text around a value that names a tmux session or window, a log or a worktree.
+var (
+	beforeWorkplace = regexp.MustCompile(`(new|session|window)\b.* -[sn] ["']?[\w-]*$|worktrees?[/-][\w-]*$|\blogs?/[\w-]*$`)
+	afterWorkplace  = regexp.MustCompile(`^[\w-]*\.log\b`)
+)
+
+// noteWorkplacesIn looks at the pieces of a string.
+func (f *finder) noteWorkplacesIn(pieces []ir.Node) {
+	for i, piece := range pieces {
+		text, ok := piece.(*ir.Str)
+		if !ok {
+			continue
+		}
+		if i+1 < len(pieces) && strings.ContainsAny(text.Value, "-/") && beforeWorkplace.MatchString(text.Value) {
+			f.noteWorkplace(pieces[i+1])
+		}
+		if i > 0 && strings.Contains(text.Value, ".log") && afterWorkplace.MatchString(text.Value) {
+			f.noteWorkplace(pieces[i-1])
+		}
+	}
+}
+
+// noteWorkplacesAmong looks at the words of a command line. text returns the constant that one stands for.
+func (f *finder) noteWorkplacesAmong(line []ir.Node, text func(ir.Node) string) {
+	isTmux := false
+	for i, word := range line[:max(0, len(line)-1)] {
+		switch text(word) {
+		case "tmux", "new-session", "new-window":
+			isTmux = true
+		case "-s", "-n":
+			if isTmux {
+				f.noteWorkplace(line[i+1])
+			}
+		}
+	}
+}

@@ -1,0 +1,168 @@
+package mention
+
+import (
+	"bytes"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// vocabulary is what the words of a text suggest, without parsing it. It errs on the side of too much.
+type vocabulary struct {
+	// names are the words in capitals, and assigned those of them that a value may follow.
+	names, assigned map[string]bool
+	// lookedUp are the words that may be looked up in an environment.
+	lookedUp map[string]bool
+	// aliases has the constants that may hold each name.
+	aliases map[string][]string
+}
+
+func newVocabulary() *vocabulary {
+	return &vocabulary{names: map[string]bool{}, assigned: map[string]bool{}, lookedUp: map[string]bool{}, aliases: map[string][]string{}}
+}
+
+func (v *vocabulary) add(other *vocabulary) {
+	maps.Copy(v.names, other.names)
+	maps.Copy(v.assigned, other.assigned)
+	maps.Copy(v.lookedUp, other.lookedUp)
+	for name, aliases := range other.aliases {
+		v.aliases[name] = lists.Union(v.aliases[name], aliases...)
+	}
+}
+
+// mayBeHandedOn reports whether a name may be both given a value and read from an environment.
+func (v *vocabulary) mayBeHandedOn(name string) bool {
+	if v.lookedUp[name] {
+		return v.assigned[name] || len(v.aliases[name]) > 0
+	}
+	return slices.ContainsFunc(v.aliases[name], func(alias string) bool { return v.lookedUp[alias] })
+}
+
+// lookupWords is the most words that lead from an environment to its key, as in environ.get(names.WHO).
+const lookupWords = 3
+
+func scan(text []byte) *vocabulary {
+	v := newVocabulary()
+	// Names may also come before their environment, as in `"A" in os.environ` and `{ A, B } = process.env`.
+	var ahead []string
+	var previous, beforeThat []byte
+	sinceEnvironment, gapStart := lookupWords, 0
+	for start, end := range words(text) {
+		word, gap := text[start:end], text[gapStart:start]
+		if len(ahead) > 0 && endsOperand(gap) {
+			ahead = ahead[:0]
+		}
+		if sinceEnvironment++; sinceEnvironment <= lookupWords {
+			v.lookedUp[string(word)] = true
+		}
+		if isCapitals(word) {
+			v.noteName(string(word), gap, text[end:], previous, beforeThat)
+		}
+		if hasEnv(word) {
+			for _, name := range ahead {
+				v.lookedUp[name] = true
+			}
+			sinceEnvironment, ahead = 0, ahead[:0]
+		} else if isCapitals(word) {
+			ahead = append(ahead, string(word))
+		}
+		previous, beforeThat, gapStart = word, previous, end
+	}
+	return v
+}
+
+// endsOperand reports whether what comes after a gap has nothing to do with the names before it.
+func endsOperand(gap []byte) bool {
+	return bytes.ContainsAny(gap, "({;") || bytes.ContainsRune(gap, '=') && !bytes.ContainsRune(gap, '}')
+}
+
+// noteName looks at what stands around a word in capitals: the gap and the two words before it, and the text after it.
+func (v *vocabulary) noteName(name string, gap, rest, previous, beforeThat []byte) {
+	v.names[name] = true
+	if bytes.HasSuffix(gap, []byte("$")) || bytes.HasSuffix(gap, []byte("${")) {
+		v.lookedUp[name] = true
+	}
+	// The end of a name that follows a prefix cannot be matched with its readers.
+	if bytes.HasPrefix(rest, []byte("=")) && (bytes.HasSuffix(gap, []byte("}")) || bytes.ContainsRune(gap, '+')) {
+		v.lookedUp[name] = true
+	}
+	isQuoted := len(gap) > 0 && len(rest) > 0 && gap[len(gap)-1] == rest[0] && strings.IndexByte("\"'`", rest[0]) >= 0
+	follows, next := "=:", rest
+	if isQuoted || bytes.HasSuffix(gap, []byte(".")) {
+		follows, next = "=:,", bytes.TrimLeft(rest, "\"'`] \t")
+	}
+	if len(next) > 0 && strings.IndexByte(follows, next[0]) >= 0 || bytes.HasPrefix(rest, []byte(` "$`)) {
+		v.assigned[name] = true
+	}
+	if !isQuoted {
+		return
+	}
+	if operator := string(bytes.Trim(gap[:len(gap)-1], "] \t\r\n")); operator == "=" || operator == ":" || operator == ":=" {
+		alias := string(previous)
+		if lexicon.IsStringType(alias) {
+			alias = string(beforeThat)
+		}
+		if isCapitals(alias) || lexicon.HoldsVariableName(alias) {
+			v.aliases[name] = lists.Union(v.aliases[name], alias)
+		}
+	}
+}
+
+// hasWord reports whether a text has one of some words.
+func hasWord(text []byte, wanted map[string]bool) bool {
+	for start, end := range words(text) {
+		if wanted[string(text[start:end])] {
+			return true
+		}
+	}
+	return false
+}
+
+var wordByte = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	}
+	return table
+}()
+
+// words gives the bounds of each identifier or number in a text.
+func words(text []byte) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i := 0; i < len(text); i++ {
+			start := i
+			for i < len(text) && wordByte[text[i]] {
+				i++
+			}
+			if i > start && !yield(start, i) {
+				return
+			}
+		}
+	}
+}
+
+// isCapitals reports whether a word is written as environment variables are.
+func isCapitals[T string | []byte](word T) bool {
+	if len(word) < len("ROLE") || word[0] < 'A' || word[0] > 'Z' || word[len(word)-1] == '_' {
+		return false
+	}
+	for i := range len(word) {
+		if !wordByte[word[i]] || word[i] >= 'a' {
+			return false
+		}
+	}
+	return true
+}
+
+// hasEnv reports whether a word has the letters env, in either case, other than as an envelope.
+func hasEnv(word []byte) bool {
+	for i := 2; i < len(word); i++ {
+		if word[i]|0x20 == 'v' && word[i-1]|0x20 == 'n' && word[i-2]|0x20 == 'e' {
+			return !bytes.HasPrefix(word[i:], []byte("velop"))
+		}
+	}
+	return false
+}
