@@ -18,7 +18,9 @@ import (
 )
 
 func (a *app) traceCommand() *cobra.Command {
-	return &cobra.Command{
+	writers := map[string]func(*view.View, io.Writer, string) error{textFormat: (*view.View).WriteTrace, "json": (*view.View).WriteTraceJSON}
+	format := newChoice(textFormat, "json")
+	return withFormat(format, &cobra.Command{
 		Use:     "trace KEY [path ...]",
 		Short:   "Show who sets a variable, the launches that it crosses or stops at, and who reads it",
 		Example: "  envlint trace POOL_WORKER_ID",
@@ -30,10 +32,10 @@ func (a *app) traceCommand() *cobra.Command {
 				return fmt.Errorf("%.60q is not the name of an environment variable; give it in full, with no $ or *, before any path", args[0])
 			}
 			return a.show(command.Context(), args[1:], args[:1], func(_ *project.Project, v *view.View, w io.Writer) error {
-				return v.WriteTrace(w, args[0])
+				return writers[format.value](v, w, args[0])
 			})
 		},
-	}
+	})
 }
 
 func (a *app) launchesCommand() *cobra.Command {

@@ -150,3 +150,9 @@ type Dependencies interface {
 	// Dependency returns where a Lib of a file is defined. Program.File lowers that file too.
 	Dependency(name, from string) (Import, bool)
 }
+
+// Linker knows what Go code imports without lowering it. A Program may implement it.
+type Linker interface {
+	// Linked returns a folder of Go files with all the project's folders that it imports, directly or not.
+	Linked(dir string) map[string]bool
+}

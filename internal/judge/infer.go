@@ -42,7 +42,7 @@ func NewInference(program ir.Program, table *keys.Table) *Inference {
 			in.named = append(in.named, v)
 		case !handedOn(v):
 			others = append(others, v)
-		case saysWho(v) != "":
+		case saysWho(v) != "" && !lexicon.NamesLeader(v.Name):
 			in.used = append(in.used, v)
 		default:
 			in.Weaker = append(in.Weaker, v)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -25,15 +26,14 @@ type Judge struct {
 	readers map[string][]*seen.Read
 	// deciders are the launches that give or deny an identity key.
 	deciders []*seen.Launch
-	// reach has the files that may run as part of a program, by its first.
-	reach map[string]map[string]bool
+	commands *mention.Programs
 }
 
 // New judges what the evaluator saw of a program. The table must hold the inferred keys already.
 func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 	j := &Judge{
 		Policy: policy, Log: log, Keys: policy.Table.All(), program: program,
-		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, reach: map[string]map[string]bool{},
+		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, commands: mention.NewPrograms(program),
 	}
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
-	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/seen"
@@ -84,26 +83,4 @@ func (j *Judge) programReads(l *seen.Launch, name string) (at ir.Span, reads boo
 		}
 	}
 	return at, false
-}
-
-// Runs reports whether a read may be made by the project's program that a launch starts.
-func (j *Judge) Runs(l *seen.Launch, read *seen.Read) bool {
-	return j.FilesOf(l)[read.Frame().At.File] || l.Script != nil && slices.Contains(l.Script.Reads, read)
-}
-
-// FilesOf returns the project's files that may run in the process which a launch starts.
-func (j *Judge) FilesOf(l *seen.Launch) map[string]bool {
-	var entry string
-	switch {
-	case l.Script != nil:
-		entry = l.Script.File
-	case l.Kind == seen.Self:
-		entry = l.Own()[0].At.File
-	case l.Kind == seen.Program || l.Kind == seen.Worker:
-		entry = mention.Command(j.program, catalog.BaseName(l.Name))
-	}
-	if entry != "" && j.reach[entry] == nil {
-		j.reach[entry] = mention.Reach(j.program, entry)
-	}
-	return j.reach[entry]
 }

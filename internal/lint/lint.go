@@ -23,6 +23,7 @@ type Result struct {
 	Keys *keys.Table
 	// Weaker are the variables that came close to being inferred.
 	Weaker   []*mention.Variable
+	Judge    *judge.Judge
 	Findings []finding.Finding
 	Launches []rules.Verdict
 }
@@ -39,6 +40,7 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	result := &Result{Result: *evaluated, Keys: table, Weaker: inference.Weaker}
 	result.Bears = func(fn *ir.Func) bool { return evaluated.Bears(fn) || mention.Within(program, fn, inference.MayBeKey) }
 	inference.Conclude(&result.Log)
-	result.Findings, result.Launches = rules.Check(judge.New(judge.Policy{Table: table, Config: settings}, program, &result.Log))
+	result.Judge = judge.New(judge.Policy{Table: table, Config: settings}, program, &result.Log)
+	result.Findings, result.Launches = rules.Check(result.Judge)
 	return result, nil
 }

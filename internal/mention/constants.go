@@ -73,17 +73,10 @@ func (c *constants) concatenation(whole ir.Expr, parts []ir.Expr, depth int) ir.
 }
 
 func (c *constants) member(owner ir.Expr, name string) ir.Expr {
-	switch n := owner.(type) {
-	case *ir.Import:
-		return c.topLevel(n.File, name)
-	case *ir.Record:
-		for _, field := range n.Fields {
-			if key, ok := field.Key.(*ir.Str); ok && key.Value == name {
-				return field.Value
-			}
-		}
+	if module, ok := owner.(*ir.Import); ok {
+		return c.topLevel(module.File, name)
 	}
-	return nil
+	return field(owner, name)
 }
 
 // text returns the string constant that an expression stands for, or "".

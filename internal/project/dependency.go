@@ -23,3 +23,6 @@ func (p *Program) findPackages(moduleDir string, importPaths []string) map[strin
 	}
 	return found
 }
+
+// Linked returns a folder of Go files with all the project's folders that it imports, directly or not.
+func (p *Program) Linked(dir string) map[string]bool { return p.golang.Linked(dir) }

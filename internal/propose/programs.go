@@ -47,24 +47,8 @@ var agentFlag = regexp.MustCompile(`^--(model|prompt|print|yolo|yes-always|resum
 // maxChoices is the most programs of one call that are taken seriously. More are a table of something else.
 const maxChoices = 12
 
-// shellFunctions returns the names that a script calls as programs where the library that defines them was not seen to be sourced.
-func (d drafter) shellFunctions() map[string]bool {
-	names := map[string]bool{}
-	for _, script := range d.Program.Paths(ir.Shell) {
-		if file := d.Program.File(script); file != nil {
-			ir.Inspect(&ir.FuncLit{Func: file.Main}, func(node ir.Node) bool {
-				if defined, ok := node.(*ir.ShellFunc); ok {
-					names[defined.Func.Name] = true
-				}
-				return true
-			})
-		}
-	}
-	return names
-}
-
 func (d drafter) launched(identities []string) []*program {
-	all, functions := map[string]*program{}, d.shellFunctions()
+	all := map[string]*program{}
 	for _, verdict := range d.Result.Launches {
 		choices := map[string]bool{}
 		for _, l := range verdict.Launches {
@@ -76,8 +60,7 @@ func (d drafter) launched(identities []string) []*program {
 				name = l.Script.File
 			}
 			typed := l.Pane != nil && l.Pane.Command == "send-keys" && l.Pane.Created == nil
-			function := functions[l.Name] && l.Stack.Last().Language == ir.Shell
-			if l.Kind != seen.Program || typed || function || len(choices) > maxChoices || !plainName.MatchString(name) || runners.MatchString(name) {
+			if l.Kind != seen.Program || typed || len(choices) > maxChoices || !plainName.MatchString(name) || runners.MatchString(name) {
 				continue
 			}
 			if all[name] == nil {

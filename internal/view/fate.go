@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/rules"
 )
 
@@ -26,7 +28,7 @@ func (t *tracer) values(l *seen.Launch, inherited []string) (values []string) {
 		{seen.Unknown, []string{"something unknown"}},
 	} {
 		if fate.State.Has(meaning.states) {
-			values = include(values, meaning.values...)
+			values = lists.Union(values, meaning.values...)
 		}
 	}
 	return values
@@ -54,15 +56,22 @@ func (t *tracer) passesOn(l *seen.Launch) bool {
 	return given.State.Has(seen.Set) && given.Value != hole.Any && given.Value == l.Env.Keys[t.key].Value
 }
 
-func (t *tracer) setValue(l *seen.Launch) string {
+// setter returns the line that gives a launch's child its value, past the scripts that only pass it on.
+func (t *tracer) setter(l *seen.Launch) ir.Span {
 	for t.passesOn(l) {
 		l = l.Parent
 	}
-	fate := l.Env.Keys[t.key]
-	if fate.At.File == "" {
-		return "a value set for it"
+	if fate := l.Env.Keys[t.key]; fate.State.Has(seen.Set | seen.Assigned) {
+		return fate.At
 	}
-	return valueFrom + t.place(fate.At)
+	return ir.Span{}
+}
+
+func (t *tracer) setValue(l *seen.Launch) string {
+	if at := t.setter(l); at.File != "" {
+		return valueFrom + t.place(at)
+	}
+	return "a value set for it"
 }
 
 // origins returns what an inherited value is, for the launches of the script that l starts.
@@ -143,10 +152,11 @@ func (t *tracer) attempts(l *seen.Launch) (found []*node) {
 	return found
 }
 
-// gathered names once the values that were set in several places.
+// gathered names once the values that were set in more places than a line can list.
 func gathered(values []string) []string {
+	const maxSetters = 3
 	others := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return strings.HasPrefix(value, valueFrom) })
-	if len(values)-len(others) < 2 {
+	if len(values)-len(others) <= maxSetters {
 		return values
 	}
 	return append([]string{"any value set above"}, others...)

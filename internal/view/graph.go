@@ -12,6 +12,7 @@ import (
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/report"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/rules"
 )
 
@@ -54,7 +55,7 @@ func (v *View) graph() *graph {
 	}
 	var files []string
 	for _, a := range g.arrows {
-		g.parties = include(g.parties, a.from, a.to)
+		g.parties = lists.Union(g.parties, a.from, a.to)
 	}
 	for _, p := range g.parties {
 		if p.file != "" {
@@ -111,8 +112,8 @@ func (v *View) arrows() (arrows []*arrow) {
 				place = report.Sanitize(path.Base(verdict.At.File)) + ":" + place
 			}
 			a := byLink[key]
-			if a.places = include(a.places, place); status == rules.Leaking {
-				a.keys = include(a.keys, v.leaked(l, verdict)...)
+			if a.places = lists.Union(a.places, place); status == rules.Leaking {
+				a.keys = lists.Union(a.keys, v.leaked(l, verdict)...)
 			}
 		}
 	}

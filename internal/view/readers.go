@@ -6,6 +6,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // reader is a place that reads the variable as its process inherited it.
@@ -15,6 +16,8 @@ type reader struct {
 	entries, habits []string
 	// reached means that it is listed under a launch.
 	reached bool
+	// setters are the lines whose value it can get.
+	setters []ir.Span
 }
 
 func (t *tracer) findReaders() {
@@ -29,13 +32,13 @@ func (t *tracer) findReaders() {
 			t.readers = append(t.readers, byPlace[at])
 		}
 		if !t.launched(read) {
-			byPlace[at].entries = include(byPlace[at].entries, read.Stack[0].At.File)
+			byPlace[at].entries = lists.Union(byPlace[at].entries, read.Stack[0].At.File)
 		}
 		t.accounted[t.place(read.Stack.Last().At)] = true
 	}
 	note := func(read *seen.Read, habit string) {
 		if r := byPlace[read.Frame().At]; r != nil && read.Key == t.key {
-			r.habits = include(r.habits, habit)
+			r.habits = lists.Union(r.habits, habit)
 		}
 	}
 	for _, scene := range t.Result.Log.Scenes {
@@ -65,37 +68,13 @@ func (t *tracer) launched(read *seen.Read) bool {
 	return slices.ContainsFunc(read.Stack[:len(read.Stack)-1], func(f seen.Frame) bool { return t.scriptLaunches[f.At] })
 }
 
-// readersIn returns the readers that may run as part of a script.
-func (t *tracer) readersIn(script *seen.Script) (found []*reader) {
-	files := t.filesOf(script.File)
-	for _, r := range t.readers {
-		if slices.ContainsFunc(r.entries, func(file string) bool { return files[file] }) ||
-			slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == t.key && read.Frame().At == r.at }) {
-			found = append(found, r)
-		}
-	}
-	return found
-}
-
-// filesOf returns a script with all that it imports. What a shell script sources is evaluated as part of it.
-func (t *tracer) filesOf(script string) map[string]bool {
-	if t.imports[script] != nil {
-		return t.imports[script]
-	}
-	files := map[string]bool{script: true}
-	for next := []string{script}; len(next) > 0; next = next[1:] {
-		file := t.Program.File(next[0])
-		if file == nil || file.Language == ir.Shell {
-			continue
-		}
-		for _, imported := range slices.Concat(file.Imports, file.Reexports) {
-			if !files[imported] {
-				files[imported], next = true, append(next, imported)
-			}
-		}
-	}
-	t.imports[script] = files
-	return files
+// readersIn returns the readers that may run as part of the project's program that a launch starts.
+func (t *tracer) readersIn(l *seen.Launch) []*reader {
+	files := t.Result.Judge.FilesOf(l)
+	return lists.Filter(t.readers, func(r *reader) bool {
+		return slices.ContainsFunc(r.entries, func(file string) bool { return files[file] }) ||
+			l.Script != nil && slices.ContainsFunc(l.Script.Reads, func(read *seen.Read) bool { return read.Key == t.key && read.Frame().At == r.at })
+	})
 }
 
 // readerNode returns a reader's line. values are what it can get, if that is known.
@@ -108,7 +87,7 @@ func (t *tracer) readerNode(r *reader, values []string) *node {
 	var faults []string
 	for _, f := range t.Findings {
 		if (t.Pedantic || !f.Pedantic) && f.At == r.at && slices.Contains(f.Keys, t.key) {
-			faults = include(faults, f.Rule)
+			faults = lists.Union(faults, f.Rule)
 		}
 	}
 	n.fault = strings.Join(faults, ", ")

@@ -2,16 +2,12 @@ package view
 
 import (
 	"bytes"
-	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/mention"
-	"github.com/envlint/envlint/internal/report"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/rules"
 )
 
@@ -23,21 +19,24 @@ type tracer struct {
 	// scriptLaunches holds the calls that start a script of the project.
 	scriptLaunches map[ir.Span]bool
 	readers        []*reader
-	imports        map[string]map[string]bool
 	// listed holds the launches that have a line, and unfolded the runs of scripts that were gone through.
 	listed   map[*seen.Launch]bool
 	unfolded map[run]*node
 	// accounted holds the file:line of all that the trees tell of.
 	accounted map[string]bool
+
+	// trees are those that concern the named paths, and unused means that the project never names the variable.
+	trees  []*node
+	unused bool
 }
 
-// run is a script with what it is given.
-type run struct{ script, values string }
+// run is a program, by its first file, with what it is given.
+type run struct{ entry, values string }
 
-// WriteTrace prints the way of a variable, which the analysis must have watched, from its writers to its readers.
-func (v *View) WriteTrace(w io.Writer, key string) error {
+// trace follows a variable, which the analysis must have watched, from its writers to its readers.
+func (v *View) trace(key string) *tracer {
 	t := &tracer{
-		View: v, key: key, verdicts: map[*seen.Launch]rules.Verdict{}, scriptLaunches: map[ir.Span]bool{}, imports: map[string]map[string]bool{},
+		View: v, key: key, verdicts: map[*seen.Launch]rules.Verdict{}, scriptLaunches: map[ir.Span]bool{},
 		listed: map[*seen.Launch]bool{}, unfolded: map[run]*node{}, accounted: map[string]bool{},
 	}
 	for _, verdict := range v.Result.Launches {
@@ -55,40 +54,18 @@ func (v *View) WriteTrace(w io.Writer, key string) error {
 	for _, tree := range trees {
 		t.account(tree)
 	}
-	paragraphs := []string{t.heading()}
 	holds := func(_ string, text []byte) bool { return bytes.Contains(text, []byte(key)) }
 	mentions := mention.Find(v.Program, holds, func(name string) bool { return name == key })
-	if len(mentions)+len(t.readers) == 0 && !slices.ContainsFunc(v.Result.Log.Launches, t.changes) {
-		paragraphs[0] += "nothing in this project sets, removes or reads it\n"
-	}
+	t.unused = len(mentions)+len(t.readers) == 0 && !slices.ContainsFunc(v.Result.Log.Launches, t.changes)
 	for _, tree := range append(trees, t.otherMentions(mentions)) {
 		if tree.at.File == "" {
-			tree.children = slices.DeleteFunc(tree.children, func(n *node) bool { return !v.concernsNamed(n) })
+			tree.children = lists.Filter(tree.children, v.concernsNamed)
 		}
 		if v.concernsNamed(tree) {
-			var text strings.Builder
-			v.draw(&text, tree, "", "")
-			paragraphs = append(paragraphs, text.String())
+			t.trees = append(t.trees, tree)
 		}
 	}
-	if count := t.bystanders(); count > 0 {
-		paragraphs = append(paragraphs, fmt.Sprintf("not shown: %s of plain tools and other programs that need not decide it\n", report.Count(count, "launch")))
-	}
-	return writeParagraphs(w, paragraphs)
-}
-
-func (t *tracer) heading() string {
-	key := t.Result.Keys.Lookup(t.key)
-	about := "no role, so no rule checks it"
-	switch key.Origin {
-	case keys.Declared:
-		about = fmt.Sprintf("%s, declared", key.Role)
-	case keys.BuiltIn:
-		about = fmt.Sprintf("%s, built in for %s", key.Role, key.Pack.Name())
-	case keys.Inferred:
-		about = fmt.Sprintf("%s, inferred (%s)", key.Role, key.Why)
-	}
-	return t.Paint(report.Bold, t.key) + ": " + about + "\n"
+	return t
 }
 
 // launchTrees returns a tree for each line that decides the variable, and one for the launches that leave it alone.
@@ -130,7 +107,7 @@ func (t *tracer) launch(l *seen.Launch, inherited []string) *node {
 	if judged && !t.apart(verdict) && slices.Contains(t.leaked(l, verdict), t.key) {
 		n.fault = lookOf(rules.Leaking).title
 	}
-	goesOn := l.Script != nil && t.unfold(n, l, inherited)
+	goesOn := t.unfold(n, l, inherited)
 	cause := t.cause(l)
 	worker := judged && t.statusOf(l, verdict) != rules.NotWorker && t.due(l)
 	if len(n.children) == 0 && !goesOn && !worker && (!t.changes(l) || l.Kind == seen.Server && !fate.State.Has(seen.Set)) {
@@ -152,11 +129,15 @@ func (t *tracer) due(l *seen.Launch) bool {
 	return key.Pack == nil || key.Pack == l.Pack
 }
 
-// unfold adds what a launched script does with the variable, once for each thing that the script can be given.
-// It reports whether the script does anything.
+// unfold adds what a launched program of the project does with the variable, once for each thing that it can be given.
+// It reports whether the program does anything.
 func (t *tracer) unfold(n *node, l *seen.Launch, inherited []string) bool {
+	// Every command of a large program imports some reader, which says nothing about a launch that leaves the variable alone.
+	if l.Script == nil && !t.changes(l) && !t.Result.Judge.Duty(l).Worker {
+		return false
+	}
 	values := t.values(l, inherited)
-	this := run{l.Script.File, either(values)}
+	this := run{t.Result.Judge.EntryOf(l), either(values)}
 	if first, again := t.unfolded[this]; again {
 		if len(first.children) > 0 && t.place(first.at) != t.place(n.at) {
 			n.rest += "; goes on as at " + t.place(first.at)
@@ -165,13 +146,15 @@ func (t *tracer) unfold(n *node, l *seen.Launch, inherited []string) bool {
 	}
 	inside := &node{at: n.at}
 	t.unfolded[this] = inside
-	for _, r := range t.readersIn(l.Script) {
-		r.reached = true
+	for _, r := range t.readersIn(l) {
+		r.reached, r.setters = true, lists.Union(r.setters, t.setter(l))
 		t.adopt(inside, t.readerNode(r, values))
 	}
-	for _, inner := range l.Script.Launches {
-		if child := t.launch(inner, t.origins(l, inherited)); child != nil {
-			t.adopt(inside, child)
+	if l.Script != nil {
+		for _, inner := range l.Script.Launches {
+			if child := t.launch(inner, t.origins(l, inherited)); child != nil {
+				t.adopt(inside, child)
+			}
 		}
 	}
 	n.children = append(n.children, inside.children...)
@@ -207,9 +190,10 @@ func (t *tracer) writes() *node {
 // otherReaders lists the readers that are under no launch. Any launch that was not followed may lead to them.
 func (t *tracer) otherReaders() *node {
 	var values []string
+	var setters []ir.Span
 	for _, l := range t.Result.Log.Launches {
 		if t.listed[l] && l.Script == nil {
-			values = include(values, t.values(l, []string{outerValue})...)
+			values, setters = lists.Union(values, t.values(l, []string{outerValue})...), lists.Union(setters, t.setter(l))
 		}
 	}
 	heading := &node{text: "read by code that no launch was followed into"}
@@ -218,6 +202,7 @@ func (t *tracer) otherReaders() *node {
 	}
 	for _, r := range t.readers {
 		if !r.reached {
+			r.setters = setters
 			t.adopt(heading, t.readerNode(r, nil))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/report"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/rules"
 )
 
@@ -22,6 +23,13 @@ type node struct {
 	children []*node
 }
 
+func (n *node) sentence() string { return n.text + strings.Join(n.programs, " or ") + n.rest }
+
+// sorted returns the children in the order in which they are shown.
+func (n *node) sorted() []*node {
+	return slices.SortedStableFunc(slices.Values(n.children), compareNodes)
+}
+
 // adopt adds a child, or merges it into one that says the same of the same line. Scripts that go on keep their own lines.
 func (v *View) adopt(parent, child *node) {
 	i := slices.IndexFunc(parent.children, func(other *node) bool {
@@ -34,7 +42,7 @@ func (v *View) adopt(parent, child *node) {
 		return
 	}
 	twin := parent.children[i]
-	twin.programs, twin.fault = include(twin.programs, child.programs...), cmp.Or(twin.fault, child.fault)
+	twin.programs, twin.fault = lists.Union(twin.programs, child.programs...), cmp.Or(twin.fault, child.fault)
 	for _, grandchild := range child.children {
 		v.adopt(twin, grandchild)
 	}
@@ -49,14 +57,13 @@ func (v *View) concernsNamed(n *node) bool {
 func (v *View) draw(text *strings.Builder, n *node, lead, indent string) {
 	line := v.Paint(report.Bold, report.Sanitize(n.text))
 	if n.at.File != "" {
-		line = v.Paint(report.Cyan, v.place(n.at)) + "  " + report.Sanitize(n.text+strings.Join(n.programs, " or ")+n.rest)
+		line = v.Paint(report.Cyan, v.place(n.at)) + "  " + report.Sanitize(n.sentence())
 	}
 	if n.fault != "" {
 		line += "  " + v.Paint(lookOf(rules.Leaking).style, "["+n.fault+"]")
 	}
 	text.WriteString(lead + line + "\n")
-	slices.SortStableFunc(n.children, compareNodes)
-	for i, child := range n.children {
+	for i, child := range n.sorted() {
 		if i == len(n.children)-1 {
 			v.draw(text, child, indent+"└─ ", indent+"   ")
 		} else {

@@ -95,13 +95,3 @@ func writeParagraphs(w io.Writer, paragraphs []string) error {
 	_, err := io.WriteString(w, strings.Join(paragraphs, "\n"))
 	return err
 }
-
-// include appends the items that a list lacks.
-func include[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
-}

@@ -117,6 +117,9 @@ func (f *FrontEnd) DependsOn(lowered, other string) bool {
 	return !f.isOwn(dir) || f.reach(path.Dir(lowered))[dir]
 }
 
+// Linked returns a folder with all the project's folders that it imports, directly or not.
+func (f *FrontEnd) Linked(dir string) map[string]bool { return f.reach(dir) }
+
 // Notices tells what kept the files lowered so far from being understood in full. They are sorted, and at most three.
 func (f *FrontEnd) Notices() []string { return f.problems.notices(f.missing()) }
 

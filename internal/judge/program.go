@@ -1,0 +1,35 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// This file says which of the project's code runs in the process that a launch starts.
+
+// EntryOf returns the first file of the project's program that a launch starts, or "" if the program is not the project's.
+func (j *Judge) EntryOf(l *seen.Launch) string {
+	switch {
+	case l.Script != nil:
+		return l.Script.File
+	case l.Kind == seen.Self && l.Frame().Language == ir.Go:
+		return cmp.Or(j.commands.Importing(l.Own()[0].At.File), l.Own()[0].At.File)
+	case l.Kind == seen.Self:
+		return l.Own()[0].At.File
+	case l.Kind == seen.Program || l.Kind == seen.Worker:
+		return j.commands.Named(catalog.BaseName(l.Name))
+	}
+	return ""
+}
+
+// FilesOf returns the project's files that may run in the process which a launch starts.
+func (j *Judge) FilesOf(l *seen.Launch) map[string]bool { return j.commands.Reach(j.EntryOf(l)) }
+
+// Runs reports whether a read may be made by the project's program that a launch starts.
+func (j *Judge) Runs(l *seen.Launch, read *seen.Read) bool {
+	return j.FilesOf(l)[read.Frame().At.File] || l.Script != nil && slices.Contains(l.Script.Reads, read)
+}

@@ -1,0 +1,94 @@
+package mention
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// Programs knows a project's own commands, and which files each consists of. It is not safe for concurrent use.
+type Programs struct {
+	program ir.Program
+	// entries has the first file of each command, by its name.
+	entries func() map[string]string
+	files   map[string]map[string]bool
+}
+
+// NewPrograms returns the programs of a project. It reads nothing until it is asked.
+func NewPrograms(program ir.Program) *Programs {
+	return &Programs{program, sync.OnceValue(func() map[string]string { return commands(program) }), map[string]map[string]bool{}}
+}
+
+// Named returns the first file of the command with this name, or "".
+func (p *Programs) Named(command string) string { return p.entries()[command] }
+
+// Importing returns the first file of a Go command that a file is part of, or "".
+func (p *Programs) Importing(file string) string {
+	for _, entry := range slices.Sorted(maps.Values(p.entries())) {
+		if path.Ext(entry) == ".go" && p.Reach(entry)[file] {
+			return entry
+		}
+	}
+	return ""
+}
+
+// Reach returns a source file with all the project's files that it may import or source, or nil for "".
+func (p *Programs) Reach(entry string) map[string]bool {
+	switch {
+	case entry == "" || p.files[entry] != nil:
+	case path.Ext(entry) == ".go":
+		p.files[entry] = p.linked(path.Dir(entry))
+	default:
+		p.files[entry] = p.imported(entry)
+	}
+	return p.files[entry]
+}
+
+func (p *Programs) linked(dir string) map[string]bool {
+	folders, files := map[string]bool{dir: true}, map[string]bool{}
+	if linker, ok := p.program.(ir.Linker); ok {
+		folders = linker.Linked(dir)
+	}
+	for _, file := range p.program.Paths(ir.Go) {
+		if folders[path.Dir(file)] {
+			files[file] = true
+		}
+	}
+	return files
+}
+
+func (p *Programs) imported(entry string) map[string]bool {
+	files := map[string]bool{}
+	for next := []string{entry}; len(next) > 0; next = next[1:] {
+		file := p.program.File(next[0])
+		if file == nil || files[file.Path] {
+			continue
+		}
+		if files[file.Path] = true; file.Language == ir.Shell {
+			next = append(next, sourcedBy(p.program, file)...)
+		} else {
+			next = append(append(next, file.Imports...), file.Reexports...)
+		}
+	}
+	return files
+}
+
+// sourcedBy goes by the base name of what is sourced, since its folder is mostly worked out at run time.
+func sourcedBy(program ir.Program, script *ir.File) (found []string) {
+	ir.Inspect(&ir.FuncLit{Func: script.Main}, func(node ir.Node) bool {
+		command, ok := node.(*ir.Command)
+		if !ok || len(command.Words) < 2 || !slices.Contains([]string{"source", "."}, literal(command.Words[0].Parts)) {
+			return true
+		}
+		if parts := command.Words[1].Parts; len(parts) > 0 {
+			name := path.Base(parts[len(parts)-1].Text)
+			found = append(found, lists.Filter(program.Paths(ir.Shell), func(other string) bool { return path.Base(other) == name })...)
+		}
+		return true
+	})
+	return found
+}
