@@ -13,4 +13,5 @@ type Scripts interface {
 	RunScriptFile(path string, args *value.List)
 	StartShell(fn *ir.Func, args *value.List)
 	VariableOf(p *interp.Process, name string) value.Value
+	Written() []ir.Span
 }

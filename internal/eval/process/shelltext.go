@@ -14,6 +14,8 @@ type shellText struct {
 	strings.Builder
 	quote   byte
 	escaped bool
+	// parts are the strings that it is put together from.
+	parts []*value.Text
 }
 
 // TextWorlds returns the forms of shell text. What stands in quotes is data, and is left as it is.
@@ -23,6 +25,7 @@ func (m *Model) TextWorlds(script value.Value) []World {
 	return m.worlds(func(p *picker) []string {
 		var out shellText
 		m.renderText(p, script, &out, 0)
+		p.parts = out.parts
 		return []string{out.String()}
 	})
 }
@@ -114,6 +117,7 @@ func (m *Model) renderText(p *picker, v value.Value, out *shellText, depth int) 
 	switch v := v.(type) {
 	case nil:
 	case *value.Text:
+		out.parts = append(out.parts, v)
 		m.eachPiece(v.String, out, func(inner value.Value) { m.renderText(p, inner, out, depth+1) })
 	case *value.Choice:
 		picked := m.pick(p, v.Options, func() bool { return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) })

@@ -22,7 +22,9 @@ type pane struct {
 	session, window string
 	launch          Launching
 	process         *interp.Process
-	typed           string
+	// typed is the line so far, and typedAt where its text is written.
+	typed   string
+	typedAt ir.Span
 }
 
 // paneLaunch is the tmux side of a launch.

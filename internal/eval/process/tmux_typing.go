@@ -85,6 +85,9 @@ func (m *Model) typeText(l Launching, command launcher.TmuxCommand, typed string
 	for _, o := range panes {
 		p := o.Value.(*pane)
 		l.AsksCallers = l.AsksCallers || p.launch.Stack == nil && m.fromParameter(&l, command.Target) && m.Relevant(m.ValueOf(typed))
+		if i := slices.IndexFunc(command.Args, func(word string) bool { return l.origins[word] != nil && strings.Contains(typed, word) }); i >= 0 {
+			p.typedAt = l.origins[command.Args[i]].At
+		}
 		var line string
 		if line, p.typed = launcher.Type(p.typed, typed); strings.TrimSpace(line) != "" {
 			atPrompt := p.busy.Not()
@@ -147,7 +150,11 @@ func (m *Model) typeInto(p *pane, sender Launching, line string) {
 			m.Process.Shell = p.process.Shell
 		}
 		p.process = m.Process
-		m.Scripts.EvalText(m.wordValue(&l, line))
+		text := m.wordValue(&l, line)
+		if t, ok := text.(*value.Text); ok && p.typedAt.File != "" {
+			text = &value.Text{String: t.String, At: p.typedAt, Born: t.Born}
+		}
+		m.Scripts.EvalText(text)
 		m.Pop()
 	})
 }

@@ -20,6 +20,8 @@ import (
 type World struct {
 	When  cond.Cond
 	Words []string
+	// Parts are the strings that shell text is put together from.
+	Parts []*value.Text
 }
 
 func (w World) program() string {
@@ -36,6 +38,7 @@ type picker struct {
 	others *[]cond.Cond
 	// repeats means that this world is not among the first, which have met the same choices.
 	repeats bool
+	parts   []*value.Text
 }
 
 // pick returns one of the options. While worlds are being split, it returns nil for a choice that does not matter.
@@ -86,11 +89,12 @@ func (m *Model) worlds(render func(*picker) []string) (worlds []World) {
 	for i := 0; i < len(queue); i++ {
 		splitter := &picker{when: queue[i], others: &queue, repeats: i > 0 && i < limit.Worlds}
 		render(splitter)
-		words := render(&picker{when: splitter.when})
+		settler := &picker{when: splitter.when}
+		words := render(settler)
 		if same := slices.IndexFunc(worlds, func(w World) bool { return slices.Equal(w.Words, words) }); same >= 0 {
 			worlds[same].When = m.Or(worlds[same].When, splitter.when)
 		} else {
-			worlds = append(worlds, World{splitter.when, words})
+			worlds = append(worlds, World{splitter.when, words, settler.parts})
 		}
 	}
 	return worlds

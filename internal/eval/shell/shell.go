@@ -57,7 +57,7 @@ type state struct {
 	// partial means that code which was not seen may have set variables, and extended that it was sourced.
 	partial, extended bool
 	// generated is the text being run, if that was made at run time.
-	generated *value.Text
+	generated *generated
 }
 
 type shellOutput struct {
@@ -285,7 +285,7 @@ func (m *Model) EvalText(script value.Value) {
 			}
 			s := m.shell()
 			before := s.generated
-			s.generated = m.OriginOf(script)
+			s.generated = &generated{m.OriginOf(script), w.Parts}
 			m.RunAll(stmts)
 			s.generated = before
 		}))

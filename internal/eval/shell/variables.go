@@ -108,7 +108,7 @@ func (m *Model) change(name string, edit func(v *shellVariable, when cond.Cond))
 	name = s.target(name)
 	v := *m.shellVariable(name)
 	edit(&v, m.Since(v.made))
-	v.at = m.Frame.At
+	v.at = m.assignedAt(name)
 	if (v.exported != cond.False || m.Tracks(name)) && !slices.Contains(s.exportable, name) {
 		s.exportable = append(s.exportable, name)
 	}
@@ -253,7 +253,8 @@ func (m *Model) exportedEntry(name string, v *shellVariable) value.Entry {
 	given := m.Process.Env.Find(name)
 	fromLaunch := m.Process.Inline && given != nil && !value.IsInherited(given.Value)
 	sure := v.onPurpose || fromLaunch && m.Implies(m.Path, given.When)
-	e := value.Entry{Key: &value.Text{String: name, At: v.at, Listed: value.IsInherited(v.v)}, When: visible, Value: v.v, Assigned: !sure}
+	untouched := value.IsInherited(m.Narrow(v.v)) && !value.Holds[*value.Text](v.v)
+	e := value.Entry{Key: &value.Text{String: name, At: v.at, Listed: untouched}, When: visible, Value: v.v, Assigned: !sure}
 	if v.outer != nil && !m.Implies(m.Path, visible) {
 		outer := m.exportedEntry(name, v.outer)
 		if !m.Possible(m.Path, visible) {

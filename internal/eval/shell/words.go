@@ -32,7 +32,7 @@ func (m *Model) literalPart(word ir.Word, part ir.WordPart) value.Value {
 	if generated == nil || word.Span != m.SourceSpan() && !m.Process.Inline {
 		return &value.Text{String: value.Literal(part.Text), At: word.Span, Born: m.Clock}
 	}
-	return m.Like(&value.Text{At: generated.At, Born: generated.Born}, part.Text)
+	return m.Like(&value.Text{At: generated.placeOf(part.Text), Born: generated.Born}, part.Text)
 }
 
 // partValue returns what a part of a word gives: a string, or a list for $@ and its like.
