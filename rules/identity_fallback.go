@@ -92,7 +92,7 @@ func (p *pass) checkFallback(scene *seen.Scene, use seen.Use, source seen.Source
 // ownKeyBeside returns the own key that goes best with a parent key, or a name for one.
 func (p *pass) ownKeyBeside(parent string) (found string) {
 	for _, key := range slices.Backward(p.Keys) {
-		if key.Role == keys.Own && (found == "" || keys.Family(key.Name) == keys.Family(parent) && !lexicon.SaysWorker(found)) {
+		if key.Role == keys.Own && (found == "" || key.Family == keys.Family(parent) && !lexicon.SaysWorker(found)) {
 			found = key.Name
 		}
 	}

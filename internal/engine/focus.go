@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -33,6 +35,9 @@ func (c *climber) climbFor(ctx context.Context, table *keys.Table, focus []strin
 		if grew, err = evaluate(paths); err != nil {
 			return err
 		}
+	}
+	if _, err := evaluate(c.siblings(table)); err != nil {
+		return err
 	}
 	_, err := evaluate(c.witnesses(table))
 	return err
@@ -79,6 +84,26 @@ func (c *climber) launchedScripts() (scripts []string) {
 		}
 	})
 	return scripts
+}
+
+// siblings returns the files that may start the same programs, if the project may have keys for them to decide.
+func (c *climber) siblings(table *keys.Table) (files []string) {
+	if !slices.ContainsFunc(c.Tracked(), func(name string) bool { return table.Free(name) || table.Lookup(name).Role.Identifies() }) {
+		return nil
+	}
+	c.eachOutcome(func(log *seen.Log) {
+		for _, l := range log.Launches {
+			if l.Script != nil {
+				for _, language := range ir.Languages {
+					files = append(files, c.Index.Mentioning(language, path.Base(l.Script.File))...)
+				}
+			} else if name := cmp.Or(catalog.BaseName(l.Name), l.Source); l.Kind != seen.Tool && name != "" {
+				files = append(files, c.Index.Mentioning(ir.Shell, name)...)
+			}
+		}
+	})
+	slices.Sort(files)
+	return files
 }
 
 // witnesses returns the files that may give a role to, read or empty a key that matters to what has been evaluated.

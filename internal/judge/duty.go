@@ -45,6 +45,8 @@ type Duty struct {
 	// Unnamed means that the program is not known, so that it may be a worker after all.
 	Unnamed bool
 
+	// given are the identity keys that it gives a value.
+	given    []keys.Key
 	siblings []sibling
 	// borrowed are the keys that are due only because a sibling decides them.
 	borrowed []string
@@ -81,9 +83,9 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 	case isMessage(l):
 		return &Duty{Why: "typed into a pane that may be running anything"}
 	}
-	d, touched := &Duty{}, j.touchedFamilies(l)
+	d, touched := &Duty{given: j.given(l)}, j.touchedFamilies(l)
 	if mayHaveSiblings(l) {
-		d.siblings = j.siblingsOf(l)
+		d.siblings = j.siblingsOf(l, d.given)
 	}
 	for _, ground := range []struct {
 		Ground
@@ -109,7 +111,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 	for _, key := range j.Keys {
 		bySibling := slices.ContainsFunc(d.siblings, func(other sibling) bool { return slices.Contains(other.keys, key.Name) })
 		switch {
-		case j.isDue(l, d, key, touched[keys.Family(key.Name)]):
+		case j.isDue(l, d, key, touched[key.Family]):
 			d.Keys = append(d.Keys, key.Name)
 		case bySibling, d.Grounds == BySibling && key.Origin == keys.Declared && key.Role.Identifies():
 			d.Keys, d.borrowed = append(d.Keys, key.Name), append(d.borrowed, key.Name)
@@ -126,7 +128,7 @@ func (j *Judge) isDue(l *seen.Launch, d *Duty, key keys.Key, touched bool) bool 
 	case !key.Role.Identifies(), d.Grounds == BySibling:
 		return false
 	case !d.Worker:
-		return key.Role == keys.Claim && (key.Origin == keys.Declared || touched || j.concernsProgram(l, key) && (l.Env.Passed || j.isProof(key)))
+		return key.Role == keys.Claim && (key.Origin == keys.Declared || touched || j.concernsProgram(l, key))
 	case key.Origin == keys.Declared:
 		return true
 	}
@@ -146,8 +148,8 @@ func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 	if l.Pane == nil || l.Pane.Restarts() {
 		return false
 	}
-	strands := func(key keys.Key) bool { return key.Role.Identifies() && IsStranded(l, l.Pane.Boundary, key.Name) }
-	return (j.decidesKey(l) || slices.ContainsFunc(j.Keys, strands)) && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
+	strands := func(key keys.Key) bool { return IsStranded(l, l.Pane.Boundary, key.Name) }
+	return (j.decidesKey(l) || slices.ContainsFunc(j.identities, strands)) && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
 		into := typed.Pane != nil && typed.Pane.Created != nil && typed.Pane.Created.Last().At == l.Stack.Last().At
 		return into && typed.Kind != seen.Tool && typed.Kind != seen.Shell
 	})
@@ -165,7 +167,7 @@ func (j *Judge) concernsProgram(l *seen.Launch, key keys.Key) bool {
 	from := l.Frame()
 	return !key.Weak() || key.At.File == from.At.File || slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool {
 		by := read.Frame()
-		return by.At.File == from.At.File || by.Language == from.Language && from.Language != ir.Shell && keys.Family(key.Name) != ""
+		return by.At.File == from.At.File || by.Language == from.Language && from.Language != ir.Shell && key.Family != ""
 	})
 }
 
@@ -177,12 +179,12 @@ func (j *Judge) inLauncher(l *seen.Launch) bool {
 
 // decidesKey reports whether a launch sets, empties or removes one of the project's keys.
 func (j *Judge) decidesKey(l *seen.Launch) bool {
-	return slices.ContainsFunc(j.Keys, func(key keys.Key) bool {
+	return slices.ContainsFunc(j.identities, func(key keys.Key) bool {
 		if key.Weak() {
 			return decides(l, key.Name) && !isHelper(l, key)
 		}
 		fate := l.Env.Keys[key.Name]
-		return key.Role.Identifies() && key.Role != keys.Lease && fate.Chosen && fate.State.Has(seen.Set|seen.Emptied|seen.Removed)
+		return key.Role != keys.Lease && fate.Chosen && fate.State.Has(seen.Set|seen.Emptied|seen.Removed)
 	})
 }
 
@@ -199,9 +201,9 @@ func Touches(l *seen.Launch, key string) bool {
 
 func (j *Judge) touchedFamilies(l *seen.Launch) map[string]bool {
 	families := map[string]bool{}
-	for _, key := range j.Keys {
-		if key.Role.Identifies() && Touches(l, key.Name) {
-			families[keys.Family(key.Name)] = true
+	for _, key := range j.identities {
+		if Touches(l, key.Name) {
+			families[key.Family] = true
 		}
 	}
 	return families

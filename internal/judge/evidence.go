@@ -34,11 +34,14 @@ func (j *Judge) gap(l *seen.Launch, key keys.Key, forms []*seen.Launch) Gap {
 // shownToMatter returns the highest level that the evidence bears for a weak key. A project has several kinds of
 // worker, and such a key may be meant for another kind.
 func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch) Level {
-	duty, given := j.Duty(l), j.givenInFamily(l, key)
+	duty := j.Duty(l)
+	given := duty.givenInFamily(key)
 	sometimes := slices.ContainsFunc(forms, func(form *seen.Launch) bool { return gives(form, key.Name) })
 	switch {
-	case !duty.Worker:
+	case !duty.Worker && (j.isProof(key) || Touches(l, key.Name)):
 		return Error
+	case !duty.Worker:
+		return Warning
 	case sometimes && key.Role == keys.Own && slices.ContainsFunc(given, func(other keys.Key) bool { return alwaysGives(forms, other) }):
 		// The worker has a name on every path, and this is an optional part of it.
 		return Pedantic
@@ -48,7 +51,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Error
 	case key.Basis == keys.ByCommonName && len(given) == 0 && j.handlesKeyOf(l, key):
 		return Error
-	case j.Sibling(l, key.Name) != nil, duty.Grounds.Has(ByDaemon), j.givenTogether(key, given), l.Pane != nil && Touches(l, key.Name):
+	case j.Sibling(l, key.Name) != nil, duty.Grounds.Has(ByDaemon), j.givenTogether(l, key, given), l.Pane != nil && Touches(l, key.Name):
 		return Warning
 	case slices.ContainsFunc(given, func(other keys.Key) bool { return !other.Weak() }) && j.isReadBy(l, key.Name):
 		return Warning
@@ -56,27 +59,13 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 	return Pedantic
 }
 
-// gives reports whether the launching code gives a key a value by name, on some path.
-func gives(l *seen.Launch, key string) bool {
-	fate := l.Env.Keys[key]
-	return fate.Chosen && fate.State.Has(seen.Set) && slices.Contains(l.Env.Added, key)
-}
-
-// decides reports whether the launching code sets, empties or removes a key on purpose, and not as one of all that a filter drops.
-func decides(l *seen.Launch, key string) bool {
-	fate := l.Env.Keys[key]
-	return gives(l, key) || fate.Chosen && (fate.State.Has(seen.Emptied) || fate.State.Has(seen.Removed) && fate.At.File != "")
-}
-
 func alwaysGives(forms []*seen.Launch, key keys.Key) bool {
 	return key.Role == keys.Own && !slices.ContainsFunc(forms, func(l *seen.Launch) bool { return l.Env.Keys[key.Name].State != seen.Set })
 }
 
 // givenInFamily returns the other identity keys of a key's family that a launch gives a value.
-func (j *Judge) givenInFamily(l *seen.Launch, key keys.Key) []keys.Key {
-	return lists.Filter(j.Keys, func(other keys.Key) bool {
-		return other.Name != key.Name && other.Role.Identifies() && gives(l, other.Name) && keys.Family(other.Name) == keys.Family(key.Name)
-	})
+func (d *Duty) givenInFamily(key keys.Key) []keys.Key {
+	return lists.Filter(d.given, func(other keys.Key) bool { return other.Name != key.Name && other.Family == key.Family })
 }
 
 // namesWorker reports whether a key's own name says that whoever gets it is a worker.
@@ -84,17 +73,24 @@ func namesWorker(key keys.Key) bool { return key.Basis != keys.ByUse || lexicon.
 
 // handlesKeyOf reports whether the launching code touches a key, or a relative whose name leaves no doubt.
 func (j *Judge) handlesKeyOf(l *seen.Launch, key keys.Key) bool {
-	return slices.ContainsFunc(j.Keys, func(other keys.Key) bool {
-		telling := other.Name == key.Name || other.Basis == keys.ByName && keys.Family(other.Name) == keys.Family(key.Name)
+	return slices.ContainsFunc(j.identities, func(other keys.Key) bool {
+		telling := other.Name == key.Name || other.Basis == keys.ByName && other.Family == key.Family
 		return telling && Touches(l, other.Name)
 	})
 }
 
-// givenTogether reports whether some launch gives a key along with all of some others.
-func (j *Judge) givenTogether(key keys.Key, others []keys.Key) bool {
-	return len(others) > 0 && slices.ContainsFunc(j.deciders, func(l *seen.Launch) bool {
-		return alwaysGives([]*seen.Launch{l}, key) && gives(l, key.Name) && !slices.ContainsFunc(others, func(other keys.Key) bool { return !gives(l, other.Name) })
-	})
+// givenTogether reports whether every other launch that gives all of some keys to the same kind of worker gives one more.
+func (j *Judge) givenTogether(l *seen.Launch, key keys.Key, given []keys.Key) (together bool) {
+	for _, other := range j.deciders {
+		lacks := func(companion keys.Key) bool { return !gives(other.Launch, companion.Name) }
+		if len(given) == 0 || other.Frame().At == l.Frame().At || slices.ContainsFunc(given, lacks) || startsAnotherKind(l, given, other.Launch) {
+			continue
+		}
+		if together = alwaysGives([]*seen.Launch{other.Launch}, key); !together {
+			break
+		}
+	}
+	return together
 }
 
 // isReadBy reports whether the program that a launch starts reads a key, as far as it is the project's.

@@ -182,7 +182,8 @@ func sightings(log *seen.Log) (given, mentioned map[string]ir.Span) {
 		}
 	}
 	for _, setting := range log.Settings {
-		if !setting.Removes {
+		// A session's environment also serves as a store that no process inherits from.
+		if !setting.Removes && slices.ContainsFunc(log.Reads, func(read *seen.Read) bool { return read.Key == setting.Key }) {
 			note(given, setting.Key, setting.Frame().At)
 		}
 	}

@@ -4,8 +4,6 @@
 package judge
 
 import (
-	"slices"
-
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/mention"
@@ -24,8 +22,11 @@ type Judge struct {
 	program ir.Program
 	duties  map[*seen.Launch]*Duty
 	readers map[string][]*seen.Read
-	// deciders are the launches that give or deny an identity key.
-	deciders []*seen.Launch
+	// identities are the project's own keys, and deciders the launches that give or deny one.
+	identities []keys.Key
+	deciders   []*decider
+	// waitedAt has the places where a program is started and waited for.
+	waitedAt map[string][]ir.Span
 	commands *mention.Programs
 }
 
@@ -38,9 +39,8 @@ func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)
 	}
-	j.deciders = lists.Filter(log.Launches, func(l *seen.Launch) bool {
-		return mayHaveSiblings(l) && slices.ContainsFunc(j.Keys, func(key keys.Key) bool { return key.Role.Identifies() && decides(l, key.Name) })
-	})
+	j.identities = lists.Filter(j.Keys, func(key keys.Key) bool { return key.Role.Identifies() })
+	j.deciders = j.findDeciders()
 	j.Sites = j.sites()
 	return j
 }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -9,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Siblings are launches of one program. What one of them decides, the project has shown to matter to the others.
@@ -29,32 +31,64 @@ func (j *Judge) Sibling(l *seen.Launch, key string) *seen.Launch {
 	return nil
 }
 
-func (j *Judge) siblingsOf(l *seen.Launch) (siblings []sibling) {
+// siblingsOf returns the siblings of a launch that is given some keys, the nearest first.
+func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) (siblings []sibling) {
+	var others []*decider
 	for _, other := range j.deciders {
-		if other.Frame().At == l.Frame().At || !sameProgram(l, other) || hasAnotherJob(l, other) {
-			continue
+		if other.Frame().At != l.Frame().At && sameProgram(l, other.Launch) && !hasAnotherJob(l, other.Launch) {
+			others = append(others, other)
 		}
+	}
+	slices.SortStableFunc(others, func(a, b *decider) int { return nearness(l, b.Launch) - nearness(l, a.Launch) })
+	usual := usualKeys(others)
+	for _, other := range others {
 		var shown []string
-		for _, key := range j.Keys {
-			if key.Role.Identifies() && decides(other, key.Name) && (!key.Weak() || j.carriesOver(key, other, l)) {
+		sameKind := !startsAnotherKind(l, given, other.Launch)
+		for _, key := range other.decided {
+			// A key that few distant launches are given belongs to their kind of worker.
+			expected := usual[key.Name] || nearness(l, other.Launch) > 0 || !gives(other.Launch, key.Name)
+			if !key.Weak() || sameKind && expected && j.carriesOver(key, other.Launch, l) {
 				shown = append(shown, key.Name)
 			}
 		}
 		if len(shown) > 0 {
-			siblings = append(siblings, sibling{other, shown})
+			siblings = append(siblings, sibling{other.Launch, shown})
 		}
 	}
 	return siblings
 }
 
+// nearness is 2 for launches in one function, 1 for those in one file, and 0 otherwise.
+func nearness(a, b *seen.Launch) int {
+	switch from, to := a.Frame().Func, b.Frame().Func; {
+	case from == to:
+		return 2
+	case from.File == to.File:
+		return 1
+	}
+	return 0
+}
+
+// usualKeys returns the keys that are given at no fewer than half of the places where some launches give any.
+func usualKeys(launches []*decider) map[string]bool {
+	var places []ir.Span
+	givenAt, usual := map[string][]ir.Span{}, map[string]bool{}
+	for _, l := range launches {
+		for _, key := range l.given {
+			places, givenAt[key.Name] = lists.Union(places, l.Frame().At), lists.Union(givenAt[key.Name], l.Frame().At)
+		}
+	}
+	for name, at := range givenAt {
+		usual[name] = 2*len(at) >= len(places)
+	}
+	return usual
+}
+
 // carriesOver reports whether what one launch does with a weak key says anything about another of the same program.
 func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	fate := from.Env.Keys[key.Name]
-	namedOtherwise := len(j.givenInFamily(to, key)) == 0 && slices.ContainsFunc(j.Keys, func(other keys.Key) bool {
-		return other.Role == keys.Own && gives(to, other.Name) && !gives(from, other.Name)
-	})
 	switch {
-	case namedOtherwise, fate.State.Has(seen.Inherited | seen.InheritedIfLacking):
+	case fate.State.Has(seen.Inherited | seen.InheritedIfLacking):
 		return false
 	case to.Pack != nil:
 		// An agent CLI is asked one-off questions all over a project.
@@ -71,15 +105,28 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 const maxStarts = 6
 
 func (j *Judge) isEverydayCommand(l *seen.Launch) bool {
-	places := map[ir.Span]bool{}
-	for _, other := range j.Launches {
-		if mayHaveSiblings(other) && isWaitedFor(other) && sameProgram(l, other) {
-			if places[other.Frame().At] = true; len(places) > maxStarts {
-				return true
+	if j.waitedAt == nil {
+		j.waitedAt = map[string][]ir.Span{}
+		for _, other := range j.Launches {
+			if mayHaveSiblings(other) && isWaitedFor(other) {
+				j.waitedAt[programOf(other)] = lists.Union(j.waitedAt[programOf(other)], other.Frame().At)
 			}
 		}
 	}
-	return false
+	return len(j.waitedAt[programOf(l)]) > maxStarts
+}
+
+// programOf returns a name for what a launch starts, which is the same for siblings.
+func programOf(l *seen.Launch) string {
+	switch {
+	case l.Script != nil:
+		return l.Script.File
+	case l.Pack != nil:
+		return l.Pack.Name()
+	case l.Kind == seen.Self:
+		return "$0"
+	}
+	return cmp.Or(catalog.BaseName(l.Name), "$"+l.Source)
 }
 
 func isOneOff(agent *seen.Launch) bool {
@@ -111,6 +158,10 @@ func sameProgram(a, b *seen.Launch) bool {
 func sameSource(a, b *seen.Launch) bool {
 	if a.Source == "" || a.Source != b.Source {
 		return false
+	}
+	if a.Computed && lexicon.ProgramBefore(a.Source) == "" {
+		// A function such as match or trim gives something else wherever it is called.
+		return a.Origin.Expr == b.Origin.Expr
 	}
 	if !lexicon.HoldsAnyProgram(a.Source) {
 		return true

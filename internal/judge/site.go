@@ -81,12 +81,17 @@ func byStack(launches []*seen.Launch) (groups [][]*seen.Launch) {
 }
 
 func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
-	overall := map[string]seen.State{}
+	if !slices.ContainsFunc(forms, func(l *seen.Launch) bool { return len(j.Duty(l).Keys) > 0 }) {
+		return
+	}
+	overall, unknown := map[string]seen.State{}, map[[2]string]bool{}
 	extended := slices.ContainsFunc(forms, func(l *seen.Launch) bool { return l.Env.Extended })
 	for _, l := range forms {
-		for _, name := range j.Duty(l).Keys {
-			if overall[name] |= l.Env.Keys[name].State; j.Duty(l).unseen && l.Env.Keys[name].State.Has(seen.Inherited|seen.InheritedIfLacking) {
-				overall[name] |= seen.Unknown
+		for name, key := range l.Env.Keys {
+			overall[name] |= key.State
+			// What is unknown of one program casts doubt on its other forms, and not on other programs.
+			if key.State.Has(seen.Unknown) || j.Duty(l).unseen && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
+				unknown[[2]string{programOf(l), name}] = true
 			}
 		}
 	}
@@ -94,12 +99,12 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 		for _, name := range j.Duty(l).Keys {
 			gap := j.gap(l, j.Table.Lookup(name), forms)
 			switch {
-			case overall[name].Has(seen.Unknown) || gap.Fate().State == seen.Lost:
+			case unknown[[2]string{programOf(l), name}] || gap.Fate().State == seen.Lost:
 				if !gap.Minor {
 					s.Doubts = append(s.Doubts, gap)
 				}
 			case j.scrubsItself(l, name), !j.undecided(l, gap.Key, overall[name]):
-			case extended && gap.Key.Role == keys.Own && !gap.Stranded():
+			case extended && j.expectsValue(gap) && !gap.Stranded():
 				// An unknown addition may be what gives the key its value.
 				s.Doubts = append(s.Doubts, gap)
 			case j.leftByParent(l, gap.Key):
@@ -109,6 +114,11 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 			}
 		}
 	}
+}
+
+// expectsValue reports whether a worker is meant to be given a key, rather than be kept from it.
+func (j *Judge) expectsValue(g Gap) bool {
+	return g.Key.Role == keys.Own || g.Key.Weak() && g.Key.Role == keys.Claim && j.Duty(g.Launch).Worker && !j.deniedBySibling(g)
 }
 
 // deniedBySibling reports whether an inferred key is due only because a sibling removes or empties it.

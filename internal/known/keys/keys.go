@@ -55,6 +55,8 @@ type Key struct {
 	Role   Role
 	Origin Origin
 	Basis  Basis
+	// Family is the prefix that an identity key shares with its relatives.
+	Family string
 	// Pack is set for a built-in key. Lesser marks a session key that matters only to the pedantic.
 	Pack   *catalog.Pack
 	Lesser bool
@@ -91,7 +93,7 @@ func NewTable(declared config.Keys, known *catalog.Catalog) *Table {
 		Own: declared.Own, Parent: declared.Parent, Claim: declared.Claim, Lease: declared.Lease, Keep: declared.Keep,
 	} {
 		for _, name := range names {
-			t.keys[name] = Key{Name: name, Role: role, Origin: Declared}
+			t.keys[name] = Key{Name: name, Role: role, Origin: Declared, Family: Family(name)}
 			t.declares = t.declares || role.Identifies()
 		}
 	}
@@ -117,7 +119,7 @@ func (t *Table) Free(name string) bool {
 
 // Infer adds an inferred key, if its name is free to take a role.
 func (t *Table) Infer(key Key) {
-	if key.Origin = Inferred; t.Free(key.Name) {
+	if key.Origin, key.Family = Inferred, Family(key.Name); t.Free(key.Name) {
 		t.keys[key.Name] = key
 	}
 }
