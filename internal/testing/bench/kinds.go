@@ -24,27 +24,38 @@ import (
 // kinds plan the comparisons that an argument asks for.
 var kinds = map[string]func(*bench, context.Context, string) ([]comparison, error){
 	"go": (*bench).gosec, "vet": (*bench).vet, "shell": (*bench).shell, "python": (*bench).python,
-	"launcher": (*bench).launcher, "gate": (*bench).gate, "scale": (*bench).scale,
+	"launcher": (*bench).launcher, "gate": (*bench).gate, "scale": (*bench).scale, "copies": (*bench).copies,
+	"earlier": func(b *bench, ctx context.Context, folder string) ([]comparison, error) {
+		return b.release(ctx, folder, target{speed: 1})
+	},
+	"faster": func(b *bench, ctx context.Context, folder string) ([]comparison, error) {
+		return b.release(ctx, folder, target{speed: 3, megabytes: mostMegabytes})
+	},
 }
 
-const goMegabytes = 700
+const mostMegabytes = 700
 
 func (b *bench) gosec(ctx context.Context, folder string) ([]comparison, error) {
 	return b.module(ctx, folder, comparison{
-		against: "gosec", peer: command{folder, []string{"gosec", "-quiet", "./..."}}, target: target{speed: 5, megabytes: goMegabytes},
+		repository: filepath.Base(folder),
+		against:    "gosec", peer: command{folder, []string{"gosec", "-quiet", "./..."}}, target: target{speed: 5, megabytes: mostMegabytes},
 	})
 }
 
 func (b *bench) vet(ctx context.Context, folder string) ([]comparison, error) {
 	return b.module(ctx, folder, comparison{
 		against: "`go vet`, empty build cache", peer: command{folder, []string{"go", "vet", "./..."}}, cold: true,
-		target: target{speed: 10, megabytes: goMegabytes},
+		target: target{speed: 10, megabytes: mostMegabytes},
 	})
 }
 
 func (b *bench) module(ctx context.Context, folder string, c comparison) ([]comparison, error) {
-	// This fetches the dependencies. Without them a peer gives up early, with the status that it has for findings.
-	list := exec.CommandContext(ctx, "go", "list", "-deps", "-test", "-f", "{{/* nothing */}}", "./...")
+	// Without the dependencies a peer gives up early, with the status that it has for findings. Compiling is not timed.
+	needs := "-export"
+	if c.cold {
+		needs = "-test"
+	}
+	list := exec.CommandContext(ctx, "go", "list", "-deps", needs, "-f", "{{/* nothing */}}", "./...")
 	list.Dir = folder
 	if output, err := list.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go list: %w\n%.500s", err, output)
@@ -53,8 +64,41 @@ func (b *bench) module(ctx context.Context, folder string, c comparison) ([]comp
 	if err != nil {
 		return nil, err
 	}
-	c.work, c.own = describe(p, ir.Go, files), command{folder, []string{b.envlint, "./..."}}
+	c.work, c.own = describe(p, ir.Go.String(), files), command{folder, []string{b.envlint, "./..."}}
 	return []comparison{c}, nil
+}
+
+func (b *bench) release(ctx context.Context, folder string, goal target) ([]comparison, error) {
+	earlier, err := findProgram(b.earlier)
+	if err != nil {
+		return nil, fmt.Errorf("-earlier: %w", err)
+	}
+	p, files, err := sources(ctx, folder, ir.Languages...)
+	if err != nil {
+		return nil, err
+	}
+	return []comparison{{
+		work: describe(p, "source", files), against: "the earlier release", repository: filepath.Base(folder), target: goal,
+		own: command{folder, []string{b.envlint}}, peer: command{folder, []string{earlier}},
+	}}, nil
+}
+
+// copies caps the memory, so that a run which needs more fails.
+func (b *bench) copies(ctx context.Context, folder string) ([]comparison, error) {
+	p, _, err := locate(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.MkdirTemp(b.scratch, "copies")
+	for i := 0; i < growth && err == nil; i++ {
+		into := filepath.Join(root, fmt.Sprint("copy", i))
+		err = errors.Join(os.CopyFS(into, os.DirFS(folder)), os.RemoveAll(filepath.Join(into, ".git")))
+	}
+	capped := []string{"sh", "-c", `ulimit -d 2000000 && exec "$0"`, b.envlint}
+	return []comparison{{
+		work: fmt.Sprintf("%s: %d copies in one tree, under a 2 GB cap", filepath.Base(p.Dir), growth), against: "one copy",
+		own: command{root, capped}, peer: command{filepath.Join(root, "copy0"), capped}, target: target{time: 12},
+	}}, err
 }
 
 func (b *bench) shell(ctx context.Context, folder string) ([]comparison, error) {
@@ -62,7 +106,7 @@ func (b *bench) shell(ctx context.Context, folder string) ([]comparison, error) 
 	if err != nil {
 		return nil, err
 	}
-	return []comparison{b.shellCheck(p, describe(p, ir.Shell, files), files, target{speed: 20})}, nil
+	return []comparison{b.shellCheck(p, describe(p, ir.Shell.String(), files), files, target{speed: 20})}, nil
 }
 
 func (b *bench) launcher(ctx context.Context, file string) ([]comparison, error) {
@@ -88,13 +132,12 @@ func (b *bench) python(ctx context.Context, folder string) ([]comparison, error)
 		return nil, err
 	}
 	return []comparison{{
-		work: describe(p, ir.Python, files), against: "ruff", target: target{speed: 0.5},
+		work: describe(p, ir.Python.String(), files), against: "ruff", target: target{speed: 1},
 		own:  command{folder, []string{b.envlint}},
 		peer: command{p.Root, append([]string{"ruff", "check", "--no-cache", "--"}, files...)},
 	}}, nil
 }
 
-// gate leaves the file alone: the diff says that a blank line has been deleted from its end.
 // gate takes FILE:LINE, and times the gate on a diff that adds that line.
 func (b *bench) gate(ctx context.Context, place string) ([]comparison, error) {
 	file, number, _ := strings.Cut(place, ":")
@@ -141,25 +184,25 @@ func locate(ctx context.Context, name string) (*project.Project, string, error) 
 	return p, path, nil
 }
 
-// sources returns the files of one language that envlint checks below a folder.
-func sources(ctx context.Context, folder string, language ir.Language) (p *project.Project, files []string, err error) {
+// sources returns the files of some languages that envlint checks below a folder.
+func sources(ctx context.Context, folder string, languages ...ir.Language) (p *project.Project, files []string, err error) {
 	p, path, err := locate(ctx, folder)
 	if err != nil {
 		return nil, nil, err
 	}
 	walked, _ := p.Tree.Walk(ctx, path)
 	for _, file := range walked {
-		if p.Tree.Language(file) == language {
+		if slices.Contains(languages, p.Tree.Language(file)) {
 			files = append(files, file)
 		}
 	}
 	if len(files) == 0 {
-		return nil, nil, errors.New("it holds no " + language.String() + " file that envlint would check")
+		return nil, nil, fmt.Errorf("it holds no file in %v that envlint would check", languages)
 	}
 	return p, files, nil
 }
 
-func describe(p *project.Project, language ir.Language, files []string) string {
+func describe(p *project.Project, language string, files []string) string {
 	lines := 0
 	for _, file := range files {
 		// A file that envlint skips counts for nothing.

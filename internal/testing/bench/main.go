@@ -21,6 +21,9 @@ const usage = `usage: bench [flags] KIND=ARGUMENT ...
   go=FOLDER       a Go module, against gosec
   vet=FOLDER      a Go module with an empty build cache, against go vet
   shell=FOLDER    the folder's shell scripts, against ShellCheck
+  earlier=FOLDER  a project, against the release that -earlier names
+  faster=FOLDER   the same, for a project on which that release was slow
+  copies=FOLDER   ten copies of a project in one tree, under a memory cap, against one
   python=FOLDER   the folder's Python files, against ruff
   launcher=FILE   one script of a project, against ShellCheck
   gate=FILE:LINE  the gate on a change that adds this line, against a plain run
@@ -40,15 +43,16 @@ func main() {
 
 // bench holds what all comparisons share.
 type bench struct {
-	envlint, scratch string
-	runs             int
+	envlint, earlier, scratch string
+	runs                      int
 }
 
 func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	var b bench
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.envlint, "envlint", "envlint", "the `program` to time")
-	flags.IntVar(&b.runs, "runs", 5, "the `number` of timed runs of each command")
+	flags.StringVar(&b.earlier, "earlier", "", "the `program` of an earlier release")
+	flags.IntVar(&b.runs, "runs", 3, "the `number` of timed runs of each command that is not slow")
 	flags.Usage = func() {
 		fmt.Fprintln(os.Stderr, usage)
 		flags.PrintDefaults()
@@ -56,10 +60,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	if err := flags.Parse(args); err != nil || flags.NArg() == 0 || b.runs < 1 {
 		return errors.New(usage)
 	}
-	if b.envlint, err = exec.LookPath(b.envlint); err != nil {
-		return err
-	}
-	if b.envlint, err = filepath.Abs(b.envlint); err != nil {
+	if b.envlint, err = findProgram(b.envlint); err != nil {
 		return err
 	}
 	if b.scratch, err = os.MkdirTemp("", "envlint-bench"); err != nil {
@@ -82,13 +83,24 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 	return b.tabulate(ctx, all, out)
 }
 
+// findProgram returns a path that holds in any working directory.
+func findProgram(name string) (string, error) {
+	found, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(found)
+}
+
 // tabulate goes on after a comparison that fails, since the others may take many minutes to repeat.
 func (b *bench) tabulate(ctx context.Context, all []comparison, out io.Writer) error {
+	var results []result
 	_, err := io.WriteString(out, tableHead)
 	for _, c := range all {
-		own, peer, failure := b.compare(ctx, c)
+		r, failure := b.compare(ctx, c)
 		if failure == nil {
-			_, failure = io.WriteString(out, c.row(own, peer))
+			results = append(results, r)
+			_, failure = io.WriteString(out, r.row())
 		}
 		if failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", c.work, failure))
@@ -97,5 +109,6 @@ func (b *bench) tabulate(ctx context.Context, all []comparison, out io.Writer) e
 			break
 		}
 	}
-	return err
+	_, failure := io.WriteString(out, spread(results)+misses(results))
+	return errors.Join(err, failure)
 }

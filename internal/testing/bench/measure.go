@@ -29,23 +29,25 @@ type cost struct {
 	memory    int64
 }
 
+// slow is the time of both sides past which their first run is the measurement, and not a warm-up.
+const slow = 3 * time.Second
+
 // compare runs the two sides in turn, so that a change in the machine's load falls on both.
-func (b *bench) compare(ctx context.Context, c comparison) (own, peer cost, err error) {
-	warmUps, runs := 1, b.runs
-	if c.cold {
-		warmUps, runs = 0, 1
-	}
+func (b *bench) compare(ctx context.Context, c comparison) (result, error) {
 	var costs [2][]cost
-	for range warmUps + runs {
+	for run := range 1 + b.runs {
 		for side, cmd := range []command{c.own, c.peer} {
 			taken, err := b.measure(ctx, cmd, c.cold)
 			if err != nil {
-				return own, peer, err
+				return result{}, err
 			}
 			costs[side] = append(costs[side], taken)
 		}
+		if run == 0 && (c.cold || costs[0][0].wall+costs[1][0].wall > slow) {
+			return result{c, costs[0][0], costs[1][0]}, nil
+		}
 	}
-	return summarise(costs[0][warmUps:]), summarise(costs[1][warmUps:]), nil
+	return result{c, summarise(costs[0][1:]), summarise(costs[1][1:])}, nil
 }
 
 // summarise returns the median times and the highest peak.

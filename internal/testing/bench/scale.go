@@ -30,7 +30,7 @@ var dialects = []dialect{
 		"func Start@(task string) {\n\tvar cmd *exec.Cmd\n",
 		"\tcmd = exec.Command(\"claude\", \"-p\", task, \"@\")\n\tcmd.Env = append(os.Environ(), \"STEP=@\")\n\tcmd.Run()\n", "}\n",
 	},
-	{ir.Shell, "part@.sh", "#!/bin/bash\n", "start_@() {\n", "\tSTEP=@ claude -p \"$1\" @\n", "}\nstart_@ \"$1\"\n"},
+	{ir.Shell, "part@.sh", "#!/bin/bash\n", "start_@() {\n", "\tSTEP=@ claude \"$1\" @\n", "}\nstart_@ \"$1\"\n"},
 	{
 		ir.Python, "part@.py", "import os\nimport subprocess\n", "def start_@(task):\n",
 		"    subprocess.run([\"claude\", \"-p\", task, \"@\"], env={**os.environ, \"STEP\": \"@\"})\n", "\n",

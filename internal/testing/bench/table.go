@@ -2,10 +2,15 @@
 
 package main
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
 
-const tableHead = `| Work | Against | envlint: wall, CPU, peak | The other: wall, CPU, peak | Ratio (by CPU) | Target | Met |
-| --- | --- | --- | --- | --- | --- | --- |
+const tableHead = `| Work | Against | envlint: wall, CPU, peak | The other: wall, CPU, peak | Ratio (by CPU) |
+| --- | --- | --- | --- | --- |
 `
 
 // comparison is one row of the table.
@@ -14,6 +19,8 @@ type comparison struct {
 	own, peer     command
 	// cold gives each side an empty Go build cache, and one run.
 	cold bool
+	// repository names the project of a plain run that counts towards the median and the slowest.
+	repository string
 	target
 }
 
@@ -26,25 +33,66 @@ type target struct {
 	megabytes int64
 }
 
-func (c comparison) row(own, peer cost) string {
-	wall, cpu := float64(own.wall)/float64(peer.wall), float64(own.cpu)/float64(peer.cpu)
-	ratio, goal, met := fmt.Sprintf("%.2f× the time (%.2f×)", wall, cpu), fmt.Sprintf("at most %g×", c.time), wall <= c.time
-	if c.speed > 0 {
-		ratio, goal, met = fmt.Sprintf("%.2f× the speed (%.2f×)", 1/wall, 1/cpu), fmt.Sprintf("at least %g×", c.speed), 1/wall >= c.speed
+// result is a comparison that has been measured.
+type result struct {
+	comparison
+	ownCost, peerCost cost
+}
+
+func (r result) wallRatio() float64   { return float64(r.ownCost.wall) / float64(r.peerCost.wall) }
+func (r result) memoryRatio() float64 { return float64(r.ownCost.memory) / float64(r.peerCost.memory) }
+
+func (r result) row() string {
+	wall, cpu := r.wallRatio(), float64(r.ownCost.cpu)/float64(r.peerCost.cpu)
+	ratio := fmt.Sprintf("%.2f× the time (%.2f×)", wall, cpu)
+	if r.speed > 0 {
+		ratio = fmt.Sprintf("%.2f× the speed (%.2f×)", 1/wall, 1/cpu)
 	}
-	if memory := float64(own.memory) / float64(peer.memory); c.memory > 0 {
-		ratio, met = fmt.Sprintf("%s, %.2f× the memory", ratio, memory), met && memory <= c.memory
+	if r.memory > 0 {
+		ratio += fmt.Sprintf(", %.2f× the memory", r.memoryRatio())
 	}
-	if c.megabytes > 0 {
-		goal, met = fmt.Sprintf("%s, under %d MB", goal, c.megabytes), met && own.memory>>20 < c.megabytes
+	return fmt.Sprintf("| %s | %s | %v | %v | %s |\n", r.work, r.against, r.ownCost, r.peerCost, ratio)
+}
+
+// missed returns the parts of the target that were not reached.
+func (r result) missed() (goals []string) {
+	check := func(fails bool, format string, bound any) {
+		if fails {
+			goals = append(goals, fmt.Sprintf(format, bound))
+		}
 	}
-	verdict := "no"
-	if met {
-		verdict = "yes"
+	check(1/r.wallRatio() < r.speed, "at least %g× the speed", r.speed)
+	check(r.time > 0 && r.wallRatio() > r.time, "at most %g× the time", r.time)
+	check(r.memory > 0 && r.memoryRatio() > r.memory, "at most %g× the memory", r.memory)
+	check(r.megabytes > 0 && r.ownCost.memory>>20 >= r.megabytes, "under %d MB", r.megabytes)
+	return goals
+}
+
+// misses lists the targets that were not reached.
+func misses(results []result) (text string) {
+	for _, r := range results {
+		if goals := r.missed(); goals != nil {
+			text += fmt.Sprintf("- %s, against %s: %s\n", r.work, r.against, strings.Join(goals, ", "))
+		}
 	}
-	return fmt.Sprintf("| %s | %s | %v | %v | %s | %s | %s |\n", c.work, c.against, own, peer, ratio, goal, verdict)
+	if text == "" {
+		return ""
+	}
+	return "\nTargets missed:\n\n" + text
+}
+
+// spread tells the median and the slowest of the plain runs on whole repositories.
+func spread(results []result) string {
+	runs := slices.DeleteFunc(slices.Clone(results), func(r result) bool { return r.repository == "" })
+	if len(runs) < 2 {
+		return ""
+	}
+	slices.SortFunc(runs, func(a, b result) int { return cmp.Compare(a.ownCost.wall, b.ownCost.wall) })
+	median, slowest := runs[len(runs)/2], runs[len(runs)-1]
+	return fmt.Sprintf("\nOf %d repositories, the median is %s (%v) and the slowest %s (%v).\n",
+		len(runs), median.repository, median.ownCost, slowest.repository, slowest.ownCost)
 }
 
 func (c cost) String() string {
-	return fmt.Sprintf("%.3f s, %.3f s, %d MB", c.wall.Seconds(), c.cpu.Seconds(), c.memory>>20)
+	return fmt.Sprintf("%.2f s, %.2f s, %d MB", c.wall.Seconds(), c.cpu.Seconds(), c.memory>>20)
 }
