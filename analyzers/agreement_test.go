@@ -52,7 +52,7 @@ func TestDriversAgree(t *testing.T) {
 		if findings, visible := commandFindings(t, envlint, goCommand, alone); visible {
 			want[name], total = findings, total+len(findings)
 		} else {
-			t.Logf("%s needs an importer, or does not build", name)
+			t.Logf("%s needs an importer or another platform's files, or does not build", name)
 		}
 	}
 	if total == 0 {
@@ -98,10 +98,11 @@ func goCasesWithKeys(t *testing.T) map[string]*cases.Case {
 	return chosen
 }
 
-// commandFindings runs the command. visible means that each finding's trace stays within its package and its imports.
+// commandFindings runs the command. visible means that a pass sees as much: the build leaves no file out, and each
+// finding's trace stays within its package and its imports.
 func commandFindings(t *testing.T, envlint, goCommand, dir string) (findings []string, visible bool) {
 	t.Helper()
-	if _, status := run(t, dir, goCommand, "list", "-export", "./..."); status != 0 {
+	if leftOut, status := run(t, dir, goCommand, "list", "-export", "-f", `{{join .IgnoredGoFiles " "}}`, "./..."); status != 0 || strings.Contains(leftOut, ".go") {
 		return nil, false
 	}
 	output, _ := run(t, dir, envlint, "--format", "json")
