@@ -41,9 +41,10 @@ type memo struct{ a, b, result Cond }
 var released = sync.Pool{New: func() any { return new(Space) }}
 
 // NewSpace returns an empty space.
-func NewSpace() *Space {
+func NewSpace() *Space { return released.Get().(*Space).reset() }
+
+func (s *Space) reset() *Space {
 	const initial = 64
-	s := released.Get().(*Space)
 	*s = Space{
 		nodes: zeroed(s.nodes, 1), atoms: zeroed(s.atoms, 1), unique: zeroed(s.unique, initial), memos: zeroed(s.memos, initial),
 		counted: s.counted,
@@ -60,6 +61,22 @@ func (s *Space) Clone() *Space {
 		nodes: slices.Clone(s.nodes), atoms: slices.Clone(s.atoms), unique: slices.Clone(s.unique), memos: slices.Clone(s.memos),
 		work: s.work, standIns: maps.Clone(s.standIns),
 	}
+}
+
+// Extract returns a space with the same atoms and no conditions, and a function that copies a condition of s to it.
+func (s *Space) Extract() (*Space, func(Cond) Cond) {
+	to := new(Space).reset()
+	to.atoms = slices.Clone(s.atoms)
+	copies := map[Cond]Cond{False: False}
+	var copyOf func(c Cond) Cond
+	copyOf = func(c Cond) Cond {
+		if _, done := copies[c&^1]; !done {
+			n := s.nodes[c>>1]
+			copies[c&^1] = to.branch(n.atom, copyOf(n.low), copyOf(n.high))
+		}
+		return copies[c&^1] ^ c&1
+	}
+	return to, func(c Cond) Cond { return copyOf(s.standIn(c)) }
 }
 
 // zeroed returns n zero items, in the memory of old if they fit.

@@ -105,7 +105,7 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 	}
 	launches = slices.DeleteFunc(launches, superseded)
 	gather(launches, tails)
-	return launches
+	return c.distinct(launches, tails)
 }
 
 // notice tells a tail of a launch that was seen from further out.

@@ -6,6 +6,7 @@ package eval
 
 import (
 	"fmt"
+	"go/token"
 	"path"
 	"runtime"
 	"slices"
@@ -60,7 +61,7 @@ func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 		m.Ask.KeepAnswers()
 	}
 	evaluate(m)
-	m.Outcome.CloneSpaces()
+	m.Outcome.OwnSpace()
 	m.Outcome.Costly = m.Spent() > limit.CostlyLaunch
 	if e.Memory != nil {
 		e.Memory.keep(m)
@@ -116,6 +117,6 @@ func (e *Evaluator) MayLaunch(fn *ir.Func) bool { return lib.MayLaunch(e.Project
 // Notable reports whether a shell function's text bears on a launch or a key.
 func (e *Evaluator) Notable(fn *ir.Func) bool {
 	return len(e.Settings.Launchers) > 0 || e.Index.Summary(fn).Any(func(s string) bool {
-		return e.RelevantText(s) || e.Catalog.AgentByName(s) != nil || e.Catalog.AgentByFlags([]string{s}) != nil
+		return e.RelevantText(s) || token.IsIdentifier(s) && e.Catalog.AgentByName(s) != nil || e.Catalog.AgentByFlags([]string{s}) != nil
 	})
 }

@@ -183,7 +183,7 @@ func (r *programReader) readProgram(n node, words []string, holes []ir.Expr, at 
 	}
 	command := Command{Words: make([]string, len(words)), At: at}
 	for i, word := range words {
-		command.Words[i] = anonymous(word)
+		command.Words[i] = hole.Anonymous(word)
 	}
 	r.found.Commands = append(r.found.Commands, command)
 }
@@ -192,19 +192,11 @@ func (r *programReader) lineOf(at ir.Span, words []string) *ir.List {
 	if r.lines[at] == nil {
 		r.lines[at] = &ir.List{}
 		for _, word := range words {
-			r.lines[at].Items = append(r.lines[at].Items, ir.Arg{Value: &ir.Str{Value: anonymous(word)}})
+			r.lines[at].Items = append(r.lines[at].Items, ir.Arg{Value: &ir.Str{Value: hole.Anonymous(word)}})
 		}
 		r.lines[at].Items = append(r.lines[at].Items, ir.Arg{Spread: true})
 	}
 	return r.lines[at]
-}
-
-// anonymous returns a word whose holes stand for nothing in particular.
-func anonymous(word string) string {
-	if word == hole.Words {
-		return word
-	}
-	return hole.Fill(word, func(rune) string { return hole.Any })
 }
 
 // notePrefix notes words that stand before a program, and the constants that their holes may hold. The value of an

@@ -13,18 +13,24 @@ func (l *Log) Clone() Log {
 	for i, scene := range c.Scenes {
 		c.Scenes[i] = new(*scene)
 	}
-	c.CloneSpaces()
+	if len(c.Scenes) > 0 {
+		space := c.Scenes[0].Space.Clone()
+		for _, scene := range c.Scenes {
+			scene.Space = space
+		}
+	}
 	return c
 }
 
-// CloneSpaces gives the scenes of one evaluation a copy of their space.
-func (l *Log) CloneSpaces() {
+// OwnSpace moves the scenes of one evaluation to a space that holds their conditions alone.
+func (l *Log) OwnSpace() {
 	if len(l.Scenes) == 0 {
 		return
 	}
-	space := l.Scenes[0].Space.Clone()
+	space, move := l.Scenes[0].Space.Extract()
 	for _, scene := range l.Scenes {
 		scene.Space = space
+		scene.mapConditions(move)
 	}
 }
 

@@ -111,3 +111,22 @@ type Source struct {
 	Read *Read
 	When cond.Cond
 }
+
+// mapConditions replaces each of the scene's conditions.
+func (s *Scene) mapConditions(f func(cond.Cond) cond.Cond) {
+	for key, atoms := range s.Atoms {
+		s.Atoms[key] = Atoms{f(atoms.Exists), f(atoms.Filled)}
+	}
+	for i, test := range s.Tests {
+		s.Tests[i].Atom, s.Tests[i].When = f(test.Atom), f(test.When)
+	}
+	for i, act := range s.Acts {
+		s.Acts[i].When = f(act.When)
+	}
+	for i, use := range s.Uses {
+		s.Uses[i].FromContext = f(use.FromContext)
+		for k, source := range use.Sources {
+			use.Sources[k].When = f(source.When)
+		}
+	}
+}

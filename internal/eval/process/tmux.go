@@ -23,7 +23,8 @@ type pane struct {
 	launch          Launching
 	process         *interp.Process
 	// typed is the line so far, and typedAt where its text is written.
-	typed   string
+	// typed is the line that has not been entered yet.
+	typed   value.Value
 	typedAt ir.Span
 }
 

@@ -88,14 +88,7 @@ func (m *Model) typeText(l Launching, command launcher.TmuxCommand, typed string
 		if i := slices.IndexFunc(command.Args, func(word string) bool { return l.origins[word] != nil && strings.Contains(typed, word) }); i >= 0 {
 			p.typedAt = l.origins[command.Args[i]].At
 		}
-		var line string
-		if line, p.typed = launcher.Type(p.typed, typed); strings.TrimSpace(line) != "" {
-			atPrompt := p.busy.Not()
-			if hole.Index(line) == 0 && !m.Relevant(m.ValueOf(line)) {
-				atPrompt = m.And(atPrompt, p.used.Not())
-			}
-			m.inWorld(m.And(o.When, atPrompt), func() { m.typeInto(p, l, line) })
-		}
+		m.inWorld(o.When, func() { m.continueLine(p, l, typed) })
 	}
 	if len(*l.Started) == before {
 		if m.fromParameter(&l, command.Args...) {
@@ -105,6 +98,21 @@ func (m *Model) typeText(l Launching, command launcher.TmuxCommand, typed string
 		l.AsksCallers = l.AsksCallers || len(l.Stack) <= limit.EffectDepth && (m.Relevant(m.ValueOf(typed)) || typed == "\n")
 		m.emitTmuxCall(l, command)
 	}
+}
+
+// continueLine adds text to what was typed into a pane so far, and runs the lines that it ends.
+func (m *Model) continueLine(p *pane, l Launching, typed string) {
+	m.ForEach(p.typed, func(earlier value.Value) {
+		line, rest := launcher.Type(m.StringOf(earlier), typed)
+		if p.typed = m.Choose(m.Path, m.NewText(rest), value.OrNull(p.typed)); strings.TrimSpace(line) == "" {
+			return
+		}
+		atPrompt := p.busy.Not()
+		if hole.Index(line) == 0 && !m.Relevant(m.ValueOf(line)) {
+			atPrompt = m.And(atPrompt, p.used.Not())
+		}
+		m.inWorld(atPrompt, func() { m.typeInto(p, l, line) })
+	})
 }
 
 // panesFor returns the panes that a target may mean, each with the condition under which it does.

@@ -66,3 +66,13 @@ func Fill(s string, fill func(hole rune) string) string {
 
 // Show writes each hole as an ellipsis, for people to read.
 func Show(s string) string { return Fill(s, func(rune) string { return "…" }) }
+
+// Anonymous returns s with holes that stand for nothing in particular. Words is left as it is.
+func Anonymous(s string) string {
+	return Fill(s, func(r rune) string {
+		if string(r) == Words {
+			return Words
+		}
+		return Any
+	})
+}
