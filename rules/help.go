@@ -7,6 +7,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/judge"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -21,11 +22,15 @@ func leakiest(gaps []judge.Gap) *seen.Launch {
 
 // listHelp says to add keys to a scrub that a launch has already, or returns "" if it has none.
 func (p *pass) listHelp(l *seen.Launch, names []string) string {
+	_, sdk := p.Table.Catalog.SDKEntryPoint(l.Call)
 	switch scrubbed, _ := p.scrubList(l); {
 	case scrubbed == "" || slices.Contains(names, scrubbed):
 		return ""
 	case l.Env.Keys[scrubbed].State.Has(seen.Emptied):
 		return fmt.Sprintf("empty %s too, where %s is emptied", list(names), scrubbed)
+	case slices.Contains(sdk.Removes, scrubbed):
+		// That scrub is the SDK's own.
+		return ""
 	default:
 		return fmt.Sprintf("take %s out too, where %s is taken out", list(names), scrubbed)
 	}
@@ -40,23 +45,46 @@ func (p *pass) removalHelp(l *seen.Launch, names []string) string {
 	if at.Language == ir.Shell {
 		return fmt.Sprintf("run unset %s first, or start it with env %s", strings.Join(names, " "), spell("-u %s", " ", names))
 	}
-	help := "remove or empty " + agree(names, "it", "them")
+	help := p.callHelp(l, at.Language, names)
 	if at.At != l.Frame().At && at.Func.Name != "" {
 		help = "in " + at.Func.Name + ", " + help
 	}
-	entries := spell(map[ir.Language]string{ir.Go: `"%s="`, ir.Python: `"%s": ""`, ir.JavaScript: `%s: ""`}[at.Language], ", ", names)
+	return help
+}
+
+// callHelp says how the library call that starts a launch can be made to leave keys out.
+func (p *pass) callHelp(l *seen.Launch, language ir.Language, names []string) string {
+	api, _ := p.Table.Catalog.LaunchAPI(language, l.Call)
+	_, sdk := p.Table.Catalog.SDKEntryPoint(l.Call)
+	them := agree(names, "it", "them")
+	entries := spell(map[ir.Language]string{ir.Go: `"%s="`, ir.Python: `"%s": ""`, ir.JavaScript: `%s: ""`}[language], ", ", names)
+	copied := fmt.Sprintf("{ ...process.env, %s }", entries)
+	option := "env: " + copied
+	if language == ir.Python {
+		copied = fmt.Sprintf("{**os.environ, %s}", entries)
+		option = "env=" + copied
+	}
 	switch {
-	case l.Env.FirstWins:
+	case l.Env.FirstWins && l.Env.Passed:
 		return fmt.Sprintf("take %s out of the list with slices.DeleteFunc", entries)
-	case l.Env.Passed:
-		return fmt.Sprintf("%s: add %s at the end of the environment that it is passed", help, entries)
-	case at.Language == ir.Go:
-		return fmt.Sprintf("%s: cmd.Env = append(cmd.Environ(), %s)", help, entries)
-	case l.ThroughSDK:
-		help += " in the options"
+	case l.Env.FirstWins:
+		return fmt.Sprintf("set Env to os.Environ(), and take %s out of it with slices.DeleteFunc", entries)
+	case sdk.Merges && language == ir.Python:
+		return fmt.Sprintf("empty %s in the options, since the SDK lays them over os.environ: env={%s}", them, entries)
+	case l.Env.Passed && !api.Rules.NilIsInitial:
+		return fmt.Sprintf("remove or empty %s: add %s at the end of the environment that it is passed", them, entries)
+	case language == ir.Go:
+		return fmt.Sprintf("remove or empty %s: cmd.Env = append(cmd.Environ(), %s)", them, entries)
+	case api.NoEnv && api.Tag:
+		return fmt.Sprintf("remove or empty %s: $`…`.env(%s)", them, copied)
+	case api.Tag && strings.Contains(l.Call, "$"):
+		return fmt.Sprintf("remove or empty %s: $({ %s })`…`", them, option)
+	case api.NoEnv && (api.Shape == catalog.ProgramAndArgv || api.Shape == catalog.ProgramAndEach):
+		return fmt.Sprintf("%s takes no environment: call %[1]se, with %s as its last argument", l.Call, copied)
+	case api.NoEnv:
+		return fmt.Sprintf("%s takes no environment: put env %s in front of the program", l.Call, spell("-u %s", " ", names))
+	case l.ThroughSDK || api.Rules.NilIsInitial:
+		return fmt.Sprintf("remove or empty %s in the options: %s", them, option)
 	}
-	if at.Language == ir.Python {
-		return fmt.Sprintf("%s: env={**os.environ, %s}", help, entries)
-	}
-	return fmt.Sprintf("%s: env: { ...process.env, %s }", help, entries)
+	return fmt.Sprintf("remove or empty %s: %s", them, option)
 }

@@ -21,7 +21,7 @@ import (
 var update = flag.Bool("update", false, "write the diffs in testdata/fixes anew")
 
 // incidental lists the variables in which a shell notes its last command, and tmux and screen the number of a session or pane.
-var incidental = []string{"_", "TMUX", "TMUX_PANE", "WINDOW"}
+var incidental = []string{"_", "TMUX", "TMUX_PANE", "STY", "WINDOW"}
 
 // mend runs --fix and then the launchers, and checks that all is as it was before, apart from the keys that were at fault.
 func (b *bench) mend(before environments, runAll func() environments) environments {
