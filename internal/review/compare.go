@@ -71,7 +71,7 @@ func compare(ctx context.Context, p *project.Project, change *gate.Change, optio
 
 // introduced returns what a list has after the change, and did not have before.
 func (c *comparison) introduced(list func(*project.Analysis) []report.Finding) []report.Finding {
-	return c.change.Introduced(list(c.before), list(c.after), c.before.Result.Skipped)
+	return c.change.Introduced(list(c.before), list(c.after))
 }
 
 // unfiltered returns the findings that would be shown if there were no ignore comments.

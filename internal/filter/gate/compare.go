@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/report"
 )
 
@@ -73,12 +72,10 @@ func (c *Change) Match(before, after []report.Finding) []int {
 	return matches
 }
 
-// Introduced returns the findings after the change that were not there before it. Unfinished lists the files whose
-// earlier evaluation ran out of budget: what they had is not known, so none of their findings is new.
-func (c *Change) Introduced(before, after []report.Finding, unfinished []finding.Skip) (fresh []report.Finding) {
+// Introduced returns the findings after the change that were not there before it.
+func (c *Change) Introduced(before, after []report.Finding) (fresh []report.Finding) {
 	for j, match := range c.Match(before, after) {
-		path := c.Earlier(after[j].Path, after[j].Line).Path
-		if match < 0 && !slices.ContainsFunc(unfinished, func(skip finding.Skip) bool { return skip.File == path }) {
+		if match < 0 {
 			fresh = append(fresh, after[j])
 		}
 	}

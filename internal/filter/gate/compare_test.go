@@ -38,9 +38,8 @@ func TestIntroduced(t *testing.T) {
 	const launch = "run a # A B\n"
 	r := newCheckout(t, files{"a.sh": launch + long, "safe.sh": scrub + launch})
 	for name, test := range map[string]struct {
-		change     files
-		unfinished []finding.Skip
-		want       string
+		change files
+		want   string
 	}{
 		"other lines":            {change: files{"a.sh": "x\n" + launch + long + "y\n"}},
 		"a moved line":           {change: files{"a.sh": long + launch}},
@@ -54,7 +53,6 @@ func TestIntroduced(t *testing.T) {
 		"a copied file":          {change: files{"b.sh": launch + long}, want: "b.sh:1"},
 		"one mended, one added":  {change: files{"a.sh": "run a\n" + long + "run b # A\n"}, want: "a.sh:13"},
 		"one mended, one broken": {change: files{"a.sh": scrub + launch + long, "safe.sh": launch}, want: "safe.sh:1"},
-		"no budget before":       {change: files{"a.sh": launch + launch}, unfinished: []finding.Skip{{File: "a.sh"}}},
 	} {
 		r.write(test.change)
 		r.git("add -A")
@@ -62,7 +60,7 @@ func TestIntroduced(t *testing.T) {
 		change, err := Read(t.Context(), r.git("diff -C -C HEAD"), tree, r.root, r.root)
 		r.must(err)
 		got := ""
-		for _, f := range change.Introduced(findings(tree.WithOverlay(change.Before)), findings(tree), test.unfinished) {
+		for _, f := range change.Introduced(findings(tree.WithOverlay(change.Before)), findings(tree)) {
 			got += fmt.Sprintf("%s:%d", f.Path, f.Line)
 		}
 		if got != test.want {

@@ -4,4 +4,6 @@
 // The launchers are generated from a fixed seed. For a longer or a different run:
 //
 //	go test ./internal/testing/realrun -launchers 500 -seed 7
+//
+// -probes N sets how many TestProbe runs, and -update rewrites the diffs that TestFixes expects.
 package realrun
