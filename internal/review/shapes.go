@@ -35,9 +35,9 @@ type loss struct {
 func newShapes(change *gate.Change, before, after *project.Program) *shapes {
 	paths := slices.Sorted(maps.Keys(change.Before))
 	s := &shapes{before: newVersion(before, paths, change.Later), after: newVersion(after, paths, change.Earlier)}
-	edited := s.before.editedDefinitions()
+	edited := s.before.definitions
 	var written []*ir.Func
-	for _, d := range s.after.editedDefinitions() {
+	for _, d := range s.after.definitions {
 		if written = lists.Union(written, d.fn); !slices.ContainsFunc(edited, func(e definition) bool { return e.name == d.name }) {
 			// Lines that are only added can undo a scrub too.
 			if old := s.after.twin(d.fn, s.before); old != nil {

@@ -95,7 +95,7 @@ func (c *comparison) compareFates(old *route, name string, was seen.Key) (found 
 	lost, spelled := c.shapes.loses(nameOf(name), gave)
 	for _, now := range old.later {
 		outcome := c.outcome(old, now, name, was.State, all)
-		if outcome == rules.NowUnknown && !c.explainsDoubt(old, now, name, gave) || outcome == 0 || c.retired(name) {
+		if outcome == rules.NowUnknown && !c.explainsDoubt(old, now, name, gave) || outcome == 0 || c.retired(name) || !c.mayUndo(old, now, name, was) {
 			continue
 		}
 		u := undoing{Undone: c.undone(nameOf(name), was.State, outcome), was: was.At, launch: now}

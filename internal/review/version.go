@@ -21,14 +21,18 @@ type version struct {
 	counterpart func(path string, line int) gate.Counterpart
 	// changed lists its source files that differ from the other side's.
 	changed []string
+	// definitions are those that have a line which the other side does not.
+	definitions []definition
 	indexes map[string]*position.Index
 }
 
 func newVersion(program *project.Program, paths []string, counterpart func(string, int) gate.Counterpart) *version {
-	return &version{
+	v := &version{
 		Finder: scrub.NewFinder(program), program: program, counterpart: counterpart,
 		changed: lists.Filter(paths, program.Walked), indexes: map[string]*position.Index{},
 	}
+	v.definitions = v.editedDefinitions()
+	return v
 }
 
 func (v *version) index(path string) *position.Index {
@@ -71,7 +75,6 @@ type definition struct {
 	fn *ir.Func
 }
 
-// editedDefinitions returns the definitions that have a line which the other side does not.
 func (v *version) editedDefinitions() (found []definition) {
 	for _, path := range v.changed {
 		tops := v.Tops(path)
