@@ -90,12 +90,13 @@ func (p *pass) newFinding(at seen.Frame, keys ...string) finding.Finding {
 	return finding.Finding{Rule: p.Name, Severity: p.Severity, At: at.At, Function: at.Func.Name, Keys: keys}
 }
 
-// weighKeys adds to a finding's trace why each inferred key counts. One that rests only on keys inferred by use is a warning.
+// weighKeys adds to a finding's trace why each inferred key counts. One that rests only on keys inferred by use,
+// or on a fallback from a weak key, is a warning.
 func (p *pass) weighKeys(f *finding.Finding) {
 	byUse := 0
 	for _, name := range f.Keys {
 		key := p.Table.Lookup(name)
-		if key.Basis == keys.ByUse {
+		if key.Basis == keys.ByUse || key.Weak() && key.Role == keys.Parent && !lexicon.MeansCoordinator(name) {
 			byUse++
 		}
 		if key.Weak() || key.Origin == keys.Inferred && key.Role == keys.Parent && !lexicon.MeansCoordinator(name) {

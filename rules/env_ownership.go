@@ -34,7 +34,7 @@ func checkEnvOwnership(p *pass) {
 				f.Message = proof + ", but every child process inherits it"
 				f.Help = "also check something that a child cannot inherit (its pid, an argument, a held lock), or remove " + key + " from the environment once it is read"
 				f.Trace = readTrace(scene.Frame(test.Read), test.Read)
-				f.Pedantic = p.Table.Lookup(key).Weak() && p.Role(key) == keys.Own && !speaksOfOwner(scene, test)
+				f.Pedantic = p.Table.Lookup(key).Weak() && !speaksOfOwner(scene, test) && (p.Role(key) == keys.Own || isData(scene, test))
 				p.report(f)
 			}
 		}
@@ -132,6 +132,20 @@ func speaksOfOwner(scene *seen.Scene, test seen.Test) bool {
 	}
 	next := slices.IndexFunc(scene.Acts[test.After:], func(act seen.Act) bool { return act.Name != "" && !lexicon.OnlyLabels(act.Name) })
 	return next >= 0 && lexicon.NamesOwnersAct(scene.Acts[test.After+next].Name)
+}
+
+// isData reports whether a test of presence only guards the use of a key's value, by code that ends no task.
+func isData(scene *seen.Scene, test seen.Test) bool {
+	if test.Kind != seen.Filled && test.Kind != seen.Exists || lexicon.EndsWork(scene.Stack.Last().Func.Name) {
+		return false
+	}
+	passedIn := len(test.Read.Stack) < len(scene.Stack)
+	stored := slices.ContainsFunc(scene.Uses, func(use seen.Use) bool {
+		return slices.ContainsFunc(use.Sources, func(source seen.Source) bool { return source.Read.Key == test.Read.Key })
+	})
+	acts := scene.Acts[test.After:]
+	passedOn := len(acts) > 0 && acts[0].Name == "tmux"
+	return (passedIn || stored || passedOn) && !slices.ContainsFunc(acts, func(act seen.Act) bool { return act.Kind == seen.Answer || lexicon.EndsWork(act.Name) })
 }
 
 // precedesMatch reports whether a test of presence only guards a comparison, which is reported.

@@ -181,10 +181,10 @@ func (j *Judge) inLauncher(l *seen.Launch) bool {
 func (j *Judge) decidesKey(l *seen.Launch) bool {
 	return slices.ContainsFunc(j.identities, func(key keys.Key) bool {
 		if key.Weak() {
-			return decides(l, key.Name) && !isHelper(l, key)
+			return decides(l, key.Name) && !isHelper(l, key) && !j.isScriptsOwn(l, key)
 		}
 		fate := l.Env.Keys[key.Name]
-		return key.Role != keys.Lease && fate.Chosen && fate.State.Has(seen.Set|seen.Emptied|seen.Removed)
+		return key.Role != keys.Lease && fate.Chosen && fate.State.Has(seen.Set|seen.Emptied|seen.Removed) && !j.isScriptsOwn(l, key)
 	})
 }
 

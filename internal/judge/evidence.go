@@ -36,27 +36,58 @@ func (j *Judge) gap(l *seen.Launch, key keys.Key, forms []*seen.Launch) Gap {
 func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch) Level {
 	duty := j.Duty(l)
 	given := duty.givenInFamily(key)
-	sometimes := slices.ContainsFunc(forms, func(form *seen.Launch) bool { return gives(form, key.Name) })
+	giving := slices.IndexFunc(forms, func(form *seen.Launch) bool { return gives(form, key.Name) })
 	switch {
 	case !duty.Worker && (j.isProof(key) || Touches(l, key.Name)):
 		return Error
 	case !duty.Worker:
 		return Warning
-	case sometimes && key.Role == keys.Own && slices.ContainsFunc(given, func(other keys.Key) bool { return alwaysGives(forms, other) }):
-		// The worker has a name on every path, and this is an optional part of it.
+	case giving >= 0 && isOptional(key, forms[giving], given, forms):
 		return Pedantic
-	case sometimes, l.Pane != nil && l.Pane.Late[key.Name].File != "":
+	case l.Pane != nil && l.Pane.Late[key.Name].File != "" && len(j.Readers(key.Name)) > 0:
 		return Error
-	case key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker):
-		return Error
-	case key.Basis == keys.ByCommonName && len(given) == 0 && j.handlesKeyOf(l, key):
-		return Error
-	case j.Sibling(l, key.Name) != nil, duty.Grounds.Has(ByDaemon), j.givenTogether(l, key, given), l.Pane != nil && Touches(l, key.Name):
-		return Warning
+	case giving >= 0, j.Sibling(l, key.Name) != nil, duty.Grounds.Has(ByDaemon), j.givenTogether(l, key, given):
+		return j.levelByReader(l, key)
+	case key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker) && (key.Role != keys.Own || j.mayBeReadBy(l, key.Name)):
+		return j.levelByReader(l, key)
 	case slices.ContainsFunc(given, func(other keys.Key) bool { return !other.Weak() }) && j.isReadBy(l, key.Name):
 		return Warning
+	case len(given) == 0 && j.handlesKeyOf(l, key) && (key.Basis == keys.ByCommonName || l.Pane != nil) && j.isLikelyWorker(l, key):
+		return j.levelByReader(l, key)
 	}
 	return Pedantic
+}
+
+// levelByReader makes an error of a weak key only where the program itself is seen to read it, or to be the coordinator's heir.
+func (j *Judge) levelByReader(l *seen.Launch, key keys.Key) Level {
+	if key.Role == keys.Parent && key.Basis == keys.ByCommonName || !j.Duty(l).Grounds.Has(ByDaemon) && j.isReadBy(l, key.Name) {
+		return Error
+	}
+	return Warning
+}
+
+// isOptional reports whether a launch that gives a key on some paths has a reason to leave it out on the others: it
+// has no value for it, or the worker has another name on every path.
+func isOptional(key keys.Key, giving *seen.Launch, others []keys.Key, forms []*seen.Launch) bool {
+	at := giving.Env.Keys[key.Name].At
+	return slices.ContainsFunc(key.Optional, func(choice ir.Span) bool { return choice.Contains(at) }) ||
+		key.Role == keys.Own && slices.ContainsFunc(others, func(other keys.Key) bool { return alwaysGives(forms, other) })
+}
+
+// isLikelyWorker reports whether more than its surroundings suggests that a program has a use for a key.
+func (j *Judge) isLikelyWorker(l *seen.Launch, key keys.Key) bool {
+	name := catalog.BaseName(l.Name)
+	if l.Kind != seen.Program || lexicon.SuggestsWorker(name+" "+l.Variable) || j.isReadBy(l, key.Name) {
+		return true
+	}
+	// In a script, any line may have touched the key.
+	isTyped := l.Pane != nil && l.Pane.Command == "send-keys"
+	return j.FilesOf(l) == nil && (name != "" || !isTyped) && (key.Basis == keys.ByCommonName || l.Frame().Language != ir.Shell)
+}
+
+// mayBeReadBy reports whether a launch's program reads a key, or is not the project's, which reads it somewhere.
+func (j *Judge) mayBeReadBy(l *seen.Launch, key string) bool {
+	return j.isReadBy(l, key) || j.FilesOf(l) == nil && len(j.Readers(key)) > 0
 }
 
 func alwaysGives(forms []*seen.Launch, key keys.Key) bool {
@@ -97,24 +128,6 @@ func (j *Judge) givenTogether(l *seen.Launch, key keys.Key, given []keys.Key) (t
 func (j *Judge) isReadBy(l *seen.Launch, key string) bool {
 	return slices.ContainsFunc(j.Readers(key), func(read *seen.Read) bool { return j.Runs(l, read) })
 }
-
-// isHelper reports whether a launch runs a program on behalf of the launching worker. Such a helper is meant to inherit
-// that worker's keys, and is often handed one of them, or shielded from some.
-func isHelper(l *seen.Launch, key keys.Key) bool {
-	name := catalog.BaseName(l.Name)
-	switch {
-	case l.Kind != seen.Program && l.Kind != seen.Self, l.Pane != nil, lexicon.SuggestsWorker(name + " " + l.Variable):
-		return false
-	case !gives(l, key.Name):
-		return name != "" && l.Script == nil || key.Basis == keys.ByUse && isWaitedFor(l)
-	case !isWaitedFor(l):
-		return false
-	}
-	isCommand := name != "" && l.Script == nil && (subcommand(l) != "" || l.Frame().Language == ir.Shell && !l.Frame().At.Contains(l.Env.Keys[key.Name].At))
-	return isCommand || !namesWorker(key) && (name == "" || l.Script != nil)
-}
-
-func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }
 
 // refusesNesting reports whether a launch is made only where its CLI's main key tested absent. The CLI sets its other
 // keys along with that one.

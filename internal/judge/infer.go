@@ -107,7 +107,7 @@ func (in *Inference) Conclude(log *seen.Log) {
 	given, mentioned := sightings(log)
 	for _, v := range in.named {
 		guess, _ := keys.GuessRole(v.Name)
-		key := keys.Key{Name: v.Name, Role: guess.Role, Basis: keys.ByCommonName, Why: "its name, and the project sets it for a child"}
+		key := keys.Key{Name: v.Name, Role: guess.Role, Basis: keys.ByCommonName, Optional: optionalSets(v), Why: "its name, and the project sets it for a child"}
 		if guess.OnMention {
 			key.Basis = keys.ByName
 		}
@@ -116,7 +116,8 @@ func (in *Inference) Conclude(log *seen.Log) {
 		switch {
 		case isGiven:
 			key.At = at
-		case len(sets) > 0 && len(reads) > 0:
+		// A name with no prefix is often a script's own variable.
+		case len(sets) > 0 && len(reads) > 0 && (guess.Family != "" || guess.OnMention):
 			key.At = sets[0].At
 		case guess.OnMention && mentioned[v.Name].File != "":
 			key.At, key.Why = mentioned[v.Name], "its name"
@@ -127,7 +128,7 @@ func (in *Inference) Conclude(log *seen.Log) {
 	}
 	for _, v := range in.used {
 		why := "the project gives it a value of each worker's own and reads it back, and " + saysWho(v)
-		in.table.Infer(keys.Key{Name: v.Name, Role: keys.Own, Basis: keys.ByUse, At: ownValues(v)[0].At, Why: why})
+		in.table.Infer(keys.Key{Name: v.Name, Role: keys.Own, Basis: keys.ByUse, At: ownValues(v)[0].At, Optional: optionalSets(v), Why: why})
 	}
 	for _, scene := range log.Scenes {
 		for _, use := range scene.Uses {
@@ -146,7 +147,7 @@ func (in *Inference) inferFallbacks(scene *seen.Scene, use seen.Use) {
 		}
 		for _, later := range use.Sources {
 			name := later.Read.Key
-			if strings.HasPrefix(name, family) && scene.FallsBack(later, own.Name) && in.mayBeCoordinators(name) {
+			if strings.HasPrefix(name, family) && scene.FallsBack(later, own.Name) && in.mayBeCoordinators(name) && (!own.Weak() || !lexicon.NamesRole(name)) {
 				why := "a reader falls back to it after " + own.Name
 				in.table.Infer(keys.Key{Name: name, Role: keys.Parent, Basis: own.Basis, At: later.Read.Frame().At, Why: why})
 			}

@@ -25,6 +25,8 @@ type Judge struct {
 	// identities are the project's own keys, and deciders the launches that give or deny one.
 	identities []keys.Key
 	deciders   []*decider
+	// reachedBy has some of the programs that each change to a key reaches.
+	reachedBy map[ir.Span][]string
 	// waitedAt has the places where a program is started and waited for.
 	waitedAt map[string][]ir.Span
 	commands *mention.Programs

@@ -130,7 +130,7 @@ func programOf(l *seen.Launch) string {
 }
 
 func isOneOff(agent *seen.Launch) bool {
-	return agent.Pane == nil && (agent.ThroughSDK || agent.Captured || agent.Pack.IsHeadless(agent.Args))
+	return agent.Pane == nil && (agent.ThroughSDK || agent.Captured || agent.Pack.IsHeadless(agent.Args) || agent.Guessed && isWaitedFor(agent))
 }
 
 // mayHaveSiblings reports whether a launch starts a program of some consequence.

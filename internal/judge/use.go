@@ -3,6 +3,7 @@ package judge
 import (
 	"slices"
 
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -64,4 +65,13 @@ func firstLabel(m mention.Mention, telling func(string) bool) string {
 		return m.Labels[i]
 	}
 	return ""
+}
+
+func optionalSets(v *mention.Variable) (choices []ir.Span) {
+	for _, set := range v.Of(mention.Set) {
+		if set.Optional.File != "" {
+			choices = append(choices, set.Optional)
+		}
+	}
+	return choices
 }

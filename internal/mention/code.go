@@ -26,6 +26,7 @@ func (f *finder) visitCode(node ir.Node) bool {
 	if f.done[node] {
 		return true
 	}
+	f.noteGuard(node)
 	switch n := node.(type) {
 	case *ir.FuncLit:
 		f.function(n.Func)
@@ -325,7 +326,9 @@ func (f *finder) assignments(node ir.Node, following ...ir.Node) {
 		return
 	}
 	f.done[node] = true
-	if !strings.Contains(text.Value, "=") || !commandLine.MatchString(text.Value) {
+	// A whole line that exports nothing belongs to a report or a data file.
+	isRecord := strings.HasSuffix(text.Value, "\n") && !strings.Contains(text.Value, "export ")
+	if !strings.Contains(text.Value, "=") || isRecord || !commandLine.MatchString(text.Value) {
 		return
 	}
 	for _, match := range assignment.FindAllStringSubmatch(text.Value, -1) {

@@ -43,6 +43,8 @@ type Mention struct {
 	// NamesWorkplace means that this value also names a session, a pane, a log or a worktree.
 	NamesWorkplace bool
 
+	// Optional is the choice that makes a Set only where there is a value to give, if there is one.
+	Optional ir.Span
 	// guarded means that a shell's read allows for the variable's being unset.
 	guarded bool
 }
@@ -117,6 +119,7 @@ type finder struct {
 	within     *ir.Func
 	locals     map[string]ir.Node
 	workplaces []ir.Node
+	guards     []guard
 	// shifts means that a script moves its positional parameters, so that $1 is not always the same.
 	shifts bool
 }

@@ -10,6 +10,7 @@ import (
 
 // visitShell looks at a node of a shell script.
 func (f *finder) visitShell(node ir.Node) bool {
+	f.noteGuard(node)
 	switch n := node.(type) {
 	case *ir.Command:
 		for i := range n.Assigns {

@@ -95,7 +95,8 @@ func (f *finder) setFrom(name string, at ir.Span, sources ...ir.Node) {
 	}
 	labels := lists.Filter(slices.Concat(o.operands, o.callees), func(label string) bool { return label != "" && label != name })
 	varies := len(o.operands)+len(o.callees) > 0 && !o.inherits
-	f.add(Mention{Name: name, Kind: Set, At: at, Labels: labels, Varies: varies, Operand: cmp.Or(append(o.operands, "")...)})
+	operand := cmp.Or(append(o.operands, "")...)
+	f.add(Mention{Name: name, Kind: Set, At: at, Labels: labels, Varies: varies, Operand: operand, Optional: f.guardOf(at, operand)})
 }
 
 // noteWorkplace notes that an expression names a session, a pane, a log or a worktree.

@@ -44,7 +44,7 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 		launch.Kind = seen.Agent
 	case m.Catalog.Plain(argv), len(args) == 1 && slices.Contains([]string{"--version", "--help", "version", "-V"}, args[0]):
 		launch.Kind = seen.Tool
-	case program&value.TaintSelf != 0:
+	case program&value.TaintSelf != 0 && catalog.BaseName(name) == "":
 		launch.Kind = seen.Self
 	case m.runWritten(l, argv):
 		return

@@ -63,6 +63,8 @@ type Key struct {
 	// Why is the evidence for a built-in or inferred key, and At where an inferred one was seen.
 	Why string
 	At  ir.Span
+	// Optional lists the choices that give an inferred key only where there is a value for it.
+	Optional []ir.Span
 }
 
 // Weak reports whether a key was inferred from anything less than a name that only identities have.

@@ -16,6 +16,11 @@ func NamesOwnersAct(name string) bool {
 	return Any(name, "release", "finalize", "finalise", "complete", "heartbeat", "unlock")
 }
 
+// EndsWork reports whether a call may end or change a task.
+func EndsWork(name string) bool {
+	return NamesOwnersAct(name) || Any(name, "done", "finish", "close", "fail", "cancel", "resolve", "submit", "mark", "ack", "settle")
+}
+
 // NamesStoredOwner reports whether a value is named for the recorded owner of something: lockedBy, assignee.
 func NamesStoredOwner(name string) bool {
 	return Any(name, "lock", "lease", "claim", "assignee", "assigned", "by") || NamesOwnership(name)

@@ -21,8 +21,8 @@ var (
 		command config content context count cwd data date days debug delay depth description dir directory dirs disabled domain duration effort email enabled
 		encoding endpoint engine env environment exe fd file filter flag fingerprint flags folder format hash header headers home host hostname hours interval ids ip iterations json kind lang language level
 		limit lines list locale log max message method min minutes mode model ms names number options opts out output override path paths pattern percent phase platform policy port prefix
-		preset prompt protocol provider proxy reason region result retries root rows runtime sandbox scheme scope script sec seconds secs sha shell size sock socket source
-		slug spec stack stage state status strategy style suffix text theme threshold time timeout timestamp tokens ttl tz uri url value variant vars verbose version width workdir zone`)
+		preset priority prompt protocol provider proxy reason region result retries root rows runtime sandbox scheme scope script sec seconds secs sha shell size sock socket source
+		slug spec stack stage state status strategy style suffix text theme threshold time title timeout timestamp tokens ttl tz uri url value variant vars verbose version width workdir zone`)
 
 	// switches are words that make a name a setting wherever they stand.
 	switches = strings.Fields(`allow allowed auto debug default disable dry enable expected force has is last max min no primary skip use`)
@@ -92,9 +92,9 @@ func withoutFamily(name string) string {
 	return name
 }
 
-// IsLineage reports whether a variable names a worker's ancestor, and is passed down on purpose.
+// IsLineage reports whether a variable names another worker, such as an ancestor, and is passed down on purpose.
 func IsLineage(name string) bool {
-	const ancestors = "root parent origin original ancestor top spawner"
+	const ancestors = "root parent origin original ancestor top spawner admin target"
 	return Any(withoutFamily(name), strings.Fields(ancestors)...) || startsWith(name, []string{"root", "parent"}) || Last(name, "by")
 }
 
@@ -103,6 +103,9 @@ func NamesActor(identifier string) bool {
 	word, _ := subject(identifier)
 	return slices.Contains(actors, word)
 }
+
+// NamesRole reports whether a variable holds a kind of worker, which is no stand-in for an id.
+func NamesRole(name string) bool { return Last(name, "role", "type", "persona") }
 
 // SaysWho reports whether an identifier is called an id, a name, a role, a seat or an actor, and is no setting.
 func SaysWho(identifier string) bool {

@@ -1,0 +1,60 @@
+package judge
+
+import (
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// A helper is a program that is run on behalf of the launching worker. It is meant to inherit that worker's keys,
+// and is often handed one of them, or shielded from some.
+
+// maxAimedAt is the most programs that one change to a process's own environment can be meant for.
+const maxAimedAt = 2
+
+// isHelper reports whether what a launch does with a weak key leaves it a helper.
+func isHelper(l *seen.Launch, key keys.Key) bool {
+	name := catalog.BaseName(l.Name)
+	switch {
+	case looksLikeWorker(l):
+		return false
+	case !gives(l, key.Name):
+		return name != "" && l.Script == nil || isWaitedFor(l) && (key.Basis == keys.ByUse || l.Captured)
+	case !isWaitedFor(l):
+		return false
+	case l.Captured && subcommand(l) != "" && !isForThisCall(l, key.Name):
+		return true
+	}
+	isCommand := name != "" && l.Script == nil && (subcommand(l) != "" || l.Frame().Language == ir.Shell && !isForThisCall(l, key.Name))
+	return isCommand || !namesWorker(key) && (name == "" || l.Script != nil)
+}
+
+func looksLikeWorker(l *seen.Launch) bool {
+	return l.Kind != seen.Program && l.Kind != seen.Self || l.Pane != nil || lexicon.SuggestsWorker(catalog.BaseName(l.Name)+" "+l.Variable)
+}
+
+func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }
+
+// isForThisCall reports whether a key is changed on the command line itself.
+func isForThisCall(l *seen.Launch, key string) bool { return l.Frame().At.Contains(l.Env.Keys[key].At) }
+
+// isScriptsOwn reports whether a script changes an inferred key for itself, and so for the many programs that it runs.
+func (j *Judge) isScriptsOwn(l *seen.Launch, key keys.Key) bool {
+	if key.Origin != keys.Inferred || l.Stack.Last().Language != ir.Shell || looksLikeWorker(l) || isForThisCall(l, key.Name) {
+		return false
+	}
+	if j.reachedBy == nil {
+		j.reachedBy = map[ir.Span][]string{}
+		for _, other := range j.Launches {
+			for _, changed := range j.identities {
+				if fate := other.Env.Keys[changed.Name]; fate.Chosen && len(j.reachedBy[fate.At]) <= maxAimedAt {
+					j.reachedBy[fate.At] = lists.Union(j.reachedBy[fate.At], programOf(other)+" "+subcommand(other))
+				}
+			}
+		}
+	}
+	return len(j.reachedBy[l.Env.Keys[key.Name].At]) > maxAimedAt
+}
