@@ -58,7 +58,9 @@ func (c *climber) climb(ctx context.Context, next []*ir.Func) error {
 		c.evaluate(ctx, now)
 		next = c.due(append(waiting, c.callers()...))
 	}
-	c.evaluate(ctx, c.idleShellFunctions())
+	for idle := c.idleShellFunctions(); len(idle) > 0 && ctx.Err() == nil; idle = c.idleShellFunctions() {
+		c.evaluate(ctx, c.outermost(idle))
+	}
 	return ctx.Err()
 }
 

@@ -54,7 +54,7 @@ func (c *climber) log(partial bool) seen.Log {
 	c.eachOutcome(log.Add)
 	log.Launches = c.bestViews(log.Launches)
 	if partial {
-		log.Launches = slices.DeleteFunc(log.Launches, func(l *seen.Launch) bool { return l.Needs != 0 && importable(l) })
+		log.Launches = slices.DeleteFunc(log.Launches, func(l *seen.Launch) bool { return importable(l) })
 	}
 	log.Launches = c.namePrograms(log.Launches)
 	log.Scenes = calledScenes(log.Scenes)

@@ -38,6 +38,9 @@ func (c *climber) review(outcome *eval.Outcome) (count int) {
 			count++
 		}
 	}
+	if outcome.ReturnsLaunch {
+		count++
+	}
 	for at, isOpen := range open {
 		c.Settled[at] = !isOpen
 	}

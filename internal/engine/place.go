@@ -27,14 +27,23 @@ func innermostChoice(l *seen.Launch, tails []*tail) int {
 		t := tails[i]
 		givenKeys := t.keysVary && t.needs&^l.Needs&seen.InputKeys != 0
 		switch alone := len(t.alone) > 0; {
-		case alone && !givenKeys && !givenProgram(l, l.Stack[i].Func, t):
+		case alone && !givenKeys && !givenProgram(l, l.Stack[i].Func, t) && !givenObject(l, i, t):
 			return at
-		case alone || l.Place < i:
+		case alone || l.Place < i || at == i && i < len(tails)-1 && passesAllOn(l.Stack[i].Func):
 			at = i - 1
 		}
 	}
 	return at
 }
+
+// givenObject reports whether a method has its program from an object that its caller has just made for it.
+func givenObject(l *seen.Launch, call int, t *tail) bool {
+	caller := l.Stack[call-1].Func
+	return t.needs&seen.InputReceiver != 0 && caller.Name != "" && caller.Contains(l.NamedAt)
+}
+
+// passesAllOn reports whether a function takes any arguments, as one that wraps others does.
+func passesAllOn(fn *ir.Func) bool { return len(fn.Params) > 0 && fn.Params[0].Rest }
 
 // givenProgram reports whether a function on the way to a launch has its program from its caller.
 func givenProgram(l *seen.Launch, fn *ir.Func, t *tail) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -146,4 +147,18 @@ func (c *climber) idleShellFunctions() (idle []*ir.Func) {
 		}
 	}
 	return idle
+}
+
+// outermost returns those of some shell functions that none of the others calls, or all if they call each other.
+func (c *climber) outermost(functions []*ir.Func) []*ir.Func {
+	called := map[string]bool{}
+	for _, fn := range functions {
+		for _, name := range c.Index.Summary(fn).Commands {
+			called[name] = called[name] || name != fn.Name
+		}
+	}
+	if found := lists.Filter(functions, func(fn *ir.Func) bool { return !called[fn.Name] }); len(found) > 0 {
+		return found
+	}
+	return functions
 }

@@ -6,7 +6,6 @@ package eval
 
 import (
 	"fmt"
-	"go/token"
 	"path"
 	"runtime"
 	"slices"
@@ -63,6 +62,9 @@ func (e *Evaluator) Run(root *ir.Func) (outcome *Outcome, err error) {
 	evaluate(m)
 	m.Outcome.OwnSpace()
 	m.Outcome.Costly = m.Spent() > limit.CostlyLaunch
+	for _, launch := range m.Outcome.Launches {
+		launch.Costly = m.Outcome.Costly
+	}
 	if e.Memory != nil {
 		e.Memory.keep(m)
 	}
@@ -113,10 +115,3 @@ func (e *Evaluator) LaunchWords(language ir.Language) []string {
 
 // MayLaunch reports whether a function's own text shows a way to start a process.
 func (e *Evaluator) MayLaunch(fn *ir.Func) bool { return lib.MayLaunch(e.Project, fn) }
-
-// Notable reports whether a shell function's text bears on a launch or a key.
-func (e *Evaluator) Notable(fn *ir.Func) bool {
-	return len(e.Settings.Launchers) > 0 || e.Index.Summary(fn).Any(func(s string) bool {
-		return e.RelevantText(s) || token.IsIdentifier(s) && e.Catalog.AgentByName(s) != nil || e.Catalog.AgentByFlags([]string{s}) != nil
-	})
-}

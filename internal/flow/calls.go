@@ -159,7 +159,10 @@ func (c *callGraph) callersOf(callee *scope) []site {
 // do not name their callee.
 func (c *callGraph) candidates(callee index.Target, home *scope) (sites []site) {
 	targets, users := []index.Target{callee}, []*scope{home}
-	for i := 0; i < len(targets) && i < maxAliases; i++ {
+	for i := 0; i < len(targets); i++ {
+		if i >= maxAliases && targets[i].Name != callee.Name {
+			continue
+		}
 		for _, user := range c.index.Users(targets[i]) {
 			s := c.scopeOf(user)
 			users = addOnce(users, s)

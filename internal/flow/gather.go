@@ -128,7 +128,9 @@ func (g *gatherer) hold(holder string, value ir.Expr) {
 	default:
 		name = ir.NameOf(value)
 	}
-	if s := g.in.outermost; name != "" && name != holder && !slices.Contains(s.holders[name], holder) {
+	// A file may take a module's function out under the same name.
+	_, isMember := value.(*ir.Member)
+	if s := g.in.outermost; name != "" && (name != holder || isMember && s.parent == nil) && !slices.Contains(s.holders[name], holder) {
 		if s.holders == nil {
 			s.holders = map[string][]string{}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Summary is what a function's text shows, its closures included. That of a top level leaves out its functions.
@@ -13,6 +14,8 @@ type Summary struct {
 	Size int
 	// Mutates means that it may change an object that it is given.
 	Mutates bool
+	// Commands are the names of the shell commands that it runs, with "" for any that is not a constant.
+	Commands []string
 	// refs maps a bare name to the ways in which the function refers to it.
 	refs map[string][]ref
 	// strings holds the short string constants, and in shell the words.
@@ -157,6 +160,9 @@ func (s *summariser) visit(node ir.Node) bool {
 			s.add(arg.Name, ref{kind: refVar})
 		}
 	case *ir.Command:
+		if len(n.Words) > 0 {
+			s.Commands = lists.Union(s.Commands, constantWord(n.Words[0]))
+		}
 		for _, assign := range n.Assigns {
 			s.add(assign.Name, ref{kind: refVar})
 		}
@@ -178,6 +184,13 @@ func (s *summariser) visit(node ir.Node) bool {
 		s.name(node, false)
 	}
 	return true
+}
+
+func constantWord(word ir.Word) string {
+	if len(word.Parts) != 1 {
+		return ""
+	}
+	return word.Parts[0].Text
 }
 
 func (s *summariser) record(n *ir.Record) {

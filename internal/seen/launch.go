@@ -77,6 +77,8 @@ const (
 	InputProgram Input = 1 << iota
 	InputArguments
 	InputKeys
+	// InputReceiver is the object of a method, whose fields hold other programs or keys in other objects.
+	InputReceiver
 )
 
 // Launch is one way in which one call starts a process. A call whose program has alternatives gives several.

@@ -153,7 +153,9 @@ func (q *Inquiry) Dependency(name, from string) ir.Import {
 	})
 }
 
-// DefinesShellFunction reports whether some script defines a function of this name.
-func (q *Inquiry) DefinesShellFunction(name string) bool {
-	return ask(q, "function", name, identical, func(e *Project, name string) bool { return len(e.Index.ShellFunctions(name)) > 0 })
+// ShellFunctions lists the functions of this name that the project's scripts define.
+func (q *Inquiry) ShellFunctions(name string) []*ir.Func {
+	// Only the one function of a name is ever run.
+	same := func(a, b []*ir.Func) bool { return len(a) > 1 && len(b) > 1 || slices.Equal(a, b) }
+	return ask(q, "function", name, same, func(e *Project, name string) []*ir.Func { return e.Index.ShellFunctions(name) })
 }

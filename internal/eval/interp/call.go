@@ -27,6 +27,8 @@ type Function struct {
 	Local, ran bool
 	// undecorated marks the function as its decorators are given it.
 	undecorated bool
+	// overridable marks a method of an object that may be of a subclass.
+	overridable bool
 }
 
 // Call is the arguments of a call.

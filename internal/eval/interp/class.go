@@ -118,6 +118,9 @@ func (m *Machine) MethodOf(v value.Value, name string, static ir.Type) *Function
 	if _, vague := v.(*value.Unknown); vague && method != nil && !semantics.Of(c.language).StaticMethods && abstract(method.Code) {
 		return nil
 	}
+	if u, vague := v.(*value.Unknown); vague && method != nil {
+		method.overridable = !u.Exact && !semantics.Of(c.language).StaticMethods
+	}
 	return method
 }
 
@@ -189,7 +192,7 @@ func (m *Machine) instantiate(c *Class, arguments *Call) value.Value {
 	}
 	m.NotePutOff(initialise)
 	object := m.Derive(arguments.Args)
-	object.Type = c.Decl.Type
+	object.Type, object.Exact = c.Decl.Type, true
 	return m.Lazy(object, func(e value.Effort) value.Value {
 		if e < value.Deep {
 			return nil

@@ -154,6 +154,7 @@ func (m *Machine) withSubclasses(self *value.Unknown, method *ir.Func) value.Val
 	if len(heirs) >= limit.Options/2 {
 		return self
 	}
+	self.Exact = true
 	var objects value.Value = self
 	for _, heir := range heirs {
 		object := *self
@@ -163,6 +164,29 @@ func (m *Machine) withSubclasses(self *value.Unknown, method *ir.Func) value.Val
 		}
 	}
 	return objects
+}
+
+// overrides returns a choice of a method and those that subclasses have in its place, or nil if they have none.
+func (m *Machine) overrides(f *Function) (methods value.Value) {
+	receiver, vague := f.self.(*value.Unknown)
+	if !f.overridable || !vague {
+		return nil
+	}
+	inherited := *f
+	inherited.overridable, methods = false, &inherited
+	found := []*ir.Func{f.Code}
+	for _, heir := range m.Ask.Subclasses(receiver.Type) {
+		kind := "#" + heir.File + heir.Name
+		self := m.MemberOnce(receiver, kind, func() value.Value { return &value.Unknown{Type: heir, Taint: receiver.Taint, Exact: true} })
+		own := m.MethodOf(self, f.Code.Name, heir)
+		if own != nil && !slices.Contains(found, own.Code) && (len(found) < limit.Options-1 || m.Ask.Followed(own.Code)) {
+			found, methods = append(found, own.Code), m.Choose(m.EqualConstant(receiver, &value.Text{String: kind}), own, methods)
+		}
+	}
+	if len(found) == 1 || value.Holds[*value.Unknown](methods) {
+		return nil
+	}
+	return methods
 }
 
 // CallDependency returns the result of a call of another module, whose code is read only if a launch hangs on it.

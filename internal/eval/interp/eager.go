@@ -18,7 +18,9 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 	if m.eager(f, c) {
 		return m.invoke(f, c)
 	}
-	m.NotePutOff(f)
+	if m.NotePutOff(f); f.overridable && !m.Muted {
+		m.Outcome.PutOffCalls[c.At] = ""
+	}
 	result := m.Derive(c.Args, f.self)
 	if c.Named != nil {
 		result.Taint |= m.TaintOf(c.Named, 2) & value.Contagious
@@ -77,7 +79,7 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		return isSetup && m.Ask.Summary(f.Code).Size < limit.Setup
 	case f.Local, m.urgent(c):
 		return true
-	case !m.Muted && m.Ask.Followed(f.Code):
+	case !m.Muted && (m.Ask.Followed(f.Code) || f.overridable && m.Ask.FollowedCall(c.At)):
 		return !m.IsSettled(c.At) && m.worthRepeating(c)
 	case !m.Muted && !c.Used && m.Library.UsesEnvironment(f.Code) && m.Ask.Summary(f.Code).Size < limit.Setup:
 		return true
@@ -166,4 +168,17 @@ func (m *Machine) Launches(v value.Value) bool {
 		return f.Launches
 	}
 	return false
+}
+
+// holdsTmuxLine reports whether v is a tmux command line, or has one in lists so deep.
+func holdsTmuxLine(v value.Value, depth int) bool {
+	return slices.ContainsFunc(value.OptionsOf(v), func(o value.Option) bool {
+		switch v := o.Value.(type) {
+		case *value.Text:
+			return IsTmuxLine(v.String)
+		case *value.List:
+			return depth > 0 && slices.ContainsFunc(v.Items, func(it value.Item) bool { return holdsTmuxLine(it.Value, depth-1) })
+		}
+		return false
+	})
 }

@@ -15,6 +15,9 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 	if m.Depth >= limit.CallDepth || m.Running(f.Code) {
 		return m.Derive(c.Args)
 	}
+	if methods := m.overrides(f); methods != nil {
+		return m.Each(methods, func(method value.Value) value.Value { return m.invokeAs(method.(*Function), c, deferred) })
+	}
 	f.ran = true
 	if wrapped := m.decorated(f); wrapped != nil && c.yield == nil {
 		return m.Apply(wrapped, c)

@@ -40,12 +40,13 @@ func (m *Machine) Bounded(steps int, run func()) (finished bool) {
 
 // Lazy returns an unknown that compute works out when it is needed, in the state of now.
 func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value) *value.Unknown {
-	then, at, epoch := m.Save(), m.Frame.At, m.Process.Epoch
+	then, at, epoch, given := m.Save(), m.Frame.At, m.Process.Epoch, u.Taint
 	u.Compute = func(e value.Effort) (result value.Value) {
 		if m.Depth >= limit.CallDepth || m.Overdue() {
-			u.Taint |= value.TaintAbandoned
+			u.Postpone()
 			return nil
 		}
+		u.Taint &^= value.TaintAbandoned &^ given
 		env, now, asker := then.Process.Env, then.Frame.At, m.Save()
 		defer func() { then.Process.Env, then.Frame.At = env, now }()
 		m.Aside(func() {
@@ -63,6 +64,10 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 				result = m.rationed(u, e, 2*valueShares[max(e, value.Shallow)], func() value.Value { return compute(e) })
 			}
 		})
+		if e <= value.Shallow && given&value.TaintAbandoned == 0 && m.TaintOf(result, 2)&value.TaintAbandoned != 0 {
+			// What a test had no time for must not be settled, since a launch has more.
+			return nil
+		}
 		return result
 	}
 	return u

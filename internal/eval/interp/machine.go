@@ -25,6 +25,8 @@ type Machine struct {
 	Outcome *Outcome
 	// UsedDefault means that a parameter of the root was taken to have its default, which callers may override.
 	UsedDefault bool
+	// UsedStores means that a field of an object of the root's class was taken to have all that the project stores there.
+	UsedStores bool
 
 	surveys  map[*ir.Func]*survey
 	storedIn map[index.Target]value.Value

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Project holds what all evaluations of a project share.
@@ -29,10 +31,14 @@ type Project struct {
 	// Settled holds the calls about whose launches the callers of their function can add nothing.
 	Settled map[ir.Span]bool
 
-	layouts sync.Map
-	tracked []string
+	layouts    sync.Map
+	notable    parallel.Memo[*ir.Func, bool]
+	agentNames parallel.Memo[string, bool]
+	tracked    []string
 	// roles has an entry for each tracked key. That of a candidate for inference is "".
 	roles map[string]keys.Role
+	// relevant holds the words that bear on a launch.
+	relevant map[string]bool
 }
 
 // Identifies reports whether a name is or may be a key that tells who a process is.
@@ -43,7 +49,7 @@ func NewProject(x *index.Index, settings *config.Config, table *keys.Table, cand
 	e := &Project{
 		Index: x, Flow: flow.New(x), Settings: settings, Catalog: table.Catalog,
 		Followed: map[*ir.Func]bool{}, FollowedCalls: map[ir.Span]bool{}, Carriers: map[string]bool{},
-		Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{},
+		Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{}, relevant: map[string]bool{},
 	}
 	for _, key := range table.All() {
 		e.tracked = append(e.tracked, key.Name)
@@ -54,6 +60,13 @@ func NewProject(x *index.Index, settings *config.Config, table *keys.Table, cand
 			e.tracked = append(e.tracked, name)
 			e.roles[name] = ""
 		}
+	}
+	relevant := slices.Concat(e.tracked, launcherWords, PaneCommands)
+	for _, pack := range e.Catalog.Packs {
+		relevant = append(relevant, pack.Programs...)
+	}
+	for _, word := range relevant {
+		e.relevant[word] = true
 	}
 	return e
 }
@@ -76,13 +89,28 @@ func (e *Project) RelevantText(s string) bool {
 		return false
 	}
 	for word := range strings.FieldsFuncSeq(strings.TrimPrefix(s, "-e"), separatesNames) {
-		isLauncher := slices.Contains(launcherWords, word) || StartsPane(word)
-		isWorker := e.Catalog.Agent(word) != nil || e.Catalog.Worker(word)
-		if e.Tracks(word) || isLauncher || isWorker {
+		if e.relevant[word] || e.Catalog.Worker(word) {
 			return true
 		}
 	}
 	return false
+}
+
+// Notable reports whether a shell function's text bears on a launch or a key.
+func (e *Project) Notable(fn *ir.Func) bool {
+	return len(e.Settings.Launchers) > 0 || e.notable.Get(fn, func() bool {
+		return e.Index.Summary(fn).Any(func(s string) bool {
+			return e.RelevantText(s) || e.namesAgent(s)
+		})
+	})
+}
+
+// namesAgent reports whether a flag or a variable's name gives an agent CLI away.
+func (e *Project) namesAgent(s string) bool {
+	if strings.HasPrefix(s, "-") {
+		return e.Catalog.AgentByFlags([]string{s}) != nil
+	}
+	return token.IsIdentifier(s) && e.agentNames.Get(s, func() bool { return e.Catalog.AgentByName(s) != nil })
 }
 
 func separatesNames(r rune) bool {

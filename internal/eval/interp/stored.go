@@ -50,6 +50,7 @@ func (m *Machine) storedField(owner ir.Type, name string) value.Value {
 	var found value.Value
 	for _, ancestor := range m.Lineage(c) {
 		t := ancestor.Decl.Type
+		m.UsedStores = m.UsedStores || t == m.Root.Owner
 		found = m.Choose(m.Maybe(), m.stored(index.Target{File: t.File, Name: name, Owner: t}), found)
 	}
 	// A dataclass's default is among what its constructor stores.

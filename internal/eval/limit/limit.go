@@ -14,6 +14,9 @@ const (
 	Halving, Halvings = 100_000, 3
 	// CostlyLaunch is the work past which a launch is not evaluated again for each caller, which might know more.
 	CostlyLaunch = 40_000
+	// ShellScript is the work past which a script calls no more functions: they are evaluated alone, without what it did
+	// before. So are those that it came to in the second half.
+	ShellScript = 120_000
 	// CostlyRound is the work of one round past which a while loop is no longer unrolled.
 	CostlyRound = 2_000
 )
@@ -58,6 +61,8 @@ const (
 const (
 	// Options is the most alternatives of a value; the irrelevant ones beyond it become one unknown.
 	Options = 24
+	// IrrelevantOptions is the same where work is short, unless they bear on a launch.
+	IrrelevantOptions = 6
 	// Worlds is the most forms of one command line. They are taken breadth first, so each single choice gets its turn.
 	Worlds = 16
 	// Text is the longest string, in bytes, and Items the longest list.

@@ -25,6 +25,9 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 	launch.Stack, launch.Place, launch.Site, launch.Parent = l.Stack, l.depthAt(l.born), l.depthAt(l.spelled), m.Process.Launch
 	if l.Frame.Language != ir.Shell && launch.Parent == nil {
 		launch.Needs = l.needs
+		if m.UsedStores && m.variesByObject(&l, launch) {
+			launch.Needs |= seen.InputReceiver
+		}
 	}
 	launch.AsksCallers = l.AsksCallers || launch.Needs != 0 || l.Stack[0].Language == ir.Shell
 	api, _ := m.Catalog.LaunchAPI(l.Frame.Language, l.Call)
@@ -50,4 +53,17 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 // mayBeWorker reports whether a launch could be a worker's although it is passed no environment.
 func (m *Model) mayBeWorker(launch *seen.Launch) bool {
 	return launch.Kind != seen.Program || len(m.Settings.Launchers) > 0 || m.Touches > 0
+}
+
+// variesByObject reports whether a worker's program, or the fate of a key, is one of several.
+func (m *Model) variesByObject(l *Launching, launch *seen.Launch) bool {
+	if launch.Kind != seen.Agent && launch.Kind != seen.Worker || len(l.Stack) > 2 {
+		return false
+	}
+	for _, key := range launch.Env.Keys {
+		if key.State.Has(seen.Unknown) || key.State.Has(seen.Inherited) && key.State.Has(seen.Removed|seen.Emptied) {
+			return true
+		}
+	}
+	return l.several
 }

@@ -2,6 +2,7 @@ package process
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
@@ -11,6 +12,7 @@ import (
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Launching is a process about to start. Each wrapper passes on a changed copy.
@@ -48,6 +50,8 @@ type Launching struct {
 	Open bool
 	// uncertain means that the program is one of several.
 	uncertain bool
+	// several means that more than one of them is known.
+	several bool
 	// named means that one of them is known, so that flags need not tell what the others are.
 	named bool
 	// wrappers and processes count how deep the launch is.
@@ -120,13 +124,24 @@ func (m *Model) Start(l Launching, argv *value.List) {
 		return
 	}
 	m.tryLaunch(l, func() {
-		worlds := m.commandWorlds(&l, argv)
-		l.uncertain = l.uncertain || slices.ContainsFunc(worlds, func(w World) bool { return w.program() != worlds[0].program() })
+		worlds := withoutFragments(m.commandWorlds(&l, argv))
+		l.uncertain = l.uncertain || len(programsOf(worlds)) > 1
+		l.several = l.several || len(lists.Filter(programsOf(worlds), hole.Known)) > 1
 		l.named = slices.ContainsFunc(worlds, func(w World) bool { return catalog.BaseName(w.program()) != "" })
 		for _, w := range withoutStrays(&l, worlds) {
 			m.inWorld(w.When, func() { m.execute(l, w.Words) })
 		}
 	})
+}
+
+// withoutFragments drops the forms that start in the middle of another's options, as happens once the conditions of
+// a list's items are blurred.
+func withoutFragments(worlds []World) []World {
+	isFragment := func(w World) bool {
+		return (strings.HasPrefix(w.program(), "-") || strings.Contains(hole.Head(w.program()), "=")) &&
+			slices.ContainsFunc(worlds, func(whole World) bool { return slices.Index(whole.Words, w.program()) > 0 })
+	}
+	return lists.Filter(worlds, func(w World) bool { return !isFragment(w) })
 }
 
 // withoutStrays drops the programs that a field holds in other objects, where the launching code has a default
@@ -164,9 +179,6 @@ func (m *Model) tryLaunch(l Launching, run func()) {
 			return m.Merged(m.Process.Env, &value.Unknown{Taint: value.TaintAbandoned}), true
 		}
 		m.Emit(l, &seen.Launch{Name: hole.Any, Abandoned: true, Stop: seen.Stop{At: l.Stack.Last().At, Why: "was too much work to follow"}})
-	}
-	for _, launch := range m.Outcome.Launches[logged:] {
-		launch.Costly = m.Spent()-spent > limit.CostlyLaunch
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // A command line or shell text with choices in it has to be made definite before it can be parsed. A world is one
@@ -31,9 +32,17 @@ func (w World) program() string {
 	return w.Words[0]
 }
 
+func programsOf(worlds []World) (programs []string) {
+	for _, w := range worlds {
+		programs = lists.Union(programs, w.program())
+	}
+	return programs
+}
+
 // picker settles choices for one world.
 type picker struct {
-	when cond.Cond
+	// when holds the choices made so far. It is kept apart from the path, here, so that it stays small and exact.
+	when, here cond.Cond
 	// others collects the conditions of the worlds still to be made. Without it, choices are settled, not split.
 	others *[]cond.Cond
 	// repeats means that this world is not among the first, which have met the same choices.
@@ -43,7 +52,7 @@ type picker struct {
 
 // pick returns one of the options. While worlds are being split, it returns nil for a choice that does not matter.
 func (m *Model) pick(p *picker, options []value.Option, matters func() bool) value.Value {
-	possible := slices.DeleteFunc(slices.Clone(options), func(o value.Option) bool { return !m.Possible(o.When, p.when) })
+	possible := slices.DeleteFunc(slices.Clone(options), func(o value.Option) bool { return !m.Possible(m.And(o.When, p.when), p.here) })
 	switch {
 	case len(possible) == 0:
 		return nil
@@ -85,11 +94,11 @@ func (m *Model) namesAgent(v value.Value, depth int) (found bool) {
 
 // worlds returns the forms that render gives on the current path.
 func (m *Model) worlds(render func(*picker) []string) (worlds []World) {
-	queue := []cond.Cond{m.Here()}
+	queue, here := []cond.Cond{cond.True}, m.Here()
 	for i := 0; i < len(queue); i++ {
-		splitter := &picker{when: queue[i], others: &queue, repeats: i > 0 && i < limit.Worlds}
+		splitter := &picker{when: queue[i], here: here, others: &queue, repeats: i > 0 && i < limit.Worlds}
 		render(splitter)
-		settler := &picker{when: splitter.when}
+		settler := &picker{when: splitter.when, here: here}
 		words := render(settler)
 		if same := slices.IndexFunc(worlds, func(w World) bool { return slices.Equal(w.Words, words) }); same >= 0 {
 			worlds[same].When = m.Or(worlds[same].When, splitter.when)
@@ -150,7 +159,7 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 // makesHeadless reports whether an argument after these words makes an agent CLI print its answer and exit.
 func (m *Model) makesHeadless(words []string, arg value.Value) bool {
 	flag, ok := arg.(*value.Text)
-	return ok && slices.ContainsFunc(words, func(word string) bool {
+	return ok && strings.HasPrefix(flag.String, "-") && slices.ContainsFunc(words, func(word string) bool {
 		pack := m.Catalog.Agent(word)
 		return pack != nil && pack.IsHeadless([]string{flag.String})
 	})

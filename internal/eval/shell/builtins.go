@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/table"
 )
 
 // flags splits the leading options off a builtin's arguments.
@@ -26,28 +27,56 @@ func (m *Model) flags(argv *value.List) (flags string, operands *value.List) {
 	return flags, m.ListOf(items)
 }
 
-// runBuiltin runs a builtin, or a tool whose output is easily known. It reports whether the name is one.
+// builtin is a kind of command that the shell runs itself, or a tool whose output is easily known.
+type builtin uint8
+
+const (
+	noBuiltin builtin = iota
+	succeeds
+	fails
+	tests
+	sources
+	evaluates
+	jumps
+	indirect
+	changesState
+	prints
+)
+
+var builtins = table.ByName(map[string]builtin{
+	": true trap wait disown shopt umask ulimit alias unalias popd complete setopt emulate autoload": succeeds,
+	"false":                                fails,
+	"[ test":                               tests,
+	"source .":                             sources,
+	"eval":                                 evaluates,
+	"exit return break continue":           jumps,
+	"exec command builtin type which hash": indirect,
+	"unset set shift read mapfile readarray getopts let cd pushd":                 changesState,
+	"echo printf cat pwd dirname basename realpath readlink printenv compgen tee": prints,
+})
+
+// runBuiltin runs a builtin, and reports whether the name is one.
 func (m *Model) runBuiltin(name string, argv *value.List, n *ir.Command) (cond.Cond, bool) {
-	switch name {
-	case ":", "true", "trap", "wait", "disown", "shopt", "umask", "ulimit", "alias", "unalias", "popd", "complete", "setopt", "emulate", "autoload":
+	switch builtins[name] {
+	case succeeds:
 		return cond.True, true
-	case "false":
+	case fails:
 		return cond.False, true
-	case "[", "test":
+	case tests:
 		return m.runTestCommand(argv), true
-	case "source", ".":
+	case sources:
 		return m.source(argv), true
-	case "eval":
+	case evaluates:
 		m.EvalText(m.JoinItems(m.ListOf(m.Drop(argv.Items, 1)), m.NewText(" ")))
 		return m.Maybe(), true
-	case "exit", "return", "break", "continue":
+	case jumps:
 		m.runJump(name, m.Nth(argv, 1))
 		return cond.True, true
-	case "exec", "command", "builtin", "type", "which", "hash":
+	case indirect:
 		return m.runIndirect(name, argv, n), true
-	case "unset", "set", "shift", "read", "mapfile", "readarray", "getopts", "let", "cd", "pushd":
+	case changesState:
 		return m.runStateBuiltin(name, argv, n), true
-	case "echo", "printf", "cat", "pwd", "dirname", "basename", "realpath", "readlink", "printenv", "compgen", "tee":
+	case prints:
 		m.noteCommand(name)
 		return m.runOutputBuiltin(name, argv), true
 	}

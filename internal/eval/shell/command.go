@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
@@ -23,7 +24,7 @@ func (m *Model) runCommand(n *ir.Command) cond.Cond {
 	}
 	argv := m.ListOf(m.fieldsOfAll(n.Words))
 	m.Frame.At = n.Span
-	return m.Truth(m.Each(value.OrNull(m.Nth(argv, 0)), func(name value.Value) value.Value {
+	return m.Truth(m.Each(m.commandNames(argv), func(name value.Value) value.Value {
 		if value.IsNull(name) {
 			return cond.True
 		}
@@ -31,12 +32,29 @@ func (m *Model) runCommand(n *ir.Command) cond.Cond {
 	}))
 }
 
+// commandNames returns the first word of a command. If that may be many programs they are one option, since a launch
+// goes through them itself.
+func (m *Model) commandNames(argv *value.List) value.Value {
+	first := value.OrNull(m.Nth(argv, 0))
+	if len(value.OptionsOf(first)) <= limit.IrrelevantOptions/2 {
+		return first
+	}
+	program := &value.Unknown{}
+	return m.Each(first, func(option value.Value) value.Value {
+		name := m.StringOf(option)
+		isPattern := !hole.Known(name) && isIdentifier(hole.Head(name))
+		if name == "" || isPattern || m.functionNamed(name) != nil || builtins[name] != noBuiltin {
+			return option
+		}
+		return program
+	})
+}
+
 func (m *Model) dispatchCommand(name string, argv *value.List, n *ir.Command) cond.Cond {
-	s := m.shell()
 	if m.IsVerifier(name) {
 		return m.Marked(value.TaintEvidence)
 	}
-	if fn := s.functions[name]; fn != nil {
+	if fn := m.functionNamed(name); fn != nil {
 		m.noteCommand(name)
 		return m.callShellFunction(fn, m.ListOf(m.Drop(argv.Items, 1)), n.Assigns)
 	}
@@ -108,5 +126,5 @@ func (m *Model) isUnseenFunction(name string) bool {
 		return false
 	}
 	// A library is evaluated alone too, without the functions of the scripts that source it.
-	return lexicon.IsShellFunction(name) || !m.Process.Inline && m.Ask.DefinesShellFunction(name)
+	return lexicon.IsShellFunction(name) || !m.Process.Inline && len(m.Ask.ShellFunctions(name)) > 0
 }

@@ -13,37 +13,6 @@ import (
 	"github.com/envlint/envlint/internal/seen"
 )
 
-// shellHistory is what earlier calls of a shell function did.
-type shellHistory struct {
-	calls int
-	// notable means that it launched a worker or touched a key, and exits that it never returned.
-	notable, exits bool
-	// decides means that it changed a key, or listed one in an array. Skipping it would lose a scrub.
-	decides bool
-}
-
-func (m *Model) historyOf(fn *ir.Func) *shellHistory {
-	if m.shellCalls[fn] == nil {
-		m.shellCalls[fn] = &shellHistory{}
-	}
-	return m.shellCalls[fn]
-}
-
-// worthCalling reports whether a function is to be run again. One that has done nothing of note will not now.
-func (m *Model) worthCalling(fn *ir.Func, history *shellHistory, args *value.List) bool {
-	switch {
-	case m.Running(fn) || m.Depth >= limit.CallDepth || history.calls > limit.MostShellCalls:
-		return false
-	case history.calls == 0, history.decides, history.notable && !m.LowOnBudget():
-		return true
-	case slices.ContainsFunc(args.Items, func(it value.Item) bool { return m.Relevant(it.Value) && !m.IsProse(it.Value) }):
-		return true
-	case m.LowOnBudget():
-		return false
-	}
-	return history.calls < limit.ShellCalls || m.shell().output != nil && m.Ask.Summary(fn).Size < limit.ShellPrinter
-}
-
 func (m *Model) callShellFunction(fn *ir.Func, args *value.List, assigns []ir.ShellAssign) cond.Cond {
 	history := m.historyOf(fn)
 	if !m.worthCalling(fn, history, args) {
@@ -54,7 +23,7 @@ func (m *Model) callShellFunction(fn *ir.Func, args *value.List, assigns []ir.Sh
 		return m.Maybe()
 	}
 	history.calls++
-	m.Outcome.Entered[fn] = m.Outcome.Entered[fn] || !m.Muted
+	m.Outcome.Entered[fn] = m.Outcome.Entered[fn] || !m.Muted && m.Spent() < limit.ShellScript/2
 	launches, touches, decisions := len(m.Outcome.Launches), m.Touches, m.decisions
 	s := m.shell()
 	entry := m.Save()

@@ -91,16 +91,23 @@ func (d *Domain) Choose(c cond.Cond, a, b Value) Value {
 
 // oneOf returns the value with these options. If they are too many, the least relevant become one unknown.
 func (d *Domain) oneOf(options []Option) Value {
-	if len(options) <= limit.Options {
+	most := limit.Options
+	if d.LowOnBudget() {
+		most = limit.IrrelevantOptions
+	}
+	if len(options) <= most {
 		return fromOptions(options)
 	}
-	kept, rest := make([]Option, 0, limit.Options), Option{cond.False, &Unknown{}}
+	kept, rest := make([]Option, 0, limit.Options), Option{cond.False, d.Derive(&Choice{Options: options})}
 	for _, o := range options {
-		if len(kept) < limit.Options/3 || len(kept) < limit.Options-1 && d.Relevant(o.Value) {
+		if len(kept) < most/3 || len(kept) < limit.Options-1 && d.Relevant(o.Value) {
 			kept = append(kept, o)
 		} else {
 			rest.When = d.Or(rest.When, o.When)
 		}
+	}
+	if len(kept) >= len(options)-1 {
+		return &Choice{Options: options}
 	}
 	return &Choice{Options: append(kept, rest)}
 }

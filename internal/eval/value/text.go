@@ -154,6 +154,10 @@ func (d *Domain) Expand(v Value, e Effort) Value {
 	if e == Shallow && d.LowOnBudget() {
 		budget /= 4
 	}
+	if t, ok := v.(*Text); ok && hole.Count(t.String) > limit.Options {
+		// So few of its forms would be told apart that it is not worth the work.
+		budget = 0
+	}
 	return d.expandFrom(v, 0, e, &budget)
 }
 
@@ -171,7 +175,7 @@ func (d *Domain) expandFrom(v Value, from int, e Effort, budget *int) Value {
 			i += from
 			from = i + hole.Size
 			inner := d.Resolve(d.InHole([]rune(t.String[i:from])[0]), e)
-			if _, open := inner.(*Unknown); open && d.StringOf(inner) == t.String[i:from] || len(OptionsOf(inner)) > *budget {
+			if _, open := inner.(*Unknown); open && d.StringOf(inner) == t.String[i:from] || len(OptionsOf(inner)) > max(1, *budget) {
 				continue
 			}
 			*budget -= max(1, len(OptionsOf(inner))-1)

@@ -69,6 +69,8 @@ type Unknown struct {
 	// Origin is the expression that first gave it. Stored marks a field or a file's variable, which other code fills.
 	Origin seen.Origin
 	Stored bool
+	// Exact means that it is of Type itself, and of no subclass.
+	Exact bool
 	// Compute works the value out, or returns nil if it cannot with this effort.
 	Compute func(Effort) Value
 	tried   Effort
@@ -98,6 +100,9 @@ func (u *Unknown) Name() string {
 	}
 	return u.Names[len(u.Names)-1]
 }
+
+// Postpone notes that there was no time to work the unknown out, and lets a later asker try again.
+func (u *Unknown) Postpone() { u.Taint, u.tried = u.Taint|TaintAbandoned, Cached }
 
 // Label notes that a variable or field of this name holds v.
 func Label(v Value, name string) {

@@ -29,6 +29,9 @@ func Number(r rune) (int, bool) { return int(r - first), r >= first }
 // Index returns the position of the first hole in s, or -1.
 func Index(s string) int { return strings.IndexByte(s, lead) }
 
+// Count returns the number of holes in s.
+func Count(s string) int { return strings.Count(s, string([]byte{lead})) }
+
 // Known reports whether s has no holes.
 func Known(s string) bool { return Index(s) < 0 }
 
