@@ -32,6 +32,7 @@ type Graph struct {
 	environments parallel.Memo[Value, bool]
 	settings     parallel.Memo[setting, []ir.Expr]
 	loadable     parallel.Memo[setting, []byte]
+	loadsFolder  parallel.Memo[setting, bool]
 	// entered holds the top functions that some answer rests on, and sought the names that were looked for.
 	entered, sought sync.Map
 }

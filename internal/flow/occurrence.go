@@ -112,7 +112,9 @@ func (g *Graph) filesWith(language ir.Language, name string, u use) []string {
 
 // factsWith returns the facts of those files.
 func (g *Graph) factsWith(language ir.Language, name string, u use) (found []*facts) {
-	for _, file := range g.filesWith(language, name, u) {
+	files := g.filesWith(language, name, u)
+	g.index.Lower(files)
+	for _, file := range files {
 		if f := g.factsOf(file); f != nil {
 			found = append(found, f)
 		}

@@ -87,9 +87,11 @@ func (g *Graph) mayLoad(file string, language ir.Language) bool {
 		return true
 	}
 	extension := gopath.Ext(file)
-	return folder != "." && slices.ContainsFunc(g.index.Mentioning(language, folder), func(code string) bool {
-		text := g.index.Text(code)
-		return anyOccurrence(text, folder, isPathElement) && (bytes.Contains(text, []byte(extension)) || bytes.Contains(text, []byte("go:embed")))
+	return folder != "." && g.loadsFolder.Get(setting{language, path(folder + "/*" + extension)}, func() bool {
+		return slices.ContainsFunc(g.index.Mentioning(language, folder), func(code string) bool {
+			text := g.index.Text(code)
+			return (bytes.Contains(text, []byte(extension)) || bytes.Contains(text, []byte("go:embed"))) && anyOccurrence(text, folder, isPathElement)
+		})
 	})
 }
 

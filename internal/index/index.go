@@ -11,6 +11,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/util/comment"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -77,6 +78,13 @@ func (x *Index) Text(name string) []byte {
 	return text
 }
 
+// Lower lowers files on all cores, for a caller that is about to go through them one by one.
+func (x *Index) Lower(names []string) {
+	if len(names) > 1 {
+		parallel.Map(names, x.Tops)
+	}
+}
+
 // Language returns a source file's language, or 0.
 func (x *Index) Language(name string) ir.Language {
 	if f := x.files[name]; f != nil {
@@ -85,10 +93,23 @@ func (x *Index) Language(name string) ir.Language {
 	return 0
 }
 
-// Mentions reports whether a file contains the text. One that has it only inside a longer word is seldom found.
+// Mentions reports whether a file contains the text, other than on lines of comment that are no directives.
+// One that has it only inside a longer word is seldom found.
 func (x *Index) Mentions(name, text string) bool {
 	f := x.files[name]
-	return f != nil && f.words.mayHave(hashesOf(text)) && bytes.Contains(x.Text(name), []byte(text))
+	return f != nil && f.words.mayHave(hashesOf(text)) && inCode(x.Text(name), text)
+}
+
+func inCode(content []byte, text string) bool {
+	for from := 0; ; from += len(text) {
+		at := bytes.Index(content[from:], []byte(text))
+		if at < 0 {
+			return false
+		}
+		if from += at; text == "" || text == ir.StartsMarker || !comment.Holds(content, from) {
+			return true
+		}
+	}
 }
 
 // Mentioning returns the files of a language that mention the text.
@@ -96,7 +117,7 @@ func (x *Index) Mentioning(language ir.Language, text string) []string {
 	return x.mentioning.Get(wordIn{text, language}, func() (found []string) {
 		hashes := hashesOf(text)
 		for _, f := range x.byLanguage[language] {
-			if f.words.mayHave(hashes) && bytes.Contains(x.Text(f.path), []byte(text)) {
+			if f.words.mayHave(hashes) && inCode(x.Text(f.path), text) {
 				found = append(found, f.path)
 			}
 		}

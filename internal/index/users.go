@@ -75,6 +75,7 @@ func (x *Index) Acquainted(target Target) []string {
 }
 
 func (x *Index) topsWith(files []string, name string, accept func(file string, r ref) bool) (found []*ir.Func) {
+	x.Lower(files)
 	for _, file := range files {
 		for _, fn := range x.Tops(file) {
 			if slices.ContainsFunc(x.Summary(fn).refs[name], func(r ref) bool { return accept(file, r) }) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/util/comment"
 	"github.com/envlint/envlint/internal/util/lists"
 )
 
@@ -112,10 +113,10 @@ func (v *vocabulary) noteName(name string, gap, rest, previous, beforeThat []byt
 	}
 }
 
-// hasWord reports whether a text has one of some words.
+// hasWord reports whether a text has one of some words, other than on a line of comment.
 func hasWord(text []byte, wanted map[string]bool) bool {
 	for start, end := range words(text) {
-		if wanted[string(text[start:end])] {
+		if wanted[string(text[start:end])] && !comment.Holds(text, start) {
 			return true
 		}
 	}

@@ -100,6 +100,11 @@ func Binary(at ir.Span, operator string, x, y ir.Expr) ir.Expr {
 
 // Join lowers the parts of a string: to a Str if all are text, and otherwise to a Concat with adjacent texts merged.
 func Join(at ir.Span, parts []ir.Expr) ir.Expr {
+	if len(parts) == 1 {
+		if str, ok := parts[0].(*ir.Str); ok {
+			return &ir.Str{Span: at, Value: str.Value}
+		}
+	}
 	var merged []ir.Expr
 	var text strings.Builder
 	flush := func() {

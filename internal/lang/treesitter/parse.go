@@ -7,6 +7,7 @@ import (
 )
 
 // Parse parses a file. It fails on a syntax error and past the limits, with the line and the cause.
+// The text must not change afterwards.
 func Parse(grammar Grammar, path string, text []byte) (*Tree, error) {
 	input := text
 	if grammar == Python {

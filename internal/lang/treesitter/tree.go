@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"iter"
 	"strings"
+	"unsafe"
 
 	"github.com/envlint/envlint/internal/ir"
 )
@@ -126,8 +127,11 @@ func (n Node) Text() string {
 	return n.Slice(r.start, r.end)
 }
 
-// Slice returns the source text between two offsets of the file.
-func (n Node) Slice(start, end int32) string { return string(n.tree.text[start:end]) }
+// Slice returns the source text between two offsets of the file. It shares the text's bytes, which never change.
+func (n Node) Slice(start, end int32) string {
+	part := n.tree.text[start:end]
+	return unsafe.String(unsafe.SliceData(part), len(part))
+}
 
 // Tokens yields every child, keywords, punctuation and comments too.
 func (n Node) Tokens() iter.Seq[Node] {
