@@ -34,10 +34,21 @@ func checkEnvOwnership(p *pass) {
 				f.Message = proof + ", but every child process inherits it"
 				f.Help = "also check something that a child cannot inherit (its pid, an argument, a held lock), or remove " + key + " from the environment once it is read"
 				f.Trace = readTrace(scene.Frame(test.Read), test.Read)
-				f.Pedantic = p.Table.Lookup(key).Weak() && !speaksOfOwner(scene, test) && (p.Role(key) == keys.Own || isData(scene, test))
+				weighOwnership(&f, p.Table.Lookup(key), scene, test)
 				p.report(f)
 			}
 		}
+	}
+}
+
+// weighOwnership lowers a finding about a weak key. A worker's id is meant to reach its helpers, and is compared for many reasons.
+func weighOwnership(f *finding.Finding, key keys.Key, scene *seen.Scene, test seen.Test) {
+	switch {
+	case !key.Weak():
+	case key.Role == keys.Own:
+		f.Severity, f.Pedantic = finding.Warning, !speaksOfOwner(scene, test)
+	default:
+		f.Pedantic = !speaksOfOwner(scene, test) && isData(scene, test)
 	}
 }
 

@@ -3,6 +3,8 @@ package judge
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -157,8 +159,13 @@ func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 
 // isMessage reports whether text that is typed into a pane is likelier meant for a running program than for a shell.
 func isMessage(l *seen.Launch) bool {
-	typed := l.Pane != nil && l.Pane.Command == "send-keys" && l.Pane.Created == nil
-	return typed && l.Kind != seen.Agent && l.Kind != seen.Worker && l.Kind != seen.Tool && l.Script == nil && !lexicon.ReadsAsCommand(l.Name)
+	if l.Pane == nil || l.Pane.Command != "send-keys" || l.Kind == seen.Agent || l.Kind == seen.Worker || l.Kind == seen.Tool || l.Script != nil {
+		return false
+	}
+	if l.Pane.Created != nil {
+		return strings.ContainsFunc(l.Name, unicode.IsControl)
+	}
+	return !lexicon.ReadsAsCommand(l.Name)
 }
 
 // concernsProgram reports whether an inferred key belongs to the program that a launch stands in, rather than to

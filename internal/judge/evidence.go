@@ -47,20 +47,20 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 	case l.Pane != nil && l.Pane.Late[key.Name].File != "" && len(j.Readers(key.Name)) > 0:
 		return Error
 	case giving >= 0, j.Sibling(l, key.Name) != nil, duty.Grounds.Has(ByDaemon), j.givenTogether(l, key, given):
-		return j.levelByReader(l, key)
-	case key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker) && (key.Role != keys.Own || j.mayBeReadBy(l, key.Name)):
+		return Warning
+	case key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker) && (key.Role != keys.Own || j.isReadBy(l, key.Name) || j.isEverGivenWith(key, given)):
 		return j.levelByReader(l, key)
 	case slices.ContainsFunc(given, func(other keys.Key) bool { return !other.Weak() }) && j.isReadBy(l, key.Name):
 		return Warning
-	case len(given) == 0 && j.handlesKeyOf(l, key) && (key.Basis == keys.ByCommonName || l.Pane != nil) && j.isLikelyWorker(l, key):
+	case len(given) == 0 && j.handlesKeyOf(l, key) && j.isLikelyWorker(l, key):
 		return j.levelByReader(l, key)
 	}
 	return Pedantic
 }
 
-// levelByReader makes an error of a weak key only where the program itself is seen to read it, or to be the coordinator's heir.
+// levelByReader makes an error of a weak key only if it is the coordinator's, or the program itself is seen to read it.
 func (j *Judge) levelByReader(l *seen.Launch, key keys.Key) Level {
-	if key.Role == keys.Parent && key.Basis == keys.ByCommonName || !j.Duty(l).Grounds.Has(ByDaemon) && j.isReadBy(l, key.Name) {
+	if key.Role == keys.Parent || j.isReadBy(l, key.Name) {
 		return Error
 	}
 	return Warning
@@ -74,20 +74,29 @@ func isOptional(key keys.Key, giving *seen.Launch, others []keys.Key, forms []*s
 		key.Role == keys.Own && slices.ContainsFunc(others, func(other keys.Key) bool { return alwaysGives(forms, other) })
 }
 
-// isLikelyWorker reports whether more than its surroundings suggests that a program has a use for a key.
+// isLikelyWorker reports whether a program may have a use for a key that the launching code only touches.
 func (j *Judge) isLikelyWorker(l *seen.Launch, key keys.Key) bool {
 	name := catalog.BaseName(l.Name)
-	if l.Kind != seen.Program || lexicon.SuggestsWorker(name+" "+l.Variable) || j.isReadBy(l, key.Name) {
+	switch {
+	case key.Basis == keys.ByUse && l.Pane == nil:
+		return false
+	case j.isReadBy(l, key.Name):
+		return true
+	case key.Basis == keys.ByUse && l.Frame().Language == ir.Shell:
+		// A script has variables of its own under such names.
+		return false
+	case l.Kind != seen.Program || lexicon.SuggestsWorker(name+" "+l.Variable):
 		return true
 	}
-	// In a script, any line may have touched the key.
 	isTyped := l.Pane != nil && l.Pane.Command == "send-keys"
-	return j.FilesOf(l) == nil && (name != "" || !isTyped) && (key.Basis == keys.ByCommonName || l.Frame().Language != ir.Shell)
+	return j.FilesOf(l) == nil && (!isTyped || name != "" && l.Pane.Created != nil)
 }
 
-// mayBeReadBy reports whether a launch's program reads a key, or is not the project's, which reads it somewhere.
-func (j *Judge) mayBeReadBy(l *seen.Launch, key string) bool {
-	return j.isReadBy(l, key) || j.FilesOf(l) == nil && len(j.Readers(key)) > 0
+// isEverGivenWith reports whether some launch gives a key along with one of some others.
+func (j *Judge) isEverGivenWith(key keys.Key, others []keys.Key) bool {
+	return slices.ContainsFunc(j.deciders, func(d *decider) bool {
+		return gives(d.Launch, key.Name) && slices.ContainsFunc(others, func(other keys.Key) bool { return gives(d.Launch, other.Name) })
+	})
 }
 
 func alwaysGives(forms []*seen.Launch, key keys.Key) bool {
@@ -102,11 +111,11 @@ func (d *Duty) givenInFamily(key keys.Key) []keys.Key {
 // namesWorker reports whether a key's own name says that whoever gets it is a worker.
 func namesWorker(key keys.Key) bool { return key.Basis != keys.ByUse || lexicon.NamesActor(key.Name) }
 
-// handlesKeyOf reports whether the launching code touches a key, or a relative whose name leaves no doubt.
+// handlesKeyOf reports whether the launching function touches a key, or a relative whose name leaves no doubt.
 func (j *Judge) handlesKeyOf(l *seen.Launch, key keys.Key) bool {
 	return slices.ContainsFunc(j.identities, func(other keys.Key) bool {
 		telling := other.Name == key.Name || other.Basis == keys.ByName && other.Family == key.Family
-		return telling && Touches(l, other.Name)
+		return telling && (l.Frame().Touched[other.Name] || !other.Weak() && Touches(l, other.Name) || l.Env.Keys[other.Name].Chosen)
 	})
 }
 
@@ -135,11 +144,15 @@ func refusesNesting(l *seen.Launch, key keys.Key) bool {
 	return key.Role == keys.Session && l.Pane == nil && !l.Env.Passed && l.Env.Keys[key.Pack.Session[0].Name].State == seen.Absent
 }
 
-// keptBySession reports whether a pane is restarted in a session that the project may have given the key with -e.
+// keptBySession reports whether a pane is started in a session that the project may have given the key before.
 // A session keeps such a key for its later panes.
 func (j *Judge) keptBySession(l *seen.Launch, key keys.Key) bool {
-	return l.Pane.Restarts() && !j.inLauncher(l) && slices.ContainsFunc(j.Launches, func(other *seen.Launch) bool {
-		return other.Pane != nil && other.Pane.Command == "new-session" && slices.Contains(other.Pane.Given, key.Name)
+	isInferred := key.Origin == keys.Inferred
+	if l.Pane == nil || j.inLauncher(l) || !l.Pane.Restarts() && (!isInferred || !l.Pane.InOldSession) {
+		return false
+	}
+	return j.givenToSession[key.Name] || isInferred && slices.ContainsFunc(j.Settings, func(setting *seen.Write) bool {
+		return setting.Key == key.Name && !setting.Removes && setting.Frame().At != l.Pane.Late[key.Name]
 	})
 }
 

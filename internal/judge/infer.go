@@ -60,7 +60,7 @@ func (in *Inference) MayBeKey(name string) bool {
 
 func (in *Inference) interest(name string) mention.Interest {
 	switch _, isNamed := keys.GuessRole(name); {
-	case !in.table.Free(name):
+	case !in.table.Free(name), in.isAgentsOwn(name):
 		return mention.Never
 	case isNamed:
 		return mention.Always
@@ -71,6 +71,12 @@ func (in *Inference) interest(name string) mention.Interest {
 		return mention.Never
 	}
 	return mention.IfRead
+}
+
+// isAgentsOwn reports whether a variable holds the id of an agent CLI's conversation, as CODEX_SESSION_ID does.
+func (in *Inference) isAgentsOwn(name string) bool {
+	program, found := strings.CutSuffix(name, "_SESSION_ID")
+	return found && in.table.Catalog.Agent(strings.ToLower(program)) != nil
 }
 
 func mostMentioned(variables []*mention.Variable) []*mention.Variable {
@@ -112,12 +118,12 @@ func (in *Inference) Conclude(log *seen.Log) {
 			key.Basis = keys.ByName
 		}
 		at, isGiven := given[v.Name]
-		sets, reads := v.Of(mention.Set), v.Of(mention.Read)
+		sets := ownValues(v)
 		switch {
 		case isGiven:
 			key.At = at
 		// A name with no prefix is often a script's own variable.
-		case len(sets) > 0 && len(reads) > 0 && (guess.Family != "" || guess.OnMention):
+		case len(sets) > 0 && (guess.Family != "" || guess.OnMention && len(v.Of(mention.Read)) > 0):
 			key.At = sets[0].At
 		case guess.OnMention && mentioned[v.Name].File != "":
 			key.At, key.Why = mentioned[v.Name], "its name"
@@ -177,7 +183,7 @@ func sightings(log *seen.Log) (given, mentioned map[string]ir.Span) {
 					note(mentioned, name, launch.Frame().At)
 				}
 				if key.Chosen && key.State.Has(seen.Set) && slices.Contains(env.Added, name) {
-					note(given, name, launch.Frame().At)
+					note(given, name, cmp.Or(key.At, launch.Frame().At))
 				}
 			}
 		}

@@ -25,6 +25,8 @@ type Judge struct {
 	// identities are the project's own keys, and deciders the launches that give or deny one.
 	identities []keys.Key
 	deciders   []*decider
+	// givenToSession holds the variables that some new-session has among its -e options.
+	givenToSession map[string]bool
 	// reachedBy has some of the programs that each change to a key reaches.
 	reachedBy map[ir.Span][]string
 	// waitedAt has the places where a program is started and waited for.
@@ -36,10 +38,18 @@ type Judge struct {
 func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 	j := &Judge{
 		Policy: policy, Log: log, Keys: policy.Table.All(), program: program,
-		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, commands: mention.NewPrograms(program),
+		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, givenToSession: map[string]bool{},
+		commands: mention.NewPrograms(program),
 	}
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)
+	}
+	for _, l := range log.Launches {
+		if l.Pane != nil && l.Pane.Command == "new-session" {
+			for _, name := range l.Pane.Given {
+				j.givenToSession[name] = true
+			}
+		}
 	}
 	j.identities = lists.Filter(j.Keys, func(key keys.Key) bool { return key.Role.Identifies() })
 	j.deciders = j.findDeciders()

@@ -90,6 +90,9 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	switch {
 	case fate.State.Has(seen.Inherited | seen.InheritedIfLacking):
 		return false
+	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
+		// What one of a program's commands needs says nothing about another.
+		return false
 	case to.Pack != nil:
 		// An agent CLI is asked one-off questions all over a project.
 		return !isOneOff(to) || from.Frame().At.File == to.Frame().At.File

@@ -99,7 +99,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 		for _, name := range j.Duty(l).Keys {
 			gap := j.gap(l, j.Table.Lookup(name), forms)
 			switch {
-			case unknown[[2]string{programOf(l), name}] || gap.Fate().State == seen.Lost:
+			case unknown[[2]string{programOf(l), name}] || isLost(gap):
 				if !gap.Minor {
 					s.Doubts = append(s.Doubts, gap)
 				}
@@ -114,6 +114,16 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 			}
 		}
 	}
+}
+
+// isLost reports whether the paths to a launch were too many to tell what becomes of a key. Once that has happened
+// to one key, a weak one that is set on some of them is in doubt too.
+func isLost(g Gap) bool {
+	state := g.Fate().State
+	if state == seen.Lost || !g.Key.Weak() || !state.Has(seen.Set) {
+		return state == seen.Lost
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(g.Launch.Env.Keys)), func(other seen.Key) bool { return other.State == seen.Lost })
 }
 
 // expectsValue reports whether a worker is meant to be given a key, rather than be kept from it.

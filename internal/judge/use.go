@@ -17,7 +17,7 @@ func ownValues(v *mention.Variable) []mention.Mention {
 	if slices.ContainsFunc(sets, func(m mention.Mention) bool { return lexicon.IsSwitchValue(m.Constant) }) {
 		return nil
 	}
-	if varying := lists.Filter(sets, func(m mention.Mention) bool { return m.Varies }); len(varying) > 0 {
+	if varying := lists.Filter(sets, func(m mention.Mention) bool { return m.Varies && !lexicon.NamesSavedValue(m.Operand) }); len(varying) > 0 {
 		return varying
 	}
 	// A role is a constant at each launch, and another one at the next.

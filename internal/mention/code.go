@@ -1,7 +1,6 @@
 package mention
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,38 +119,6 @@ func (f *finder) commandLine(words []ir.Node) {
 
 func isSetEnvironment(word string) bool { return word == "set-environment" || word == "setenv" }
 
-// pieces looks at a string that is put together.
-func (f *finder) pieces(pieces []ir.Node, at ir.Span) {
-	f.noteWorkplacesIn(pieces)
-	for i, piece := range pieces {
-		f.assignments(piece, pieces[i+1:min(i+2, len(pieces))]...)
-	}
-	f.joined(pieces, at)
-}
-
-// joined finds NAME=value in the pieces of a string whose first pieces are constants, such as a prefix and the rest of the name.
-func (f *finder) joined(pieces []ir.Node, at ir.Span) {
-	var head string
-	for i, piece := range pieces {
-		text := f.text(piece)
-		if text == "" {
-			if name, open := strings.CutSuffix(head, "="); open && i > 1 {
-				f.set(name, piece, at)
-			}
-			return
-		}
-		head += text
-	}
-}
-
-// summands returns the operands of a chain of additions.
-func summands(expr ir.Expr) []ir.Node {
-	if sum, ok := expr.(*ir.Binary); ok && sum.Op == ir.Add {
-		return append(summands(sum.X), sum.Y)
-	}
-	return []ir.Node{expr}
-}
-
 // entry returns the key of x[key] or x.key, and whether x is named as an environment.
 func (f *finder) entry(expr ir.Expr) (key string, ofEnvironment bool) {
 	switch n := expr.(type) {
@@ -265,33 +232,6 @@ func (f *finder) handlesEnvironment(call *ir.Call) bool {
 	return lexicon.HandlesEnvironment(identifier(call.Fun)) || lexicon.EndsInEnvironment(owner(call.Fun))
 }
 
-var formatVerb = regexp.MustCompile(`%[svqd]`)
-
-// formatted returns the pieces of a format string, with the arguments in place of its verbs.
-func (f *finder) formatted(args []ir.Node) (pieces []ir.Node) {
-	for i, text := range formatVerb.Split(f.text(args[0]), -1) {
-		if i > 0 && i < len(args) {
-			pieces = append(pieces, args[i])
-		}
-		if text != "" {
-			pieces = append(pieces, &ir.Str{Span: args[0].At(), Value: text})
-		}
-	}
-	return pieces
-}
-
-// skipTexts keeps a message that shows NAME=value from counting as an assignment.
-func (f *finder) skipTexts(args []ir.Node) {
-	for _, arg := range args {
-		ir.Inspect(arg, func(node ir.Node) bool {
-			if is[*ir.Str](node) {
-				f.done[node] = true
-			}
-			return true
-		})
-	}
-}
-
 // environmentCall goes by the verb in the name of a function that has to do with an environment.
 func (f *finder) environmentCall(n *ir.Call, callee string, args []ir.Node) {
 	for i, arg := range args {
@@ -309,42 +249,6 @@ func (f *finder) environmentCall(n *ir.Call, callee string, args []ir.Node) {
 		case IsName(name):
 			f.read(name, n)
 			return
-		}
-	}
-}
-
-var (
-	assignment = regexp.MustCompile(`(?:^|[\s;])([A-Za-z_]\w*)=["']?([^\s"';]*)`)
-	// commandLine tells a command, or an entry of an environment, from prose.
-	commandLine = regexp.MustCompile(`^\s*\w+=|\b(export|env) |(^| )-e `)
-)
-
-// assignments finds NAME=value in a string. What the string leaves open comes from the expressions that follow it.
-func (f *finder) assignments(node ir.Node, following ...ir.Node) {
-	text, ok := node.(*ir.Str)
-	if !ok || f.done[node] {
-		return
-	}
-	f.done[node] = true
-	// A whole line that exports nothing belongs to a report or a data file.
-	isRecord := strings.HasSuffix(text.Value, "\n") && !strings.Contains(text.Value, "export ")
-	if !strings.Contains(text.Value, "=") || isRecord || !commandLine.MatchString(text.Value) {
-		return
-	}
-	for _, match := range assignment.FindAllStringSubmatch(text.Value, -1) {
-		name, value := match[1], match[2]
-		open := len(following) > 0 && strings.HasSuffix(text.Value, match[0])
-		switch {
-		case slices.Contains([]string{"$" + name, "${" + name + "}"}, value):
-			f.add(Mention{Name: name, Kind: Forward, At: text.Span})
-		case open && value == "" && len(following) == 1:
-			f.set(name, following[0], text.Span)
-		case open:
-			f.setFrom(name, text.Span, following...)
-		case strings.ContainsAny(value, "%${"):
-			f.add(Mention{Name: name, Kind: Set, At: text.Span, Varies: !strings.Contains(value, "$")})
-		default:
-			f.setConstant(name, value, text.Span)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func Survey(program ir.Program, interest func(name string) Interest) []*Variable
 		if degree == Always {
 			byName[name] = &Variable{Name: name}
 		}
-		if degree == Always && all.lookedUp[name] || degree != Never && all.mayBeHandedOn(name) {
+		if degree == Always || degree == IfRead && all.mayBeHandedOn(name) {
 			for _, spelling := range append(all.aliases[name], name) {
 				spellings[spelling] = true
 			}

@@ -70,7 +70,7 @@ func (m *Model) ChangeProcessEnv(name *value.Text, removes bool) bool {
 		m.Outcome.Writes = append(m.Outcome.Writes, &seen.Write{
 			Key: name.String, Stack: stack, Named: max(0, len(stack)-1-m.FramesSince(name.Born)),
 			Removes: removes, Always: m.Marks(m.Path)&^(value.TaintKey|value.TaintListed) == 0 && m.Unconditional(),
-			Concurrent: m.Concurrent || runsBesideOthers(stack),
+			Concurrent: m.Concurrent || runsBesideOthers(stack[min(len(m.Process.LaunchedAt), len(stack)):]),
 		})
 	}
 	if removes {

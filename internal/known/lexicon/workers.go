@@ -26,7 +26,9 @@ var commandWord = regexp.MustCompile(`^(.+/|[a-z])[a-z][\w.-]+$`)
 
 // ReadsAsCommand reports whether the first word typed into a pane is likelier a program than an answer or a message to one.
 func ReadsAsCommand(word string) bool {
-	return commandWord.MatchString(word) && !slices.Contains([]string{"yes", "quit", "continue", "please", "check", "read", "run", "you", "your", "the"}, word)
+	folder, _, _ := strings.Cut(strings.TrimPrefix(word, "/"), "/")
+	isSlashCommand := strings.HasPrefix(word, "/") && !slices.Contains([]string{"bin", "usr", "opt", "home", "Users", "tmp", "var", "nix", "srv"}, folder)
+	return commandWord.MatchString(word) && !isSlashCommand && !slices.Contains([]string{"yes", "quit", "continue", "please", "check", "read", "run", "you", "your", "the"}, word)
 }
 
 // programWords are the words of a variable's name that say that it holds a program.

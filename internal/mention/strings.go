@@ -1,0 +1,117 @@
+package mention
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// This file finds variables in the strings that code puts together.
+
+var (
+	assignment = regexp.MustCompile(`(?:^|[\s;])([A-Za-z_]\w*)=["']?([^\s"';]*)`)
+	expansion  = regexp.MustCompile(`\$\{?([A-Z]\w*)`)
+	// commandLine tells a command, or an entry of an environment, from prose.
+	commandLine = regexp.MustCompile(`^\s*\w+=|\b(export|env) |(^| )-e `)
+)
+
+var formatVerb = regexp.MustCompile(`%[svqd]`)
+
+// pieces looks at a string that is put together.
+func (f *finder) pieces(pieces []ir.Node, at ir.Span) {
+	f.noteWorkplacesIn(pieces)
+	for i, piece := range pieces {
+		f.assignments(piece, pieces[i+1:min(i+2, len(pieces))]...)
+	}
+	f.joined(pieces, at)
+}
+
+// joined finds NAME=value in the pieces of a string whose first pieces are constants, such as a prefix and the rest of the name.
+func (f *finder) joined(pieces []ir.Node, at ir.Span) {
+	var head string
+	for i, piece := range pieces {
+		text := f.text(piece)
+		if text == "" {
+			if name, open := strings.CutSuffix(head, "="); open && i > 1 {
+				f.set(name, piece, at)
+			}
+			return
+		}
+		head += text
+	}
+}
+
+// summands returns the operands of a chain of additions.
+func summands(expr ir.Expr) []ir.Node {
+	if sum, ok := expr.(*ir.Binary); ok && sum.Op == ir.Add {
+		return append(summands(sum.X), sum.Y)
+	}
+	return []ir.Node{expr}
+}
+
+// formatted returns the pieces of a format string, with the arguments in place of its verbs.
+func (f *finder) formatted(args []ir.Node) (pieces []ir.Node) {
+	for i, text := range formatVerb.Split(f.text(args[0]), -1) {
+		if i > 0 && i < len(args) {
+			pieces = append(pieces, args[i])
+		}
+		if text != "" {
+			pieces = append(pieces, &ir.Str{Span: args[0].At(), Value: text})
+		}
+	}
+	return pieces
+}
+
+// skipTexts keeps a message that shows NAME=value from counting as an assignment.
+func (f *finder) skipTexts(args []ir.Node) {
+	for _, arg := range args {
+		ir.Inspect(arg, func(node ir.Node) bool {
+			if is[*ir.Str](node) {
+				f.done[node] = true
+			}
+			return true
+		})
+	}
+}
+
+// expansions finds $NAME in a string, which is a script or a hook's command that the project writes.
+func (f *finder) expansions(text *ir.Str) {
+	if strings.Contains(text.Value, "$") {
+		for _, match := range expansion.FindAllStringSubmatch(text.Value, -1) {
+			f.add(Mention{Name: match[1], Kind: Read, At: text.Span})
+		}
+	}
+}
+
+// assignments finds NAME=value in a string. What the string leaves open comes from the expressions that follow it.
+func (f *finder) assignments(node ir.Node, following ...ir.Node) {
+	text, ok := node.(*ir.Str)
+	if !ok || f.done[node] {
+		return
+	}
+	f.done[node] = true
+	f.expansions(text)
+	// A whole line that exports nothing belongs to a report or a data file.
+	isRecord := strings.HasSuffix(text.Value, "\n") && !strings.Contains(text.Value, "export ")
+	if !strings.Contains(text.Value, "=") || isRecord || !commandLine.MatchString(text.Value) {
+		return
+	}
+	for _, match := range assignment.FindAllStringSubmatch(text.Value, -1) {
+		name, value := match[1], match[2]
+		open := len(following) > 0 && strings.HasSuffix(text.Value, match[0])
+		switch {
+		case slices.Contains([]string{"$" + name, "${" + name + "}"}, value):
+			f.add(Mention{Name: name, Kind: Forward, At: text.Span})
+		case open && value == "" && len(following) == 1:
+			f.set(name, following[0], text.Span)
+		case open:
+			f.setFrom(name, text.Span, following...)
+		case strings.ContainsAny(value, "%${"):
+			f.add(Mention{Name: name, Kind: Set, At: text.Span, Varies: !strings.Contains(value, "$")})
+		default:
+			f.setConstant(name, value, text.Span)
+		}
+	}
+}
