@@ -7,8 +7,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // setting is a field of the data files that code in some language may load. Its name has the enclosing ones before it.
@@ -51,24 +53,29 @@ func (g *Graph) settingsFor(language ir.Language, names []string) []ir.Expr {
 	if !ok {
 		return nil
 	}
-	return g.settings.Get(setting{language, path(strings.Join(names, separator))}, func() (values []ir.Expr) {
+	return g.settings.Get(setting{language, path(strings.Join(names, separator))}, func() []ir.Expr {
 		wanted := make([]string, len(names))
 		for i, name := range names {
 			wanted[i] = folded(name)
 		}
-		for _, file := range data.DataPaths() {
-			if text := g.foldedText(file, language); bytes.Contains(text, []byte(wanted[len(wanted)-1])) {
-				values = append(values, valuesUnder(data.Data(file), wanted)...)
+		return slices.Concat(parallel.Map(data.DataPaths(), func(file string) []ir.Expr {
+			if !bytes.Contains(g.foldedText(file, language), []byte(wanted[len(wanted)-1])) {
+				return nil
 			}
-		}
-		return values
+			return valuesUnder(data.Data(file), wanted)
+		})...)
 	})
 }
 
-var unfolded = strings.NewReplacer("_", "", "-", "")
-
 // folded returns a name in the form in which start_command, startCommand and START-COMMAND agree.
-func folded(name string) string { return strings.ToLower(unfolded.Replace(name)) }
+func folded(name string) string { return strings.Map(fold, name) }
+
+func fold(r rune) rune {
+	if r == '_' || r == '-' {
+		return -1
+	}
+	return unicode.ToLower(r)
+}
 
 // foldedText returns the folded text of a data file, or nil if code in this language does not seem to load it.
 func (g *Graph) foldedText(file string, language ir.Language) []byte {
@@ -76,7 +83,7 @@ func (g *Graph) foldedText(file string, language ir.Language) []byte {
 		if !g.mayLoad(file, language) {
 			return nil
 		}
-		return []byte(folded(string(g.index.Text(file))))
+		return bytes.Map(fold, g.index.Text(file))
 	})
 }
 
@@ -101,18 +108,27 @@ func isPathElement(before, after []byte) bool {
 }
 
 func valuesUnder(root ir.Expr, names []string) (values []ir.Expr) {
-	present := map[string]bool{}
-	eachEntry(root, nil, func(keys []string, _ ir.Expr) { present[keys[len(keys)-1]] = true })
+	var present []string
+	var paths [][]string
 	eachEntry(root, nil, func(keys []string, value ir.Expr) {
-		elsewhere := func(name string) bool { return present[name] && !slices.Contains(keys, name) }
-		if keys[len(keys)-1] == names[len(names)-1] && !slices.ContainsFunc(names, elsewhere) {
-			values = append(values, value)
+		last := keys[len(keys)-1]
+		if slices.Contains(names, last) && !slices.Contains(present, last) {
+			present = append(present, last)
+		}
+		if last == names[len(names)-1] {
+			values, paths = append(values, value), append(paths, slices.Clone(keys))
 		}
 	})
-	return values
+	kept := values[:0]
+	for i, keys := range paths {
+		if !slices.ContainsFunc(present, func(name string) bool { return !slices.Contains(keys, name) }) {
+			kept = append(kept, values[i])
+		}
+	}
+	return kept
 }
 
-// eachEntry calls visit for each entry at any depth, with the folded keys that lead to it.
+// eachEntry calls visit for each entry at any depth, with the folded keys that lead to it. They hold only for that call.
 func eachEntry(expr ir.Expr, keys []string, visit func(keys []string, value ir.Expr)) {
 	switch e := expr.(type) {
 	case *ir.List:
@@ -121,7 +137,7 @@ func eachEntry(expr ir.Expr, keys []string, visit func(keys []string, value ir.E
 		}
 	case *ir.Record:
 		for _, field := range e.Fields {
-			inner := append(slices.Clip(keys), folded(stepOf(field.Key)))
+			inner := append(keys, folded(stepOf(field.Key))) //nolint:gocritic // siblings share one array
 			visit(inner, field.Value)
 			eachEntry(field.Value, inner, visit)
 		}
