@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Target is a name that a file defines: a top-level one or, with an Owner, a method or field.
@@ -75,6 +76,7 @@ func (x *Index) Acquainted(target Target) []string {
 }
 
 func (x *Index) topsWith(files []string, name string, accept func(file string, r ref) bool) (found []*ir.Func) {
+	files = lists.Filter(files, func(file string) bool { return x.mayRefer(file, name) })
 	x.Lower(files)
 	for _, file := range files {
 		for _, fn := range x.Tops(file) {

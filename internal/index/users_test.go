@@ -5,6 +5,7 @@ package index_test
 import (
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/envlint/envlint/internal/index"
@@ -85,6 +86,37 @@ func TestSummary(t *testing.T) {
 	} {
 		if !holds {
 			t.Errorf("want: %s", claim)
+		}
+	}
+}
+
+// counting notes the files that are lowered.
+type counting struct {
+	ir.Program
+	lowered sync.Map
+}
+
+func (c *counting) File(path string) *ir.File {
+	c.lowered.Store(path, true)
+	return c.Program.File(path)
+}
+
+func TestOnlyCodeMakesAUser(t *testing.T) {
+	program := &counting{Program: indexOf(t, map[string]string{
+		"jobs.py":    "def run(): pass\n",
+		"calls.py":   "import jobs\ndef called(): jobs.run()\n",
+		"chooses.py": "import jobs\ndef chosen(x): return jobs.run if x else None\n",
+		"prose.py":   "HELP = 'do not run this twice'\n",
+		"comment.py": "# jobs.run()\n",
+	}).Program}
+	x := index.New(program)
+	var files []string
+	for _, user := range x.Users(index.TargetOf(top(t, x, "jobs.py", "run"))) {
+		files = append(files, user.File)
+	}
+	for name, want := range map[string]bool{"calls.py": true, "chooses.py": true, "prose.py": false, "comment.py": false} {
+		if _, lowered := program.lowered.Load(name); lowered != want || slices.Contains(files, name) != want {
+			t.Errorf("%s: lowered is %t, and the users are in %v", name, lowered, files)
 		}
 	}
 }
