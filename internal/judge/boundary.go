@@ -23,9 +23,9 @@ func (j *Judge) Strands(s *Site) (strands []Strand) {
 		if l.Boundary == nil {
 			continue
 		}
-		for _, key := range j.Keys {
+		for _, key := range j.identities {
 			boundary := stopsAt(l, key.Name)
-			if boundary == nil || boundary.Launcher == launcher.TmuxBoundary || !key.Role.Identifies() {
+			if boundary == nil || boundary.Launcher == launcher.TmuxBoundary {
 				continue
 			}
 			strand := Strand{Gap{Launch: l, Key: key, Grade: Grade{Level: Error}}, boundary}

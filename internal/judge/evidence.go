@@ -69,9 +69,12 @@ func (j *Judge) levelByReader(l *seen.Launch, key keys.Key) Level {
 // isOptional reports whether a launch that gives a key on some paths has a reason to leave it out on the others: it
 // has no value for it, or the worker has another name on every path.
 func isOptional(key keys.Key, giving *seen.Launch, others []keys.Key, forms []*seen.Launch) bool {
-	at := giving.Env.Keys[key.Name].At
-	return slices.ContainsFunc(key.Optional, func(choice ir.Span) bool { return choice.Contains(at) }) ||
-		key.Role == keys.Own && slices.ContainsFunc(others, func(other keys.Key) bool { return alwaysGives(forms, other) })
+	return givenIfAny(giving, key) || key.Role == keys.Own && slices.ContainsFunc(others, func(other keys.Key) bool { return alwaysGives(forms, other) })
+}
+
+// givenIfAny reports whether a launch gives a key wherever it has a value for it.
+func givenIfAny(l *seen.Launch, key keys.Key) bool {
+	return gives(l, key.Name) && slices.ContainsFunc(key.Optional, func(choice ir.Span) bool { return choice.Contains(l.Env.Keys[key.Name].At) })
 }
 
 // isLikelyWorker reports whether a program may have a use for a key that the launching code only touches.

@@ -58,12 +58,12 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) (siblings []sibling
 	return siblings
 }
 
-// nearness is 2 for launches in one function, 1 for those in one file, and 0 otherwise.
+// nearness is 2 for launches in one function, 1 for those in one file or through one launching function, and 0 otherwise.
 func nearness(a, b *seen.Launch) int {
 	switch from, to := a.Frame().Func, b.Frame().Func; {
 	case from == to:
 		return 2
-	case from.File == to.File:
+	case from.File == to.File, a.Stack.Last().Func.Contains(a.NamedAt) && a.Stack.Last().At == b.Stack.Last().At:
 		return 1
 	}
 	return 0
@@ -88,14 +88,14 @@ func usualKeys(launches []*decider) map[string]bool {
 func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	fate := from.Env.Keys[key.Name]
 	switch {
-	case fate.State.Has(seen.Inherited | seen.InheritedIfLacking):
+	case fate.State.Has(seen.Inherited|seen.InheritedIfLacking) && (!givenIfAny(from, key) || nearness(from, to) == 0):
 		return false
 	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
 		// What one of a program's commands needs says nothing about another.
 		return false
 	case to.Pack != nil:
 		// An agent CLI is asked one-off questions all over a project.
-		return !isOneOff(to) || from.Frame().At.File == to.Frame().At.File
+		return !isOneOff(to) || nearness(from, to) > 0
 	case !isWaitedFor(to):
 		return true
 	}

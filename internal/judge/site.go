@@ -80,31 +80,49 @@ func byStack(launches []*seen.Launch) (groups [][]*seen.Launch) {
 	return groups
 }
 
+// doubt is what is unknown of some form of a command: the fate of keys, or an addition to the environment.
+type doubt struct {
+	unknown  map[string]bool
+	extended bool
+}
+
+// variantOf tells apart the forms of a command that cast no doubt on each other: those of other programs, or on other machines.
+func variantOf(l *seen.Launch) string {
+	if l.Boundary == nil {
+		return programOf(l)
+	}
+	return programOf(l) + " " + l.Boundary.Launcher.Name
+}
+
 func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 	if !slices.ContainsFunc(forms, func(l *seen.Launch) bool { return len(j.Duty(l).Keys) > 0 }) {
 		return
 	}
-	overall, unknown := map[string]seen.State{}, map[[2]string]bool{}
-	extended := slices.ContainsFunc(forms, func(l *seen.Launch) bool { return l.Env.Extended })
+	overall, doubts := map[string]seen.State{}, map[string]*doubt{}
 	for _, l := range forms {
+		if doubts[variantOf(l)] == nil {
+			doubts[variantOf(l)] = &doubt{unknown: map[string]bool{}}
+		}
+		d := doubts[variantOf(l)]
+		d.extended = d.extended || l.Env.Extended
 		for name, key := range l.Env.Keys {
 			overall[name] |= key.State
-			// What is unknown of one program casts doubt on its other forms, and not on other programs.
 			if key.State.Has(seen.Unknown) || j.Duty(l).unseen && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
-				unknown[[2]string{programOf(l), name}] = true
+				d.unknown[name] = true
 			}
 		}
 	}
 	for _, l := range forms {
+		d := doubts[variantOf(l)]
 		for _, name := range j.Duty(l).Keys {
 			gap := j.gap(l, j.Table.Lookup(name), forms)
 			switch {
-			case unknown[[2]string{programOf(l), name}] || isLost(gap):
+			case d.unknown[name] || isLost(gap):
 				if !gap.Minor {
 					s.Doubts = append(s.Doubts, gap)
 				}
 			case j.scrubsItself(l, name), !j.undecided(l, gap.Key, overall[name]):
-			case extended && j.expectsValue(gap) && !gap.Stranded():
+			case d.extended && j.expectsValue(gap) && !gap.Stranded() && !gap.Late():
 				// An unknown addition may be what gives the key its value.
 				s.Doubts = append(s.Doubts, gap)
 			case j.leftByParent(l, gap.Key):

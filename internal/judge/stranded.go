@@ -27,6 +27,9 @@ func (g Gap) Stranded() bool {
 	return g.Key.Role == "" || g.Key.Role.Identifies() && IsStranded(g.Launch, g.Launch.Pane.Boundary, g.Key.Name)
 }
 
+// Late reports whether the launching code gives the key to the tmux session only once the pane is running.
+func (g Gap) Late() bool { return g.Launch.Pane != nil && g.Launch.Pane.Late[g.Key.Name].File != "" }
+
 // strandedVariables returns the variables with no role that get a value of this launch's own in the tmux client's
 // environment alone, and that the pane's program reads. Key.At is such a read.
 func (j *Judge) strandedVariables(s *Site) (gaps []Gap) {

@@ -16,7 +16,11 @@ type guard struct {
 func (f *finder) noteGuard(node ir.Node) {
 	switch n := node.(type) {
 	case *ir.If:
-		f.guards = append(f.guards, guard{n.Span, n.Cond})
+		guarded := n.Span
+		if f.within != nil && len(n.Then) == 1 && is[*ir.Return](n.Then[0]) {
+			guarded.End = f.within.End
+		}
+		f.guards = append(f.guards, guard{guarded, n.Cond})
 	case *ir.Cond:
 		f.guards = append(f.guards, guard{n.Span, n.If})
 	case *ir.Binary:
@@ -26,11 +30,11 @@ func (f *finder) noteGuard(node ir.Node) {
 	}
 }
 
-// guardOf returns the innermost choice around a place, if that tests nothing but the given variable or field.
+// guardOf returns the code that runs only where a variable or field has a value, if a place is in such code.
 func (f *finder) guardOf(at ir.Span, operand string) ir.Span {
+	plain := finder{constants: f.constants, language: f.language}
 	for _, g := range slices.Backward(f.guards) {
 		if g.Contains(at) {
-			plain := finder{constants: f.constants, language: f.language}
 			if slices.Equal(plain.originOf("", g.condition).operands, []string{operand}) {
 				return g.Span
 			}
