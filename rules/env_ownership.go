@@ -186,25 +186,30 @@ func trustsMatch(scene *seen.Scene, test seen.Test) bool {
 }
 
 // trustsAtoms reports whether what a function does hangs on the atoms that say that a key is present.
-func (p *pass) trustsAtoms(scene *seen.Scene, test seen.Test, atoms ...cond.Cond) (trusts bool) {
-	claim := p.Role(test.Read.Key) == keys.Claim
-	for i, act := range scene.Acts {
-		ifPresent, ifAbsent := dependence(scene, act, atoms...)
-		if i < test.After || gathersEvidence(scene, i) || !withoutEvidence(scene, scene.Space.Or(ifPresent, ifAbsent)) || nextTest(scene, test) <= i {
-			continue
-		}
-		function, present := scene.Stack.Last().Func.Name, ifPresent != cond.False
+func (p *pass) trustsAtoms(scene *seen.Scene, test seen.Test, atoms ...cond.Cond) bool {
+	claim, function := p.Role(test.Read.Key) == keys.Claim, scene.Stack.Last().Func.Name
+	proves := func(act seen.Act, present bool) bool {
 		switch act.Kind {
 		case seen.Answer:
-			trusts = trusts || claim || lexicon.NamesOwnership(function)
+			return claim || lexicon.NamesOwnership(function)
 		case seen.Fail:
-			trusts = trusts || claim && present
+			return claim && present
 		case seen.Call, seen.Query:
-			matters := !lexicon.OnlyLabels(act.Name) && !onlyLogged(scene, act) && (present || act.Kind == seen.Call)
-			trusts = trusts || matters && (claim || present && (lexicon.NamesOwnersAct(act.Name) || lexicon.NamesOwnersAct(function)))
+			owners := claim || present && (lexicon.NamesOwnersAct(act.Name) || lexicon.NamesOwnersAct(function))
+			return owners && !lexicon.OnlyLabels(act.Name) && !onlyLogged(scene, act) && (present || act.Kind == seen.Call)
+		}
+		return false
+	}
+	for i, end := test.After, nextTest(scene, test); i < end; i++ {
+		// Working out what an act depends on takes much memory, so its name is asked first.
+		if act := scene.Acts[i]; proves(act, true) && !gathersEvidence(scene, i) {
+			ifPresent, ifAbsent := dependence(scene, act, atoms...)
+			if withoutEvidence(scene, scene.Space.Or(ifPresent, ifAbsent)) && proves(act, ifPresent != cond.False) {
+				return true
+			}
 		}
 	}
-	return trusts
+	return false
 }
 
 // onlyLogged reports whether an act is a call that logs, or makes an argument for one.

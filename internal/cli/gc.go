@@ -12,20 +12,31 @@ const (
 	heapGrowth = 400
 	// softLimit is the memory in bytes past which the collector works harder.
 	softLimit = 600 << 20
+	// largeHeap is the live heap past which a run cannot stay near softLimit, and gets room in proportion.
+	largeHeap = 440 << 20
 )
 
 // tuneGC trades memory for speed, unless the user has tuned the garbage collector.
 func tuneGC() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(heapGrowth)
-		followLiveHeap()
+		followLiveHeap(memoryCap())
 	}
 }
 
 // followLiveHeap sets the limit now and after each collection. Under a fixed one, a huge project would only collect.
-func followLiveHeap() {
+func followLiveHeap(most int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(softLimit, int64(live[0].Value.Uint64())*3/2))
-	runtime.AddCleanup(new(*byte), func(struct{}) { followLiveHeap() }, struct{}{})
+	debug.SetMemoryLimit(limitFor(int64(live[0].Value.Uint64()), most))
+	runtime.AddCleanup(new(*byte), followLiveHeap, most)
+}
+
+// limitFor leaves a part of the most that the process may have to the parsers and the threads' stacks.
+func limitFor(live, most int64) int64 {
+	limit := max(softLimit, live*3/2)
+	if live > largeHeap {
+		limit = live * 5 / 2
+	}
+	return min(limit, max(most/100*85, live*6/5))
 }
