@@ -1,6 +1,7 @@
 package index
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,8 +17,8 @@ type Summary struct {
 	Mutates bool
 	// Commands are the names of the shell commands that it runs, with "" for any that is not a constant.
 	Commands []string
-	// refs maps a bare name to the ways in which the function refers to it.
-	refs map[string][]ref
+	// refs are the ways in which the function refers to bare names, sorted. A map would take twice the memory.
+	refs []ref
 	// strings holds the short string constants, and in shell the words.
 	strings []string
 }
@@ -34,6 +35,7 @@ const (
 )
 
 type ref struct {
+	name   string
 	kind   refKind
 	stores bool
 	// owner is the file of an import, the qualified name of a library's name, or the type that has a member.
@@ -88,28 +90,35 @@ func (x *Index) IsMain(fn *ir.Func) bool {
 // Summary returns what fn's text shows.
 func (x *Index) Summary(fn *ir.Func) *Summary {
 	return x.summaries.Get(fn, func() *Summary {
-		s := &summariser{Summary: &Summary{refs: map[string][]ref{}}, fn: fn, topLevel: x.IsMain(fn)}
+		s := &summariser{Summary: &Summary{}, added: map[ref]bool{}, fn: fn, topLevel: x.IsMain(fn)}
 		ir.Inspect(&ir.FuncLit{Func: fn}, s.visit)
+		s.refs, s.strings = slices.AppendSeq(make([]ref, 0, len(s.added)), maps.Keys(s.added)), slices.Clone(s.strings)
+		slices.SortFunc(s.refs, func(a, b ref) int { return strings.Compare(a.name, b.name) })
 		return s.Summary
 	})
 }
 
+// refsTo returns the ways in which the function refers to a bare name, in no order.
+func (s *Summary) refsTo(name string) []ref {
+	start, _ := slices.BinarySearchFunc(s.refs, name, func(r ref, name string) int { return strings.Compare(r.name, name) })
+	end := start
+	for end < len(s.refs) && s.refs[end].name == name {
+		end++
+	}
+	return s.refs[start:end]
+}
+
 // Names reports whether the function refers to anything by this bare name.
-func (s *Summary) Names(name string) bool { return len(s.refs[name]) > 0 }
+func (s *Summary) Names(name string) bool { return len(s.refsTo(name)) > 0 }
 
 // Reassigns reports whether the function assigns a variable that it does not define.
 func (s *Summary) Reassigns(name string) bool {
-	return slices.ContainsFunc(s.refs[name], func(r ref) bool { return r.stores && r.kind != refMember })
+	return slices.ContainsFunc(s.refsTo(name), func(r ref) bool { return r.stores && r.kind != refMember })
 }
 
 // UsesLib reports whether the function refers to a library's name that wanted accepts.
 func (s *Summary) UsesLib(wanted func(qualified string) bool) bool {
-	for _, refs := range s.refs {
-		if slices.ContainsFunc(refs, func(r ref) bool { return r.kind == refLib && wanted(r.owner.Name) }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.refs, func(r ref) bool { return r.kind == refLib && wanted(r.owner.Name) })
 }
 
 // Says reports whether one of the function's string constants contains the text.
@@ -122,18 +131,14 @@ func (s *Summary) Holds(text string) bool { return slices.Contains(s.strings, te
 
 // Any reports whether wanted accepts one of the function's string constants or names.
 func (s *Summary) Any(wanted func(string) bool) bool {
-	for name := range s.refs {
-		if wanted(name) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(s.strings, wanted)
+	return slices.ContainsFunc(s.refs, func(r ref) bool { return wanted(r.name) }) || slices.ContainsFunc(s.strings, wanted)
 }
 
 type summariser struct {
 	*Summary
 	fn       *ir.Func
 	topLevel bool
+	added    map[ref]bool
 }
 
 var mutators = []string{"append", "push", "unshift", "extend", "insert", "update", "pop", "setdefault", "delete", "set", "add", "WriteString"}
@@ -251,7 +256,6 @@ func (s *summariser) given(expr ir.Expr) bool {
 }
 
 func (s *summariser) add(name string, r ref) {
-	if !slices.Contains(s.refs[name], r) {
-		s.refs[name] = append(s.refs[name], r)
-	}
+	r.name = name
+	s.added[r] = true
 }

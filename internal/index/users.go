@@ -48,7 +48,7 @@ func (x *Index) Users(target Target) []*ir.Func {
 // that has been asked about.
 func (x *Index) Sought(fn *ir.Func) bool {
 	for target := range x.users.Keys {
-		if slices.ContainsFunc(x.Summary(fn).refs[target.Name], func(r ref) bool { return x.mayMean(r, fn.File, target) }) {
+		if slices.ContainsFunc(x.Summary(fn).refsTo(target.Name), func(r ref) bool { return x.mayMean(r, fn.File, target) }) {
 			return true
 		}
 	}
@@ -80,7 +80,7 @@ func (x *Index) topsWith(files []string, name string, accept func(file string, r
 	x.Lower(files)
 	for _, file := range files {
 		for _, fn := range x.Tops(file) {
-			if slices.ContainsFunc(x.Summary(fn).refs[name], func(r ref) bool { return accept(file, r) }) {
+			if slices.ContainsFunc(x.Summary(fn).refsTo(name), func(r ref) bool { return accept(file, r) }) {
 				found = append(found, fn)
 			}
 		}

@@ -23,7 +23,7 @@ type version struct {
 	changed []string
 	// definitions are those that have a line which the other side does not.
 	definitions []definition
-	indexes map[string]*position.Index
+	indexes     map[string]*position.Index
 }
 
 func newVersion(program *project.Program, paths []string, counterpart func(string, int) gate.Counterpart) *version {

@@ -3,6 +3,7 @@ package golang
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
 )
@@ -14,7 +15,7 @@ func (l *lowerer) call(e *ast.CallExpr) ir.Expr {
 	if builtin := l.builtin(e); builtin != nil {
 		return builtin
 	}
-	call := &ir.Call{Span: l.span(e), Fun: l.expr(e.Fun)}
+	call := &ir.Call{Span: l.span(e), Fun: l.expr(e.Fun), Args: slices.Grow([]ir.Arg(nil), len(e.Args))}
 	for i, arg := range e.Args {
 		results, _ := l.Info.Types[arg].Type.(*types.Tuple)
 		spread := results.Len() > 1 || e.Ellipsis.IsValid() && i == len(e.Args)-1
