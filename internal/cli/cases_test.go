@@ -42,6 +42,9 @@ func TestCases(t *testing.T) {
 			checkCase(t, c, root)
 			checkStatuses(t, c, root)
 			checkEachScript(t, c, root)
+			addUnrelatedFiles(t, root, 10)
+			checkCase(t, c, root)
+			checkStatuses(t, c, root)
 		})
 	}
 }

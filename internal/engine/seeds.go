@@ -1,13 +1,18 @@
 package engine
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
@@ -115,15 +120,11 @@ func constantsFor(text, key string) (names []string) {
 			before = strings.TrimPrefix(before, keyword)
 		}
 		// A field called name or key is used all over a project for other things.
-		if match := constantName.FindStringSubmatch(before); match != nil && match[0] == before && !common(match[1]) {
+		if match := constantName.FindStringSubmatch(before); match != nil && match[0] == before && !lexicon.IsGenericName(match[1]) {
 			names = append(names, match[1])
 		}
 	}
 	return names
-}
-
-func common(name string) bool {
-	return slices.Contains([]string{"name", "key", "value", "env", "envvar", "id", "label", "default"}, strings.ToLower(name))
 }
 
 // idleShellFunctions returns the functions that no script was seen to call, and that may matter.
@@ -136,17 +137,37 @@ func (c *climber) idleShellFunctions() (idle []*ir.Func) {
 			}
 		}
 	}
+	workers := c.programsGivenKeys()
+	mayBeSibling := func(fn *ir.Func) bool {
+		return len(workers) > 0 && c.Index.Summary(fn).Any(func(word string) bool { return workers[path.Base(word)] })
+	}
 	for _, root := range c.roots {
 		if c.Index.Language(root.File) != ir.Shell || !c.Index.IsMain(root) {
 			continue
 		}
 		for _, fn := range c.Index.Tops(root.File)[1:] {
-			if !entered[fn] && c.runs[fn] == nil && c.Notable(fn) {
+			if !entered[fn] && c.runs[fn] == nil && (c.Notable(fn) || mayBeSibling(fn)) {
 				idle = append(idle, fn)
 			}
 		}
 	}
 	return idle
+}
+
+// programsGivenKeys returns the names of the programs, or of the variables that hold them, for which a launch changes a key.
+func (c *climber) programsGivenKeys() map[string]bool {
+	programs := map[string]bool{}
+	c.eachOutcome(func(log *seen.Log) {
+		for _, l := range log.Launches {
+			for name, key := range l.Env.Keys {
+				if key.Chosen && l.Kind != seen.Tool && c.keys.Lookup(name).Pack == nil && l.Stack.Last().Func.Contains(key.At) {
+					programs[cmp.Or(catalog.BaseName(l.Name), l.Variable)] = true
+				}
+			}
+		}
+	})
+	delete(programs, "")
+	return programs
 }
 
 // outermost returns those of some shell functions that none of the others calls, or all if they call each other.

@@ -22,10 +22,20 @@ var formatVerb = regexp.MustCompile(`%[svqd]`)
 // pieces looks at a string that is put together.
 func (f *finder) pieces(pieces []ir.Node, at ir.Span) {
 	f.noteWorkplacesIn(pieces)
+	if len(pieces) > 0 && isRecord(pieces[0], pieces[len(pieces)-1]) {
+		f.skipTexts(pieces)
+	}
 	for i, piece := range pieces {
 		f.assignments(piece, pieces[i+1:min(i+2, len(pieces))]...)
 	}
 	f.joined(pieces, at)
+}
+
+// isRecord reports whether the text between two pieces is one line of a report or a data file, such as "NAME=value\n".
+func isRecord(first, last ir.Node) bool {
+	start, startsKnown := first.(*ir.Str)
+	end, endsKnown := last.(*ir.Str)
+	return startsKnown && endsKnown && strings.HasSuffix(end.Value, "\n") && !strings.Contains(strings.TrimSpace(start.Value), " ")
 }
 
 // joined finds NAME=value in the pieces of a string whose first pieces are constants, such as a prefix and the rest of the name.
@@ -93,9 +103,7 @@ func (f *finder) assignments(node ir.Node, following ...ir.Node) {
 	}
 	f.done[node] = true
 	f.expansions(text)
-	// A whole line that exports nothing belongs to a report or a data file.
-	isRecord := strings.HasSuffix(text.Value, "\n") && !strings.Contains(text.Value, "export ")
-	if !strings.Contains(text.Value, "=") || isRecord || !commandLine.MatchString(text.Value) {
+	if !strings.Contains(text.Value, "=") || isRecord(text, text) || !commandLine.MatchString(text.Value) {
 		return
 	}
 	for _, match := range assignment.FindAllStringSubmatch(text.Value, -1) {
