@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,9 +47,10 @@ func verdict(j *judge.Judge, s *judge.Site, findings []finding.Finding) Verdict 
 	case len(shown) > 0:
 		v.leak(shown)
 	case len(s.Doubts) > 0:
-		v.Status, v.Keys, v.Reason = Unknown, names(s.Doubts), duty.Why+", but "+whyInDoubt(s.Doubts[0])
+		v.Status, v.Keys, v.Reason = Unknown, names(s.Doubts), duty.Why+", but "+whyInDoubt(j, s.Doubts[0])
 	case slices.ContainsFunc(launches, func(l *seen.Launch) bool { return l.Abandoned }):
-		v.Status, v.Reason = Unknown, "its command line was too much work to follow"
+		lost := launches[slices.IndexFunc(launches, func(l *seen.Launch) bool { return l.Abandoned })]
+		v.Status, v.Reason = Unknown, "its command line "+stopped(j, lost.Stop)
 	case len(leaks) > 0:
 		v.leak(leaks)
 		v.Pedantic = true
@@ -58,7 +60,7 @@ func verdict(j *judge.Judge, s *judge.Site, findings []finding.Finding) Verdict 
 	case duty.Applies():
 		v.Status, v.Reason = Decided, duty.Why+", and it leaves no key to inheritance"
 	case duty.Unnamed:
-		v.Status, v.Reason = Unknown, whyUnnamed(first)
+		v.Status, v.Reason = Unknown, whyUnnamed(j, first)
 	}
 	return v
 }
@@ -89,17 +91,35 @@ func relevance(j *judge.Judge, s *judge.Site, l *seen.Launch) int {
 	return 0
 }
 
-func whyInDoubt(doubt judge.Gap) string {
-	if !doubt.Fate().State.Has(seen.Unknown|seen.Lost) && doubt.Launch.Env.Extended {
-		return "only an unknown addition to its environment may set " + doubt.Key.Name
+func whyInDoubt(j *judge.Judge, doubt judge.Gap) string {
+	stop := doubt.Launch.Env.Stop
+	if doubt.Fate().State.Has(seen.Unknown|seen.Lost) || !doubt.Launch.Env.Extended {
+		return "its environment " + stopped(j, stop)
 	}
-	return "its environment could not be worked out"
+	why := "only an unknown addition to its environment may set " + doubt.Key.Name
+	if stop.At.File != "" {
+		why += ": one that " + stopped(j, stop)
+	}
+	return why
 }
 
-func whyUnnamed(l *seen.Launch) string {
-	why := "its program could not be worked out"
+func whyUnnamed(j *judge.Judge, l *seen.Launch) string {
+	why := "its program " + stopped(j, l.Stop)
 	if l.Kind == seen.Open {
-		why = "a shell runs a command from outside"
+		why = "a shell runs a command that " + stopped(j, l.Stop)
+	}
+	// A helper that is handed its command has no one program, but its callers' have.
+	if helper := l.Frame().Func.Name; helper != "" && l.Place == 0 && l.Needs&(seen.InputProgram|seen.InputArguments) != 0 && !l.Computed {
+		return why + "; the spawners setting can declare " + helper + ", or an envlint:starts comment can name the program"
 	}
 	return why + "; an envlint:starts comment can name it"
+}
+
+// stopped completes a sentence about a program or an environment with where the analysis lost it.
+func stopped(j *judge.Judge, stop seen.Stop) string {
+	why := cmp.Or(stop.Why, "could not be worked out")
+	if stop.At.File == "" {
+		return why
+	}
+	return fmt.Sprintf("%s (%s:%d)", why, stop.At.File, j.LineOf(stop.At))
 }

@@ -4,6 +4,7 @@
 package judge
 
 import (
+	"bytes"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/mention"
@@ -68,4 +69,10 @@ func (j *Judge) Chosen(env seen.Env, states seen.State) (found []string) {
 		}
 	}
 	return found
+}
+
+// LineOf returns the number of the line on which a span starts.
+func (j *Judge) LineOf(at ir.Span) int {
+	text, _ := j.program.Read(at.File)
+	return 1 + bytes.Count(text[:min(len(text), int(at.Start))], []byte("\n"))
 }
