@@ -16,6 +16,7 @@ type Space struct {
 	memos  []memo
 	// allowance is the number of steps left to the current operation.
 	allowance, work int
+	careful         bool
 	// standIns has the atom for each blurred node.
 	standIns map[Cond]Cond
 	// counted lists the nodes that the current count has come to.
@@ -105,7 +106,17 @@ const (
 	roomy = 20_000
 )
 
+// Carefully runs code whose conditions are blurred no sooner than in an empty space.
+func (s *Space) Carefully(run func()) {
+	defer func(before bool) { s.careful = before }(s.careful)
+	s.careful = true
+	run()
+}
+
 func (s *Space) fullAllowance() int {
+	if s.careful {
+		return maxAllowance
+	}
 	return max(minAllowance, maxAllowance>>min(len(s.nodes)/roomy, 8))
 }
 

@@ -19,20 +19,33 @@ import (
 // comment, by what may flow there, or by the marks that are removed for it.
 func (c *climber) namePrograms(launches []*seen.Launch) []*seen.Launch {
 	// known holds the programs that the evaluator found for each call, together with their own environments.
-	// With no name, it tells whether one of them is a worker.
+	// With no name, it tells whether one of them is a worker. For a whole file it has the agent CLIs that this starts.
 	type callOf struct {
 		at      ir.Span
 		program string
 	}
 	known := map[callOf]bool{}
 	for _, l := range launches {
+		if l.Kind == seen.Agent {
+			known[callOf{ir.Span{File: l.Own()[0].At.File}, l.Pack.Name()}] = true
+		}
 		if name := catalog.BaseName(l.Name); name != "" {
 			known[callOf{l.Frame().At, name}] = true
 			known[callOf{at: l.Frame().At}] = known[callOf{at: l.Frame().At}] || isWorker(l)
 		}
 	}
 	return slices.Concat(parallel.Map(launches, func(l *seen.Launch) []*seen.Launch {
-		if c.nameByComment(l) || !isUnnamed(l) {
+		switch {
+		case c.nameByComment(l):
+			return []*seen.Launch{l}
+		case l.Script != nil:
+			// A script that is kept from all of a CLI's marks stands for it. One that is not is judged at its own launch.
+			return append(lists.Filter(c.namedByScrub(l), func(wrapper *seen.Launch) bool {
+
+				return known[callOf{ir.Span{File: l.Script.File}, wrapper.Pack.Name()}] && !c.inheritsMark(wrapper)
+
+			}), l)
+		case !isUnnamed(l):
 			return []*seen.Launch{l}
 		}
 		programs := c.programsOf(l)
@@ -136,4 +149,10 @@ func (c *climber) namedByScrub(l *seen.Launch) (named []*seen.Launch) {
 		}
 	}
 	return named
+}
+
+func (c *climber) inheritsMark(l *seen.Launch) bool {
+	return slices.ContainsFunc(c.keys.All(), func(key keys.Key) bool {
+		return key.Role == keys.Session && key.Pack == l.Pack && l.Env.Keys[key.Name].State.Has(seen.Inherited|seen.InheritedIfLacking)
+	})
 }

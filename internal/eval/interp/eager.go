@@ -83,14 +83,14 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		return !m.IsSettled(c.At) && m.worthRepeating(c)
 	case !m.Muted && !c.Used && m.Library.UsesEnvironment(f.Code) && m.Ask.Summary(f.Code).Size < limit.Setup:
 		return true
+	case !m.Muted && m.Process.Launched && f.Code.File == m.Frame.Func.File && (!m.LowOnBudget() || !c.Used):
+		return true
 	case m.LowOnBudget():
 		// However short the work is, a scrub must not be passed over.
 		return !c.Used && m.Ask.Summary(f.Code).Size < limit.Scrub && slices.ContainsFunc(c.Given(), func(v value.Value) bool { return m.HoldsEnvOrCommand(v, 0) })
 	case !m.Muted && slices.ContainsFunc(c.Given(), func(v value.Value) bool { return m.HoldsEnvOrCommand(v, 1) }) && m.Library.MayLaunch(f.Code):
 		return true
-	case !m.Muted && m.Process.Launched:
-		return f.Code.File == m.Frame.Func.File
-	case c.Used && !m.Ask.Summary(f.Code).Mutates:
+	case !m.Muted && m.Process.Launched, c.Used && !m.Ask.Summary(f.Code).Mutates:
 		return false
 	}
 	return slices.ContainsFunc(append(c.Given(), f.self), func(v value.Value) bool {

@@ -167,6 +167,9 @@ func (m *Machine) evalBinary(n *ir.Binary) value.Value {
 	if m.Semantics().Commands {
 		m.Shell.SetStatus(m.Truth(x))
 	}
+	if fallback := m.environmentInstead(x, n); fallback != nil {
+		return fallback
+	}
 	switch n.Op {
 	case ir.And:
 		return m.logical(m.Truth(x), x, second, false)
@@ -194,6 +197,22 @@ func (m *Machine) evalBinary(n *ir.Binary) value.Value {
 		return m.Percent(x, y)
 	}
 	return m.EvalAt(n, func() value.Value { return m.Combine(n.Op, x, y) })
+}
+
+// environmentInstead returns the environment that `x ?? y` or `x || y` falls back to, if x is a parameter of the root.
+// That is a default like any other, and what callers give instead is seen from them.
+func (m *Machine) environmentInstead(x value.Value, n *ir.Binary) value.Value {
+	u, isUnknown := x.(*value.Unknown)
+	if n.Op != ir.Or && n.Op != ir.Coalesce || !isUnknown || u.Taint&value.TaintParam == 0 || u.Taint&value.TaintComputed != 0 || m.Frame.Func != m.Root {
+		return nil
+	}
+	if name, isLib := n.Y.(*ir.Lib); isLib {
+		if env, ok := m.Library.LibValue(name.Name).(*value.Record); ok && m.Inherits(env) {
+			m.UsedDefault = true
+			return env
+		}
+	}
+	return nil
 }
 
 // logical is && or ||: x, unless goOn holds. Where x is only a boolean so far, the result stays one.

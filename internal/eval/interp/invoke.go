@@ -46,10 +46,8 @@ func (m *Machine) runBody() value.Value {
 		m.Jumps++
 		m.Path = m.And(m.Path, m.thrown.Not())
 	}
-	if results, ok := f.Result.(*value.List); ok && f.failed {
-		results = m.ListOf(slices.Clone(results.Items))
-		results.Items[len(results.Items)-1].Value = &value.Unknown{}
-		return results
+	if results, ok := f.Result.(*value.List); ok && (f.failed || f.deferred && f.Func.Fallible) && len(results.Items) > 1 {
+		return m.successful(results)
 	}
 	if f.Result == nil {
 		if !f.failed && !f.Final && !m.Possible(m.Path, m.Alive) {
@@ -58,6 +56,28 @@ func (m *Machine) runBody() value.Value {
 		return &value.Unknown{}
 	}
 	return m.Narrow(f.Result)
+}
+
+// successful returns the results of a call that was put off. Its caller has tested the last, and uses the others only
+// where that is no error.
+func (m *Machine) successful(results *value.List) *value.List {
+	results = m.ListOf(slices.Clone(results.Items))
+	last := &results.Items[len(results.Items)-1]
+	succeeds := m.Where(last.Value, func(failure value.Value) cond.Cond {
+		if u, ok := failure.(*value.Unknown); ok && u.Facts != nil {
+			return u.Facts.Exists.Not()
+		}
+		return cond.True
+	})
+	m.Under(succeeds, func() {
+		for i, it := range results.Items {
+			if c, ok := it.Value.(*value.Choice); ok {
+				results.Items[i].Value = m.Assuming(c)
+			}
+		}
+	})
+	last.Value = &value.Unknown{}
+	return results
 }
 
 // runIdleClosures runs the closures that nothing was seen to call, since something will.

@@ -64,8 +64,11 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 				result = m.rationed(u, e, 2*valueShares[max(e, value.Shallow)], func() value.Value { return compute(e) })
 			}
 		})
-		if e <= value.Shallow && given&value.TaintAbandoned == 0 && m.TaintOf(result, 2)&value.TaintAbandoned != 0 {
-			// What a test had no time for must not be settled, since a launch has more.
+		if e < value.Global && given&value.TaintAbandoned == 0 && m.TaintOf(result, 1)&value.TaintAbandoned != 0 {
+			// What there was no time for must not be settled, since a launch has more.
+			if e == value.Deep {
+				u.Taint |= value.TaintAbandoned
+			}
 			return nil
 		}
 		return result

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
@@ -100,9 +101,17 @@ func (m *Machine) runRounds(label string, rounds []loopRound, stmts []ir.Stmt, b
 	})
 }
 
+// relevantRounds reports whether a loop goes through values that bear on a launch, or through names of variables.
+// One round for all of those would look like the removal of any key.
 func (m *Machine) relevantRounds(rounds []loopRound) bool {
-	return slices.ContainsFunc(rounds, func(r loopRound) bool { return m.Relevant(r.key) || m.Relevant(r.v) })
+	isRelevant := func(v value.Value) bool {
+		t, isText := v.(*value.Text)
+		return isText && variableName.MatchString(t.String) || m.Relevant(v)
+	}
+	return slices.ContainsFunc(rounds, func(r loopRound) bool { return isRelevant(r.key) || isRelevant(r.v) })
 }
+
+var variableName = regexp.MustCompile(`^_*[A-Z][A-Z0-9]*_[A-Z0-9_]*=?$`)
 
 // bindLoopVariable starts each round with a new variable, so that the values of earlier rounds do not pile up.
 func (m *Machine) bindLoopVariable(target ir.Expr, v value.Value) {

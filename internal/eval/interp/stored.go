@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 // survey is a run of a function made to see what it stores in fields and top-level variables.
@@ -151,4 +152,18 @@ func (m *Machine) surveyOf(fn *ir.Func, way []*ir.Func) *survey {
 	})
 	m.UsedDefault = usedDefault
 	return s
+}
+
+// attributed returns what a field is given, with the field as the origin of what is not known. Package flow may find
+// more of the field's values than the survey did.
+func (m *Machine) attributed(stored value.Value, field seen.Origin) value.Value {
+	if stored == nil || field.Expr == nil {
+		return stored
+	}
+	return m.Each(stored, func(option value.Value) value.Value {
+		if u, ok := option.(*value.Unknown); ok {
+			u.Field = &field
+		}
+		return option
+	})
 }

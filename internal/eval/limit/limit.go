@@ -15,7 +15,7 @@ const (
 	// CostlyLaunch is the work past which a launch is not evaluated again for each caller, which might know more.
 	CostlyLaunch = 40_000
 	// ShellScript is the work past which a script calls no more functions: they are evaluated alone, without what it did
-	// before. So are those that it came to in the second half.
+	// before. So are those that it had not finished.
 	ShellScript = 120_000
 	// CostlyRound is the work of one round past which a while loop is no longer unrolled.
 	CostlyRound = 2_000

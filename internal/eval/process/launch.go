@@ -2,7 +2,6 @@ package process
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
@@ -124,7 +123,8 @@ func (m *Model) Start(l Launching, argv *value.List) {
 		return
 	}
 	m.tryLaunch(l, func() {
-		worlds := withoutFragments(m.commandWorlds(&l, argv))
+		var worlds []World
+		m.Carefully(func() { worlds = m.commandWorlds(&l, argv) })
 		l.uncertain = l.uncertain || len(programsOf(worlds)) > 1
 		l.several = l.several || len(lists.Filter(programsOf(worlds), hole.Known)) > 1
 		l.named = slices.ContainsFunc(worlds, func(w World) bool { return catalog.BaseName(w.program()) != "" })
@@ -132,16 +132,6 @@ func (m *Model) Start(l Launching, argv *value.List) {
 			m.inWorld(w.When, func() { m.execute(l, w.Words) })
 		}
 	})
-}
-
-// withoutFragments drops the forms that start in the middle of another's options, as happens once the conditions of
-// a list's items are blurred.
-func withoutFragments(worlds []World) []World {
-	isFragment := func(w World) bool {
-		return (strings.HasPrefix(w.program(), "-") || strings.Contains(hole.Head(w.program()), "=")) &&
-			slices.ContainsFunc(worlds, func(whole World) bool { return slices.Index(whole.Words, w.program()) > 0 })
-	}
-	return lists.Filter(worlds, func(w World) bool { return !isFragment(w) })
 }
 
 // withoutStrays drops the programs that a field holds in other objects, where the launching code has a default
@@ -174,7 +164,8 @@ func (m *Model) tryLaunch(l Launching, run func()) {
 		// However long the way to it, a function's first launch gets a full share.
 		share = min(limit.LaunchShare, (m.Limit-spent)/2)
 	}
-	if !m.Bounded(share, run) && len(*l.Started) == started {
+	fragments := m.fragments
+	if (!m.Bounded(share, run) || m.fragments > fragments) && len(*l.Started) == started {
 		l.env = func() (*value.Record, bool) {
 			return m.Merged(m.Process.Env, &value.Unknown{Taint: value.TaintAbandoned}), true
 		}

@@ -14,6 +14,8 @@ type Model struct {
 	Scripts Scripts
 	// Touches counts the reads and writes of tracked keys.
 	Touches int
+	// fragments counts the forms of command lines that were dropped as impossible.
+	fragments int
 
 	scenes map[*interp.Frame]*scene
 	// via has the launch that started each process.

@@ -59,7 +59,9 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 		if catalog.BaseName(name) == "" {
 			m.guessProgram(&l, launch)
 			if u := m.unknownIn(&l, name); u != nil {
-				launch.Origin, launch.Stop = u.Origin, m.stopOf(u)
+				if launch.Origin, launch.Stop = u.Origin, m.stopOf(u); u.Field != nil {
+					launch.Origin = *u.Field
+				}
 			}
 			launch.Computed = program&value.TaintComputed != 0
 			if program&value.TaintParam != 0 {
@@ -90,6 +92,11 @@ func (m *Model) guessProgram(l *Launching, launch *seen.Launch) {
 		return m.Catalog.Agent(arg) != nil && !strings.HasPrefix(launch.Args[0], "-") && (l.Open || l.Frame.Language == ir.Shell)
 	}) {
 		m.Remove(m.OwnEnv(l), &value.Unknown{})
+		return
+	}
+	// An unquoted variable that follows a name holds options.
+	if pack := m.Catalog.Agent(hole.Head(launch.Name)); pack != nil && l.Frame.Language == ir.Shell {
+		launch.Kind, launch.Pack, launch.Guessed = seen.Agent, pack, true
 		return
 	}
 	for _, variable := range variables {

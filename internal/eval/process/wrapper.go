@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
@@ -20,6 +21,11 @@ func (m *Model) execute(l Launching, argv []string) {
 	if name, _, assigns := value.CutAssignment(argv[0]); assigns && m.Process.Inline && !strings.Contains(name, "/") {
 		argv = slices.Concat([]string{"env"}, argv)
 	}
+	// Once the conditions of a list's items are blurred, a form may start in the middle of another's options.
+	if head := hole.Head(argv[0]); (strings.HasPrefix(head, "-") || strings.Contains(head, "=")) && m.Marks(m.Path)&cond.Blurred != 0 {
+		m.fragments++
+		return
+	}
 	variables := m.variablesOf(&l, argv[0])
 	if slices.ContainsFunc(variables, lexicon.IsTmuxProgram) && argv[0] != hole.Words {
 		argv = slices.Concat([]string{"tmux"}, argv[1:])
@@ -28,7 +34,8 @@ func (m *Model) execute(l Launching, argv []string) {
 		m.runTmux(l, argv, commands)
 		return
 	}
-	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && len(argv) > 2 && strings.HasPrefix(argv[1], "-") {
+	hasFlags := len(argv) > 1 && strings.HasPrefix(argv[1], "-")
+	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && (hasFlags && len(argv) > 2 || l.pane != nil && (hasFlags || len(argv) == 1)) {
 		argv = slices.Concat([]string{"sh"}, argv[1:])
 	}
 	for _, variable := range variables {

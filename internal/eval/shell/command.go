@@ -110,7 +110,7 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 			m.Start(l, argv)
 		})
 	}
-	if s.output != nil {
+	if s.output != nil && !lexicon.IsLogCall(name) {
 		m.print(m.Concat(m.outputOf(name, argv), m.NewText("\n")))
 	}
 	if name == "flock" {

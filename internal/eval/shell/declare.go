@@ -95,7 +95,12 @@ func (m *Model) assignShell(a *ir.ShellAssign, d declaration) {
 	if !a.Naked {
 		v = m.assignedValue(a)
 	}
-	if m.Frame.At = a.Span; hole.Known(a.Name) {
+	switch m.Frame.At = a.Span; {
+	case !hole.Known(a.Name):
+	case a.IsArray && m.PlainlyRelevant(v, 1):
+		// The words of a command line must stay together.
+		m.Carefully(func() { m.declare(a.Name, v, d) })
+	default:
 		m.declare(a.Name, v, d)
 	}
 }

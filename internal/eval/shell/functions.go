@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -19,14 +20,15 @@ func (m *Model) callShellFunction(fn *ir.Func, args *value.List, assigns []ir.Sh
 		if history.exits {
 			m.ExitProcess(value.Number{Int: 1})
 		}
-		m.print(&value.Unknown{})
+		if !history.silent && !lexicon.IsLogCall(fn.Name) {
+			m.print(&value.Unknown{})
+		}
 		return m.Maybe()
 	}
 	history.calls++
-	m.Outcome.Entered[fn] = m.Outcome.Entered[fn] || !m.Muted && m.Spent() < limit.ShellScript/2
 	launches, touches, decisions := len(m.Outcome.Launches), m.Touches, m.decisions
 	s := m.shell()
-	entry := m.Save()
+	entry, pieces := m.Save(), m.pieces
 	var success cond.Cond
 	m.withAssignments(assigns, func() {
 		outerArgs, outerLocals := s.args, s.locals
@@ -39,6 +41,8 @@ func (m *Model) callShellFunction(fn *ir.Func, args *value.List, assigns []ir.Sh
 		success = m.runShellBody(fn, func() { m.unhide(*locals) })
 		s.args, s.locals = outerArgs, outerLocals
 	})
+	m.Outcome.Entered[fn] = m.Outcome.Entered[fn] || !m.Muted && m.Spent() <= limit.ShellScript
+	history.silent = s.output != nil && m.pieces == pieces
 	history.exits = m.Path == cond.False && (history.exits || history.calls == 1)
 	history.decides = history.decides || m.decisions != decisions && m.Ask.Summary(fn).Size < limit.Scrub
 	history.notable = history.notable || m.Touches != touches || slices.ContainsFunc(m.Outcome.Launches[launches:], func(l *seen.Launch) bool {

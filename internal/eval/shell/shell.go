@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
@@ -17,9 +18,9 @@ import (
 // Model runs shell code.
 type Model struct {
 	*process.Model
-	// decisions counts the commands that may decide a key.
-	decisions  int
-	shellCalls map[*ir.Func]*shellHistory
+	// decisions counts the commands that may decide a key, and pieces those that print.
+	decisions, pieces int
+	shellCalls        map[*ir.Func]*shellHistory
 	// listings has the lines that each listing stands for.
 	listings map[*value.Unknown]*value.List
 	// evaluating holds the texts that are being run, so that one which runs itself ends.
@@ -63,6 +64,16 @@ type state struct {
 type shellOutput struct {
 	text value.Value
 	made cond.Cond
+	// printed is the condition that there is any output, and last that of the latest piece.
+	printed, last cond.Cond
+	// in is the function that collects it, and outer what that function prints to itself.
+	in    *interp.Frame
+	outer *shellOutput
+}
+
+// isNested reports whether the output is collected by a function whose own output is collected.
+func (o *shellOutput) isNested() bool {
+	return o != nil && o.outer != nil && (o.outer.in != o.in || o.outer.isNested())
 }
 
 // StartShell makes the running process a shell, and enters its top level.
@@ -183,7 +194,7 @@ func (m *Model) subshell(run func()) (success cond.Cond) {
 // capture runs code and returns what it prints.
 func (m *Model) capture(run func()) value.Value {
 	s := m.shell()
-	before, output := s.output, &shellOutput{text: m.NewText(""), made: m.Path}
+	before, output := s.output, &shellOutput{text: m.NewText(""), made: m.Path, in: m.Frame, outer: s.output}
 	s.output = output
 	run()
 	s.output = before
@@ -191,9 +202,24 @@ func (m *Model) capture(run func()) value.Value {
 }
 
 func (m *Model) print(text value.Value) {
-	if out := m.shell().output; out != nil {
-		out.text = m.Choose(m.Since(out.made), m.Concat(out.text, text), out.text)
+	switch out := m.shell().output; {
+	case out == nil:
+	case out.printed != cond.False && m.PlainlyRelevant(text, 0):
+		m.Carefully(func() { m.printTo(out, text) })
+	default:
+		m.printTo(out, text)
 	}
+}
+
+func (m *Model) printTo(out *shellOutput, text value.Value) {
+	m.pieces++
+	when := m.Since(out.made)
+	// Where conditions are blurred, what is not seen to follow other output is likelier another arm of a case.
+	follows := m.Possible(when, out.printed) && ((m.Marks(when)|m.Marks(out.printed))&cond.Blurred == 0 || m.Implies(when, out.last))
+	if follows {
+		text = m.Concat(out.text, text)
+	}
+	out.text, out.printed, out.last = m.Choose(when, m.Concat(text), out.text), m.Or(out.printed, when), when
 }
 
 // substitute is $(…).

@@ -3,6 +3,7 @@ package shell
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
@@ -19,6 +20,8 @@ type shellHistory struct {
 	notable, exits bool
 	// decides means that it changed a key, or listed one in an array. Skipping it would lose a scrub.
 	decides bool
+	// silent means that its output was wanted, and that nothing was printed.
+	silent bool
 	// bears is what its text and its callees' show, once that has been asked.
 	bears, asked bool
 }
@@ -43,8 +46,12 @@ func (m *Model) worthCalling(fn *ir.Func, history *shellHistory, args *value.Lis
 		// The top level only sets the scene for a function that is run alone.
 		return history.calls == 0 && size < limit.Scrub && (m.shell().output != nil || m.Notable(fn))
 	case m.Spent() > limit.ShellScript:
-		// The rest is run alone. Only what may be a scrub cannot wait.
-		return history.calls == 0 && size < limit.Scrub && m.Notable(fn)
+		// The rest is run alone. That does not do for a scrub, or for what is handed a command.
+		isHanded := m.Spent() < 3*limit.ShellScript && m.PlainlyRelevant(args, 1) && m.Ask.Summary(fn).Names("@")
+		return history.calls == 0 && size < limit.Scrub && m.Notable(fn) || isHanded
+	case m.LowOnBudget() && m.shell().output.isNested() && !isPrinter && !m.printsCommand(fn):
+		// It only fills in a detail of what another function prints.
+		return false
 	case history.calls == 0 && m.bears(fn):
 		return true
 	case slices.ContainsFunc(args.Items, func(it value.Item) bool { return m.Relevant(it.Value) && !m.IsProse(it.Value) }):
@@ -80,4 +87,12 @@ func (m *Model) functionNamed(name string) *ir.Func {
 		return defined[0]
 	}
 	return nil
+}
+
+// printsCommand reports whether a function has the command line of an agent CLI in its text.
+func (m *Model) printsCommand(fn *ir.Func) bool {
+	return m.Ask.Summary(fn).Any(func(text string) bool {
+		program, _, hasArguments := strings.Cut(text, " ")
+		return hasArguments && m.Catalog.Agent(program) != nil
+	})
 }

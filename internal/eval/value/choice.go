@@ -58,6 +58,18 @@ func (d *Domain) Narrow(v Value) Value {
 	return fromOptions(possible)
 }
 
+// Assuming returns a choice that is, on all paths, one of the options that the current path allows.
+func (d *Domain) Assuming(c *Choice) (v Value) {
+	options := d.Options(c)
+	if len(options) == len(c.Options) {
+		return c
+	}
+	for _, o := range options {
+		v = d.Choose(o.When, o.Value, v)
+	}
+	return v
+}
+
 func fromOptions(options []Option) Value {
 	switch len(options) {
 	case 0:

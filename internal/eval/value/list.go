@@ -108,17 +108,13 @@ func (d *Domain) AppendItems(items []Item, when cond.Cond, v Value, e Effort, wi
 
 // Relative simplifies a condition that the current path decides.
 func (d *Domain) Relative(c cond.Cond) cond.Cond {
-	if c.Constant() || d.Path == cond.True {
-		return c
-	}
-	switch d.And(c, d.Path) {
-	case cond.False:
+	switch {
+	case c.Constant() || d.Path == cond.True:
+	case !d.Possible(c, d.Path):
 		return cond.False
-	case d.Path:
+	case d.Marks(c)&TaintListed == 0 && d.Implies(d.Path, c):
 		// Doubt must stay visible, even on a path where it is settled.
-		if d.Marks(c)&TaintListed == 0 {
-			return cond.True
-		}
+		return cond.True
 	}
 	return c
 }

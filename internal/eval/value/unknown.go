@@ -69,6 +69,8 @@ type Unknown struct {
 	// Origin is the expression that first gave it. Stored marks a field or a file's variable, which other code fills.
 	Origin seen.Origin
 	Stored bool
+	// Field is the origin of a field that it was found to be stored in.
+	Field *seen.Origin
 	// Exact means that it is of Type itself, and of no subclass.
 	Exact bool
 	// Compute works the value out, or returns nil if it cannot with this effort.
@@ -210,6 +212,11 @@ func (d *Domain) settle(u *Unknown, v Value) {
 		Label(v, name)
 	}
 	Attribute(v, u.Origin)
+	for _, o := range OptionsOf(v) {
+		if inner, ok := o.Value.(*Unknown); ok && u.Field != nil {
+			inner.Field = u.Field
+		}
+	}
 	u.Value, u.Compute = d.reconcile(u, v), nil
 }
 
