@@ -41,13 +41,14 @@ type memo struct{ a, b, result Cond }
 // released holds the spaces whose memory can be used again. Growing the tables anew is a large part of a long evaluation.
 var released = sync.Pool{New: func() any { return new(Space) }}
 
+const initialSlots = 64
+
 // NewSpace returns an empty space.
 func NewSpace() *Space { return released.Get().(*Space).reset() }
 
 func (s *Space) reset() *Space {
-	const initial = 64
 	*s = Space{
-		nodes: zeroed(s.nodes, 1), atoms: zeroed(s.atoms, 1), unique: zeroed(s.unique, initial), memos: zeroed(s.memos, initial),
+		nodes: zeroed(s.nodes, 1), atoms: zeroed(s.atoms, 1), unique: zeroed(s.unique, initialSlots), memos: zeroed(s.memos, initialSlots),
 		counted: s.counted,
 	}
 	return s
@@ -78,6 +79,15 @@ func (s *Space) Extract() (*Space, func(Cond) Cond) {
 		return copies[c&^1] ^ c&1
 	}
 	return to, func(c Cond) Cond { return copyOf(s.standIn(c)) }
+}
+
+// Shelve frees the tables of a space that may never be asked again. They are made anew when it is.
+func (s *Space) Shelve() { s.nodes, s.unique, s.memos = slices.Clone(s.nodes), nil, nil }
+
+func (s *Space) unshelve() {
+	if s.unique == nil {
+		s.grow()
+	}
 }
 
 // zeroed returns n zero items, in the memory of old if they fit.
@@ -120,7 +130,9 @@ func (s *Space) fullAllowance() int {
 	return max(minAllowance, maxAllowance>>min(len(s.nodes)/roomy, 8))
 }
 
+// standIn returns what an operation takes for an operand.
 func (s *Space) standIn(c Cond) Cond {
+	s.unshelve()
 	if !s.nodes[c>>1].blurred {
 		return c
 	}
@@ -180,6 +192,7 @@ func (s *Space) branch(atom int32, low, high Cond) Cond {
 	if low == high {
 		return low
 	}
+	s.unshelve()
 	negated := low & 1
 	low, high = low^negated, high^negated
 	slot := s.slot(atom, low, high)
@@ -210,10 +223,10 @@ func (s *Space) memo(a, b Cond) *memo { return &s.memos[hash(0, a, b)&uint32(len
 
 func (s *Space) grow() {
 	const maxMemos = 1 << 14
-	s.unique = zeroed(s.unique, 4*len(s.unique))
+	s.unique = zeroed(s.unique, max(initialSlots, 2<<bits.Len(uint(len(s.nodes)))))
 	s.nodes = slices.Grow(s.nodes, len(s.unique)/2+1-len(s.nodes))
 	if len(s.memos) < maxMemos {
-		s.memos = zeroed(s.memos, len(s.unique))
+		s.memos = zeroed(s.memos, min(len(s.unique), maxMemos))
 	}
 	mask := uint32(len(s.unique) - 1)
 	for number, n := range s.nodes[1:] {

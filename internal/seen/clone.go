@@ -32,6 +32,7 @@ func (l *Log) OwnSpace() {
 		scene.Space = space
 		scene.mapConditions(move)
 	}
+	space.Shelve()
 }
 
 // launchCopies copies each launch once, so that the copies refer to each other as the originals do.

@@ -63,7 +63,7 @@ const (
 	Options = 24
 	// IrrelevantOptions is the same where work is short, unless they bear on a launch.
 	IrrelevantOptions = 6
-	// Worlds is the most forms of one command line. They are taken breadth first, so each single choice gets its turn.
+	// Worlds is the most forms of one command line. Each single option gets its turn before any are combined.
 	Worlds = 16
 	// Text is the longest string, in bytes, and Items the longest list.
 	Text, Items = 1 << 16, 8192

@@ -25,7 +25,7 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 	launch.Stack, launch.Place, launch.Site, launch.Parent = l.Stack, l.depthAt(l.born), l.depthAt(l.spelled), m.Process.Launch
 	if l.Frame.Language != ir.Shell && launch.Parent == nil {
 		launch.Needs = l.needs
-		if m.UsedStores && m.variesByObject(&l, launch) {
+		if m.UsedStores && variesByObject(&l, launch) {
 			launch.Needs |= seen.InputReceiver
 		}
 	}
@@ -56,7 +56,7 @@ func (m *Model) mayBeWorker(launch *seen.Launch) bool {
 }
 
 // variesByObject reports whether a worker's program, or the fate of a key, is one of several.
-func (m *Model) variesByObject(l *Launching, launch *seen.Launch) bool {
+func variesByObject(l *Launching, launch *seen.Launch) bool {
 	if launch.Kind != seen.Agent && launch.Kind != seen.Worker || len(l.Stack) > 2 {
 		return false
 	}

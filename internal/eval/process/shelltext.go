@@ -22,7 +22,7 @@ type shellText struct {
 func (m *Model) TextWorlds(script value.Value) []World {
 	m.Searches++
 	m.workOut(script, true, m.Searches)
-	return m.worlds(func(p *picker) []string {
+	return worldsOf(m.Domain, func(p *picker) []string {
 		var out shellText
 		m.renderText(p, script, &out, 0)
 		p.parts = out.parts
@@ -120,7 +120,7 @@ func (m *Model) renderText(p *picker, v value.Value, out *shellText, depth int) 
 		out.parts = append(out.parts, v)
 		m.eachPiece(v.String, out, func(inner value.Value) { m.renderText(p, inner, out, depth+1) })
 	case *value.Choice:
-		picked := m.pick(p, v.Options, func() bool { return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) })
+		picked := p.pick(v.Options, func() bool { return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) })
 		m.renderText(p, picked, out, depth+1)
 	case *value.Unknown:
 		if v.Value != nil {

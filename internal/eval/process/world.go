@@ -39,76 +39,6 @@ func programsOf(worlds []World) (programs []string) {
 	return programs
 }
 
-// picker settles choices for one world.
-type picker struct {
-	// when holds the choices made so far. It is kept apart from the path, here, so that it stays small and exact.
-	when, here cond.Cond
-	// others collects the conditions of the worlds still to be made. Without it, choices are settled, not split.
-	others *[]cond.Cond
-	// repeats means that this world is not among the first, which have met the same choices.
-	repeats bool
-	parts   []*value.Text
-}
-
-// pick returns one of the options. While worlds are being split, it returns nil for a choice that does not matter.
-func (m *Model) pick(p *picker, options []value.Option, matters func() bool) value.Value {
-	possible := slices.DeleteFunc(slices.Clone(options), func(o value.Option) bool { return !m.Possible(m.And(o.When, p.when), p.here) })
-	switch {
-	case len(possible) == 0:
-		return nil
-	case len(possible) == 1:
-		return possible[0].Value
-	case p.others != nil && !matters():
-		return nil
-	}
-	// The fullest form comes first.
-	first := max(0, slices.IndexFunc(possible, func(o value.Option) bool { return o.Value != nil && !m.IsBlank(o.Value) }))
-	for i, o := range possible {
-		if i != first && p.others != nil && m.hasRoom(p, o.Value) {
-			*p.others = append(*p.others, m.And(p.when, o.When))
-		}
-	}
-	p.when = m.And(p.when, possible[first].When)
-	return possible[first].Value
-}
-
-// hasRoom reports whether an option may have a world. An agent CLI gets its turn however many other choices come before it.
-func (m *Model) hasRoom(p *picker, option value.Value) bool {
-	if len(*p.others) < limit.Worlds {
-		return true
-	}
-	return len(*p.others) < 2*limit.Worlds && !p.repeats && m.namesAgent(option, 2)
-}
-
-func (m *Model) namesAgent(v value.Value, depth int) (found bool) {
-	for _, o := range value.OptionsOf(m.Resolve(v, value.Cached)) {
-		if t, ok := o.Value.(*value.Text); ok {
-			first, _, _ := strings.Cut(t.String, " ")
-			if found = found || m.Catalog.Agent(first) != nil; depth > 0 {
-				m.EachHole(first, func(inner value.Value) { found = found || m.namesAgent(inner, depth-1) })
-			}
-		}
-	}
-	return found
-}
-
-// worlds returns the forms that render gives on the current path.
-func (m *Model) worlds(render func(*picker) []string) (worlds []World) {
-	queue, here := []cond.Cond{cond.True}, m.Here()
-	for i := 0; i < len(queue); i++ {
-		splitter := &picker{when: queue[i], here: here, others: &queue, repeats: i > 0 && i < limit.Worlds}
-		render(splitter)
-		settler := &picker{when: splitter.when, here: here}
-		words := render(settler)
-		if same := slices.IndexFunc(worlds, func(w World) bool { return slices.Equal(w.Words, words) }); same >= 0 {
-			worlds[same].When = m.Or(worlds[same].When, splitter.when)
-		} else {
-			worlds = append(worlds, World{splitter.when, words, settler.parts})
-		}
-	}
-	return worlds
-}
-
 // commandWorlds returns the forms of a command line.
 func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 	// The arguments may be the rest of the list that the program is found in.
@@ -133,22 +63,22 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 			}
 		}
 	}
-	return m.worlds(func(p *picker) (words []string) {
+	return worldsOf(m.Domain, func(p *picker) (words []string) {
 		m.Step(len(items))
 		for i, it := range items {
 			matters := func() bool {
 				return len(words) < leading || it.Spread || m.Relevant(it.Value) || m.makesHeadless(words, it.Value)
 			}
 			// In a very long command line, the options that do not matter are all taken to be there.
-			if it.When != cond.True && (len(items) <= limit.LongList || matters()) && m.pick(p, []value.Option{{When: it.When, Value: it.Value}, {When: it.When.Not(), Value: nil}}, matters) == nil {
+			if it.When != cond.True && (len(items) <= limit.LongList || matters()) && !p.pickItem(it, matters) {
 				continue
 			}
 			v := m.Resolve(it.Value, value.Cached)
 			if c, ok := v.(*value.Choice); ok && (len(words) < leading || m.Relevant(c)) {
-				v = m.pick(p, c.Options, func() bool { return true })
+				v = p.pick(c.Options, func() bool { return true })
 			} else if ok && onlyFlags(c) {
 				// As a hole it would be taken for the command that follows the flags.
-				v = cmp.Or(m.pick(p, c.Options, func() bool { return false }), v)
+				v = cmp.Or(p.pick(c.Options, func() bool { return false }), v)
 			}
 			words = append(words, m.word(l, v, it.Spread || it.Loose && standsForMany(words, i == len(items)-1)))
 		}

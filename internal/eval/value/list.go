@@ -24,6 +24,26 @@ type Item struct {
 	Spread bool
 	// Loose marks an unquoted unknown in shell, which is usually one word but may be any number.
 	Loose bool
+	// Arm is the side of the latest join that it came from, if only one side had it.
+	Arm *Arm
+}
+
+// Arm is one of two lists that were joined. It tells which items go together once their conditions are blurred.
+type Arm struct {
+	Side *Side
+	// Inner is the item's arm before this join.
+	Inner *Arm
+}
+
+// Side is an alternative that excludes another.
+type Side struct{ Other *Side }
+
+// onSide returns items, changed in place, as coming from a side.
+func onSide(side *Side, items []Item) []Item {
+	for i := range items {
+		items[i].Arm = &Arm{side, items[i].Arm}
+	}
+	return items
 }
 
 // NewList returns a list of values that are all there.
@@ -139,7 +159,9 @@ func (d *Domain) JoinLists(c cond.Cond, a, b *List) *List {
 		return &List{Items: joined, Made: cond.True, Set: a.Set}
 	}
 	shared := func(p, q Item) Item {
-		q.When = d.If(c, p.When, q.When)
+		if q.When = d.If(c, p.When, q.When); p.Arm != q.Arm {
+			q.Arm = nil
+		}
 		return q
 	}
 	for len(x) > 0 && len(y) > 0 && alike(x[0], y[0]) {
@@ -156,7 +178,12 @@ func (d *Domain) JoinLists(c cond.Cond, a, b *List) *List {
 	if len(x) > 0 && len(y) > 0 && d.differTooMuch(x, y) {
 		x, y = []Item{{When: cond.True, Value: &Unknown{}, Spread: true}}, []Item{{When: cond.True, Value: &Unknown{}, Spread: true}}
 	}
-	result := d.ListOf(slices.Concat(joined, d.Guarded(c.Not(), y), d.Guarded(c, x), tail))
+	if x, y = d.Guarded(c, x), d.Guarded(c.Not(), y); len(x) > 0 && len(y) > 0 {
+		then := &Side{}
+		then.Other = &Side{Other: then}
+		x, y = onSide(then, x), onSide(then.Other, y)
+	}
+	result := d.ListOf(slices.Concat(joined, y, x, tail))
 	result.Made, result.Set = cond.True, a.Set
 	return result
 }

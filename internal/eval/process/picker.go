@@ -1,0 +1,135 @@
+package process
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/value"
+)
+
+// choices are those that were made for one world, in their order.
+type choices []cond.Cond
+
+// agenda holds the worlds that are still to be made.
+type agenda struct {
+	// novel worlds take an option that no other does. They come before those that only combine options anew.
+	novel, combined []choices
+	covered         map[cond.Cond]bool
+}
+
+// picker settles choices for one world.
+type picker struct {
+	*value.Domain
+	made choices
+	// when is the condition of the choices made. It is kept apart from the path, here, so that it stays small.
+	when, here cond.Cond
+	// excluded are the sides of joined lists whose items cannot be in this world.
+	excluded []*value.Side
+	// agenda is told of the options that are not taken. Without it, choices are settled, not split.
+	agenda *agenda
+	// parts is where shell text leaves the strings that it is put together from.
+	parts []*value.Text
+}
+
+func newPicker(d *value.Domain, made choices, a *agenda, here cond.Cond) *picker {
+	p := &picker{Domain: d, when: cond.True, here: here, agenda: a}
+	for _, c := range made {
+		p.take(c)
+	}
+	return p
+}
+
+func (p *picker) take(c cond.Cond) {
+	p.made, p.when = append(p.made, c), p.And(p.when, c)
+}
+
+// pick returns one of the options. While worlds are being split, it returns nil for a choice that does not matter.
+func (p *picker) pick(options []value.Option, matters func() bool) value.Value {
+	// A blurred condition does not remember what it was made from.
+	if i := slices.IndexFunc(options, func(o value.Option) bool { return slices.Contains(p.made, o.When) }); i >= 0 {
+		return options[i].Value
+	}
+	possible := slices.DeleteFunc(slices.Clone(options), func(o value.Option) bool {
+		return !p.Possible(o.When, p.when) || !p.Possible(p.And(o.When, p.when), p.here)
+	})
+	switch {
+	case len(possible) == 0:
+		return nil
+	case len(possible) == 1:
+		return possible[0].Value
+	case p.agenda != nil && !matters():
+		return nil
+	}
+	// The fullest form comes first.
+	first := max(0, slices.IndexFunc(possible, func(o value.Option) bool { return o.Value != nil && !p.IsBlank(o.Value) }))
+	for i, o := range possible {
+		if p.agenda != nil {
+			p.schedule(o, i == first)
+		}
+	}
+	p.take(possible[first].When)
+	return possible[first].Value
+}
+
+// schedule gives an option that is not taken a world of its own, if there is room. One that bears on the launch gets
+// its turn however many others come before it.
+func (p *picker) schedule(o value.Option, taken bool) {
+	a := p.agenda
+	switch world := append(slices.Clip(p.made), o.When); {
+	case taken:
+	case a.covered[o.When]:
+		a.combined = append(a.combined, world)
+	case len(a.novel) < limit.Worlds || len(a.novel) < 2*limit.Worlds && p.Relevant(o.Value):
+		a.novel = append(a.novel, world)
+	}
+	a.covered[o.When] = true
+}
+
+// pickItem reports whether an item of a list is there.
+func (p *picker) pickItem(it value.Item, matters func() bool) bool {
+	for arm := it.Arm; arm != nil; arm = arm.Inner {
+		if slices.Contains(p.excluded, arm.Side) && !slices.Contains(p.made, it.When) {
+			return false
+		}
+	}
+	if p.pick([]value.Option{{When: it.When, Value: it.Value}, {When: it.When.Not(), Value: nil}}, matters) == nil {
+		return false
+	}
+	for arm := it.Arm; arm != nil && p.Marks(it.When)&cond.Blurred != 0; arm = arm.Inner {
+		p.excluded = append(p.excluded, arm.Side.Other)
+	}
+	return true
+}
+
+// worldsOf returns the forms that render gives on the current path.
+func worldsOf(d *value.Domain, render func(*picker) []string) (worlds []World) {
+	a, here := &agenda{novel: []choices{nil}, covered: map[cond.Cond]bool{}}, d.Here()
+	for novel, combined := 0, 0; ; {
+		var made choices
+		switch {
+		case novel < len(a.novel):
+			made, novel = a.novel[novel], novel+1
+		case combined < len(a.combined) && novel+combined < mostWorlds(d):
+			made, combined = a.combined[combined], combined+1
+		default:
+			return worlds
+		}
+		splitter := newPicker(d, made, a, here)
+		render(splitter)
+		settler := &picker{Domain: d, made: slices.Clip(splitter.made), when: splitter.when, here: here}
+		words := render(settler)
+		if same := slices.IndexFunc(worlds, func(w World) bool { return slices.Equal(w.Words, words) }); same >= 0 {
+			worlds[same].When = d.Or(worlds[same].When, splitter.when)
+		} else {
+			worlds = append(worlds, World{splitter.when, words, settler.parts})
+		}
+	}
+}
+
+func mostWorlds(d *value.Domain) int {
+	if d.LowOnBudget() {
+		return limit.Worlds / 4
+	}
+	return limit.Worlds
+}
