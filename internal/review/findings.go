@@ -17,7 +17,8 @@ func (c *comparison) reportUndone(others []report.Finding) (hidden []Hidden) {
 	routes := c.track()
 	var places []ir.Span
 	byPlace := map[ir.Span][]undoing{}
-	for _, u := range slices.Concat(c.undoneAtLaunches(routes), c.undoneInFunctions(routes)) {
+	atLaunches := c.undoneAtLaunches(routes)
+	for _, u := range slices.Concat(atLaunches, c.undoneInFunctions(routes, atLaunches)) {
 		at := c.placeOf(u)
 		if slices.ContainsFunc(others, u.reportedBy) || slices.ContainsFunc(byPlace[at], func(other undoing) bool { return other.Key == u.Key }) {
 			continue
@@ -102,9 +103,7 @@ func (c *comparison) formerPlace(was ir.Span) ir.Span {
 	for line > 1 && !isCode(index.Line(line)) {
 		line--
 	}
-	_, end := index.Bounds(line)
-	start := end - len(bytes.TrimLeft(index.Line(line), " \t"))
-	return ir.Span{File: there.Path, Start: int32(start), End: int32(end)}
+	return c.shapes.after.span(there.Path, line, line)
 }
 
 func isCode(line []byte) bool {

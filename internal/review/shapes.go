@@ -30,6 +30,8 @@ type shapes struct {
 type loss struct {
 	scrub.Decision
 	old, now *ir.Func
+	// partial means that the function still makes it, but no longer at Site.
+	partial bool
 }
 
 func newShapes(change *gate.Change, before, after *project.Program) *shapes {
@@ -50,7 +52,9 @@ func newShapes(change *gate.Change, before, after *project.Program) *shapes {
 		now := s.before.twin(fn, s.after)
 		for _, d := range s.before.Summary(fn).Decisions {
 			if now == nil || !s.after.Summary(now).Makes(d) {
-				s.lost = append(s.lost, loss{d, fn, now})
+				s.lost = append(s.lost, loss{Decision: d, old: fn, now: now})
+			} else {
+				s.lost = append(s.lost, s.partialLosses(d, fn, now)...)
 			}
 		}
 		if now != nil {
@@ -197,8 +201,8 @@ func (s *shapes) narrows(name scrub.Name) bool {
 // outlives reports whether a function still builds or passes the environment that it made a decision about.
 func (s *shapes) outlives(l loss) bool {
 	there := s.before.across(l.Site)
-	if l.now == nil || l.Whole && there.Start == there.End {
-		return false
+	if l.partial || l.now == nil || l.Whole && there.Start == there.End {
+		return l.partial
 	}
 	was, is := s.before.Summary(l.old), s.after.Summary(l.now)
 	if l.InCommand || l.Lasting || l.Gives && !was.Handles {
@@ -208,7 +212,7 @@ func (s *shapes) outlives(l loss) bool {
 	}
 	if !is.Handles {
 		// What it starts now gets all of the process's environment.
-		return is.Starts
+		return is.Starts || s.stillTakes(l)
 	}
 	startsAfresh := was.Copies && !is.Copies || !was.Selects && is.Selects
 	return l.Gives || !startsAfresh

@@ -163,7 +163,7 @@ func (c *comparison) retired(name string) bool {
 }
 
 // undoneInFunctions finds the decisions that are gone from functions, where no launch can tell what that does.
-func (c *comparison) undoneInFunctions(routes []*route) (found []undoing) {
+func (c *comparison) undoneInFunctions(routes []*route, atLaunches []undoing) (found []undoing) {
 	standing := lists.Filter(c.shapes.lost, c.shapes.outlives)
 	for _, l := range standing {
 		name, was := string(l.Name), seen.Removed
@@ -174,7 +174,8 @@ func (c *comparison) undoneInFunctions(routes []*route) (found []undoing) {
 		if inHelper || !c.defended(standIn(l.Name), was) || c.shapes.moves(l.Name, l.Gives) || c.shapes.narrows(l.Name) {
 			continue
 		}
-		if !c.retired(name) && !c.judgedAtLaunches(l, routes) {
+		told := l.partial && slices.ContainsFunc(atLaunches, func(u undoing) bool { return u.Key == name })
+		if !told && !c.retired(name) && !c.judgedAtLaunches(l, routes) {
 			found = append(found, undoing{Undone: c.undone(l.Name, was, rules.NowUndecided), was: l.At, in: l})
 		}
 	}
@@ -199,9 +200,14 @@ func (c *comparison) judgedAtLaunches(l loss, routes []*route) bool {
 	if len(reached) == 0 {
 		return c.deletedWithTool(l, routes)
 	}
+	// A launch that inherited the variable on one path looks no worse when it does on two.
+	tells := func(now *route) bool {
+		is := now.fate(name).State
+		return is != 0 && !(l.partial && is.Has(inherited|unknown))
+	}
 	return !slices.ContainsFunc(reached, func(old *route) bool {
 		stands := !slices.ContainsFunc(old.Stack, func(frame seen.Frame) bool { return !c.shapes.before.across(frame.At).Kept })
-		return stands && !slices.ContainsFunc(old.later, func(now *route) bool { return now.fate(name).State != 0 })
+		return stands && !slices.ContainsFunc(old.later, tells)
 	})
 }
 

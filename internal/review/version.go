@@ -50,6 +50,15 @@ func (v *version) lines(at ir.Span) (first, last int) {
 	return index.LineOf(int(at.Start)), index.LineOf(int(max(at.Start, at.End-1)))
 }
 
+// span returns the code on some lines.
+func (v *version) span(path string, first, last int) ir.Span {
+	index := v.index(path)
+	start, _ := index.Bounds(first)
+	_, end := index.Bounds(last)
+	indent := len(index.Line(first)) - len(bytes.TrimLeft(index.Line(first), " \t"))
+	return ir.Span{File: path, Start: int32(start + indent), End: int32(end)}
+}
+
 // across returns what stands for the first line of a span on the other side.
 func (v *version) across(at ir.Span) gate.Counterpart {
 	first, _ := v.lines(at)

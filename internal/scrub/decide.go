@@ -74,8 +74,10 @@ func (w *walker) add(d Decision) {
 	if !d.Gives {
 		w.Removed = lists.Union(w.Removed, d.Name)
 	}
-	if !slices.ContainsFunc(w.Decisions, func(other Decision) bool { return other.Mention == d.Mention && other.Gives == d.Gives }) {
+	if i := slices.IndexFunc(w.Decisions, func(other Decision) bool { return other.Mention == d.Mention && other.Gives == d.Gives }); i < 0 {
 		w.Decisions = append(w.Decisions, d)
+	} else if known := &w.Decisions[i]; known.Site != d.Site {
+		known.Again = lists.Union(known.Again, d.Site)
 	}
 }
 
@@ -88,7 +90,7 @@ func (w *walker) follow(fn *ir.Func, site ir.Span, args []ir.Node) bool {
 	inner := w.summary(visit{helper.fn, w.depth + 1})
 	for _, d := range inner.Decisions {
 		if !inner.Starts || d.Lasting {
-			d.Site, d.Depth = site, d.Depth+1
+			d.Site, d.Again, d.Depth = site, nil, d.Depth+1
 			w.add(d)
 		}
 	}

@@ -19,6 +19,8 @@ type Decision struct {
 	Gives bool
 	// Site is where the function makes the decision, or calls the helper that does.
 	Site ir.Span
+	// Again lists the function's later calls of helpers that make it.
+	Again []ir.Span
 	// Depth counts the helpers on the way.
 	Depth int
 	// InCommand means that it is written as part of a command line, such as `env -u NAME`. Whole means that the line
@@ -28,6 +30,21 @@ type Decision struct {
 	Doubtful bool
 	// Lasting means that it changes the environment of the running process, or of a tmux server.
 	Lasting bool
+}
+
+// Sites returns every place where the function makes the decision.
+func (d Decision) Sites() []ir.Span { return append([]ir.Span{d.Site}, d.Again...) }
+
+// Does reports whether a decision does what another does.
+func (d Decision) Does(other Decision) bool {
+	return d.Name.Covers(other.Name) && d.Gives == other.Gives
+}
+
+// Taker is a call or a record that has an environment among its named parts.
+type Taker struct {
+	At ir.Span
+	// Callee is the bare name of the function that a call calls.
+	Callee string
 }
 
 // Mention is a name, and where it is written.
@@ -66,6 +83,7 @@ type Summary struct {
 	Copies, Selects bool
 	// Starts means that it starts a process or hands one an environment, so its decisions are not its callers'.
 	Starts bool
+	Takers []Taker
 
 	// removesArguments means that its callers name what it removes.
 	removesArguments bool
@@ -73,7 +91,7 @@ type Summary struct {
 
 // Makes reports whether one of the function's decisions does what d does.
 func (s *Summary) Makes(d Decision) bool {
-	return slices.ContainsFunc(s.Decisions, func(own Decision) bool { return own.Name.Covers(d.Name) && own.Gives == d.Gives })
+	return slices.ContainsFunc(s.Decisions, func(own Decision) bool { return own.Does(d) })
 }
 
 // maxDepth is the longest chain of helpers, or of names for one value, that is followed.

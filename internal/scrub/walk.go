@@ -36,6 +36,7 @@ func (w *walker) walk() {
 }
 
 func (w *walker) visitCode(node ir.Node) {
+	w.noteTaker(node)
 	if container, key := entry(node); key != nil {
 		w.keyed[container], w.keyed[key] = !slices.Contains(converters, ir.NameOf(node)), w.isEnvironment(container)
 	}
