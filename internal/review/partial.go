@@ -29,16 +29,16 @@ func (s *shapes) partialLosses(d scrub.Decision, old, now *ir.Func) (found []los
 // remainder returns the statement that a site was part of, if the change only takes the site out of it.
 func (s *shapes) remainder(old *ir.Func, site ir.Span) (ir.Span, bool) {
 	there := s.before.across(site)
-	if there.Start == there.End {
+	if len(s.after.codeLines(there)) == 0 {
 		return s.takerAround(old, site)
 	}
-	here := s.after.counterpart(there.Path, there.Start)
+	was, is := s.before.codeLines(s.after.counterpart(there.Path, there.Start)), s.after.codeLines(there)
 	first, last := s.before.lines(site)
-	line := there.Start + first - here.Start
-	if first != last || here.End-here.Start != there.End-there.Start || !there.Has(there.Path, line) {
+	i := slices.Index(was, first)
+	if first != last || len(was) != len(is) || i < 0 {
 		return ir.Span{}, false
 	}
-	return s.after.span(there.Path, line, line), isShortened(s.before.index(site.File).Line(first), s.after.index(there.Path).Line(line))
+	return s.after.span(there.Path, is[i], is[i]), isShortened(s.before.index(site.File).Line(first), s.after.index(there.Path).Line(is[i]))
 }
 
 // takerAround returns what has become of the call or record that a site gave an environment, if it starts and ends as it did.
@@ -58,7 +58,7 @@ var word = regexp.MustCompile(`\w+`)
 // isShortened reports whether a line is an earlier one with some words taken out, and the first or the last left.
 func isShortened(was, is []byte) bool {
 	old, now := word.FindAll(was, -1), word.FindAll(is, -1)
-	if len(now) == 0 || len(now) >= len(old) || !isCode(is) {
+	if len(now) == 0 || len(now) >= len(old) {
 		return false
 	}
 	isNew := func(w []byte) bool {

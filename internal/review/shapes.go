@@ -214,6 +214,7 @@ func (s *shapes) outlives(l loss) bool {
 		// What it starts now gets all of the process's environment.
 		return is.Starts || s.stillTakes(l)
 	}
-	startsAfresh := was.Copies && !is.Copies || !was.Selects && is.Selects
+	admitted := slices.ContainsFunc(is.Admits, func(name scrub.Name) bool { return name.Covers(l.Name) })
+	startsAfresh := was.Copies && !is.Copies || len(was.Admits) == 0 && len(is.Admits) > 0 && !admitted
 	return l.Gives || !startsAfresh
 }

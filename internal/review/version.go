@@ -59,6 +59,16 @@ func (v *version) span(path string, first, last int) ir.Span {
 	return ir.Span{File: path, Start: int32(start + indent), End: int32(end)}
 }
 
+// codeLines returns those of some lines that are neither blank nor comments.
+func (v *version) codeLines(among gate.Counterpart) (lines []int) {
+	for line := among.Start; line < among.End; line++ {
+		if index := v.index(among.Path); line <= index.Lines() && isCode(index.Line(line)) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 // across returns what stands for the first line of a span on the other side.
 func (v *version) across(at ir.Span) gate.Counterpart {
 	first, _ := v.lines(at)

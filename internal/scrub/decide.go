@@ -26,8 +26,17 @@ func (w *walker) selected(key ir.Node) *spelling {
 		return names
 	}
 	chosen := w.selects(w.guards)
-	w.Selects = w.Selects || len(chosen.spared.names) > 0 && len(chosen.taken.names) == 0
+	w.admit(&chosen.spared, &chosen.taken)
 	return &chosen.taken
+}
+
+// admit notes the names that a filter keeps, if it names none to take out.
+func (w *walker) admit(kept, removed *spelling) {
+	if len(removed.names) == 0 {
+		for _, name := range kept.names {
+			w.Admits = lists.Union(w.Admits, name.Name)
+		}
+	}
 }
 
 func (w *walker) give(names *spelling, site ir.Span) {
@@ -96,7 +105,7 @@ func (w *walker) follow(fn *ir.Func, site ir.Span, args []ir.Node) bool {
 	}
 	w.Starts, w.Removed = w.Starts || inner.Starts, lists.Union(w.Removed, inner.Removed...)
 	if !inner.Starts {
-		w.Copies, w.Selects = w.Copies || inner.Copies, w.Selects || inner.Selects
+		w.Copies, w.Admits = w.Copies || inner.Copies, lists.Union(w.Admits, inner.Admits...)
 	}
 	if inner.removesArguments {
 		for _, arg := range args {

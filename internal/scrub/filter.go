@@ -1,6 +1,7 @@
 package scrub
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -140,12 +141,12 @@ func (sp *spelling) asPrefixes() {
 }
 
 // filterLoop finds the names that a loop over an environment does not copy.
-func (w *walker) filterLoop(loop *ir.Range) {
+func (w *walker) filterLoop(body []ir.Stmt, site ir.Span) {
 	var kept, skipped selection
 	copies := false
-	guarded(loop.Body, nil, func(node ir.Node, guards []guard) bool {
+	guarded(body, nil, func(node ir.Node, guards []guard) bool {
 		into := &kept
-		if jump, ok := node.(*ir.Break); ok && jump.Continue {
+		if continues(node) {
 			into = &skipped
 		} else if !stores(node) {
 			return true
@@ -163,7 +164,12 @@ func (w *walker) filterLoop(loop *ir.Range) {
 	kept.spared.add(&skipped.taken)
 	kept.spared.names = slices.DeleteFunc(kept.spared.names, func(name spelled) bool { return slices.Contains(kept.taken.names, name) })
 	kept.taken.add(&skipped.spared)
-	w.filter(&kept, loop.Span)
+	w.filter(&kept, site)
+}
+
+func continues(node ir.Node) bool {
+	jump, ok := node.(*ir.Break)
+	return ok && jump.Continue || verbOf(node) == "continue"
 }
 
 // stores reports whether a node puts something into a collection.
@@ -173,6 +179,8 @@ func stores(node ir.Node) bool {
 		return is[*ir.Index](n.Target)
 	case *ir.Call:
 		return lexicon.Appends(ir.NameOf(n.Fun))
+	case *ir.Command:
+		return slices.ContainsFunc(n.Assigns, func(a ir.ShellAssign) bool { return a.Append })
 	}
 	return false
 }
@@ -199,5 +207,35 @@ func (w *walker) filterCall(call *ir.Call) {
 // filter notes the outcome of a filter that keeps the taken names.
 func (w *walker) filter(kept *selection, site ir.Span) {
 	w.remove(&kept.spared, site, false)
-	w.Selects = w.Selects || len(kept.taken.names) > 0 && len(kept.spared.names) == 0
+	w.admit(&kept.taken, &kept.spared)
+}
+
+// filterShellLoop is filterLoop for a loop that reads what env, printenv or compgen -e lists.
+func (w *walker) filterShellLoop(node ir.Node) {
+	var listing, loop ir.Node
+	switch n := node.(type) {
+	case *ir.Range:
+		listing, loop = n.Over, n
+	case *ir.Pipe:
+		listing, loop = n.Stages[0], n.Stages[len(n.Stages)-1]
+	case *ir.Redirect:
+		if input := cmp.Or(n.InputFile, n.Input); input != nil {
+			listing, loop = input, n.Body
+		}
+	}
+	if listing != nil && (is[*ir.Range](loop) || is[*ir.While](loop)) && listsEnvironment(listing) {
+		w.Handles, w.Copies = true, true
+		w.filterLoop([]ir.Stmt{loop}, node.At())
+	}
+}
+
+func listsEnvironment(node ir.Node) (found bool) {
+	ir.Inspect(node, func(part ir.Node) bool {
+		if verb := verbOf(part); verb == "env" || verb == "printenv" || verb == "compgen" {
+			options := part.(*ir.Command).Words[1:]
+			found = found || len(options) == 0 || len(options) == 1 && (textOf(&options[0]) == "-0" || textOf(&options[0]) == "-e")
+		}
+		return !found
+	})
+	return found
 }

@@ -79,8 +79,10 @@ type Summary struct {
 	Listed []Mention
 	// Handles means that it builds or passes an environment.
 	Handles bool
-	// Copies means that it takes the whole of the process's environment, and Selects that it lets only certain names through.
-	Copies, Selects bool
+	// Copies means that it takes the whole of the process's environment.
+	Copies bool
+	// Admits holds the names that it lets through, if it lets no others.
+	Admits []Name
 	// Starts means that it starts a process or hands one an environment, so its decisions are not its callers'.
 	Starts bool
 	Takers []Taker

@@ -124,6 +124,14 @@ func textOf(node ir.Node) string {
 	return text.String()
 }
 
+// verbOf returns the first word of a shell command, or "".
+func verbOf(node ir.Node) string {
+	if command, ok := node.(*ir.Command); ok && len(command.Words) > 0 {
+		return textOf(&command.Words[0])
+	}
+	return ""
+}
+
 // isEmpty reports whether a value leaves a variable empty or absent.
 func isEmpty(value ir.Node) bool {
 	return is[*ir.Nil](value) || is[*ir.Str](value) && textOf(value) == ""

@@ -64,7 +64,7 @@ func (w *walker) visitCode(node ir.Node) {
 		}
 	case *ir.Range:
 		if w.isEnvironment(n.Over) {
-			w.filterLoop(n)
+			w.filterLoop(n.Body, n.Span)
 		}
 	case *ir.Call:
 		w.visitCall(n)
@@ -170,6 +170,7 @@ func (w *walker) visitArguments(call *ir.Call) {
 }
 
 func (w *walker) visitShell(node ir.Node) {
+	w.filterShellLoop(node)
 	switch n := node.(type) {
 	case *ir.Declare:
 		w.shellAssigns(n.Args, n.Verb == "export" || slices.ContainsFunc(n.Args, func(a ir.ShellAssign) bool { return textOf(&a.Value) == "-x" }))
