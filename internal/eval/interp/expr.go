@@ -206,13 +206,11 @@ func (m *Machine) environmentInstead(x value.Value, n *ir.Binary) value.Value {
 	if n.Op != ir.Or && n.Op != ir.Coalesce || !isUnknown || u.Taint&value.TaintParam == 0 || u.Taint&value.TaintComputed != 0 || m.Frame.Func != m.Root {
 		return nil
 	}
-	if name, isLib := n.Y.(*ir.Lib); isLib {
-		if env, ok := m.Library.LibValue(name.Name).(*value.Record); ok && m.Inherits(env) {
-			m.UsedDefault = true
-			return env
-		}
+	if !m.Library.CopiesEnvironment(n.Y) {
+		return nil
 	}
-	return nil
+	m.UsedDefault = true
+	return m.eval(n.Y)
 }
 
 // logical is && or ||: x, unless goOn holds. Where x is only a boolean so far, the result stays one.

@@ -14,6 +14,7 @@ type Library interface {
 	CallMethodOnAny(u *value.Unknown, c *Call) value.Value
 	CallOutside(c *Call, from value.Value) *value.Unknown
 	ChangesReceiver(method string) bool
+	CopiesEnvironment(expr ir.Expr) bool
 	InitStruct(r *value.Record)
 	InjectedAPI(object *value.Unknown, c *Call) string
 	IsField(r *value.Record, name string) bool

@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
@@ -37,6 +38,19 @@ var variables = table.ByName(map[string]func(*Model) value.Value{
 	"os.EOL os.linesep": func(m *Model) value.Value { return m.NewText("\n") },
 	"os.sep path.sep":   func(m *Model) value.Value { return m.NewText("/") },
 })
+
+// CopiesEnvironment reports whether an expression is written as the process's environment, or as a plain copy of it.
+func (m *Model) CopiesEnvironment(expr ir.Expr) bool {
+	switch n := expr.(type) {
+	case *ir.Lib:
+		return slices.Contains(environNames, strings.TrimSuffix(n.Name, ".copy"))
+	case *ir.Call:
+		return m.CopiesEnvironment(n.Fun) || ir.NameOf(n.Fun) == "dict" && len(n.Args) == 1 && m.CopiesEnvironment(n.Args[0].Value)
+	case *ir.Record:
+		return len(n.Fields) == 1 && n.Fields[0].Key == nil && m.CopiesEnvironment(n.Fields[0].Value)
+	}
+	return false
+}
 
 // LibValue returns the value of a library's name.
 func (m *Model) LibValue(name string) value.Value {

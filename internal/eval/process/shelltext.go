@@ -120,7 +120,9 @@ func (m *Model) renderText(p *picker, v value.Value, out *shellText, depth int) 
 		out.parts = append(out.parts, v)
 		m.eachPiece(v.String, out, func(inner value.Value) { m.renderText(p, inner, out, depth+1) })
 	case *value.Choice:
-		picked := p.pick(v.Options, func() bool { return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) })
+		picked := p.pick(v.Options, func() bool {
+			return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) || m.makesHeadless(strings.Fields(out.String()), v)
+		})
 		m.renderText(p, picked, out, depth+1)
 	case *value.Unknown:
 		if v.Value != nil {

@@ -74,7 +74,7 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 				continue
 			}
 			v := m.Resolve(it.Value, value.Cached)
-			if c, ok := v.(*value.Choice); ok && (len(words) < leading || m.Relevant(c)) {
+			if c, ok := v.(*value.Choice); ok && (len(words) < leading || m.Relevant(c) || m.makesHeadless(words, c)) {
 				v = p.pick(c.Options, func() bool { return true })
 			} else if ok && onlyFlags(c) {
 				// As a hole it would be taken for the command that follows the flags.
@@ -86,12 +86,14 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 	})
 }
 
-// makesHeadless reports whether an argument after these words makes an agent CLI print its answer and exit.
-func (m *Model) makesHeadless(words []string, arg value.Value) bool {
-	flag, ok := arg.(*value.Text)
-	return ok && strings.HasPrefix(flag.String, "-") && slices.ContainsFunc(words, func(word string) bool {
-		pack := m.Catalog.Agent(word)
-		return pack != nil && pack.IsHeadless([]string{flag.String})
+// makesHeadless reports whether arguments after these words may make an agent CLI print its answer and exit.
+func (m *Model) makesHeadless(words []string, args value.Value) bool {
+	return slices.ContainsFunc(value.OptionsOf(args), func(o value.Option) bool {
+		flags, ok := o.Value.(*value.Text)
+		return ok && strings.HasPrefix(strings.TrimSpace(flags.String), "-") && slices.ContainsFunc(words, func(word string) bool {
+			pack := m.Catalog.Agent(word)
+			return pack != nil && pack.IsHeadless(strings.Fields(flags.String))
+		})
 	})
 }
 

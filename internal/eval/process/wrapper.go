@@ -34,8 +34,7 @@ func (m *Model) execute(l Launching, argv []string) {
 		m.runTmux(l, argv, commands)
 		return
 	}
-	hasFlags := len(argv) > 1 && strings.HasPrefix(argv[1], "-")
-	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && (hasFlags && len(argv) > 2 || l.pane != nil && (hasFlags || len(argv) == 1)) {
+	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && argv[0] != hole.Words && readsAsShell(argv[1:], l.pane != nil) {
 		argv = slices.Concat([]string{"sh"}, argv[1:])
 	}
 	for _, variable := range variables {
@@ -48,6 +47,14 @@ func (m *Model) execute(l Launching, argv []string) {
 		return
 	}
 	m.runProgram(l, argv, false)
+}
+
+// readsAsShell reports whether arguments fit a shell: options and text, a script or, in a pane, a prompt.
+func readsAsShell(args []string, inPane bool) bool {
+	if len(args) == 0 {
+		return inPane
+	}
+	return strings.HasPrefix(args[0], "-") && (len(args) > 1 || inPane) || strings.HasSuffix(args[0], ".sh")
 }
 
 func leavesSubcommandOpen(argv []string) bool { return len(argv) > 1 && !hole.Known(argv[1]) }
