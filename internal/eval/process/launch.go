@@ -33,6 +33,8 @@ type Launching struct {
 	// origins has the strings that the words came from, and rest the unknowns behind hole.Words.
 	origins map[string]*value.Text
 	rest    []value.Value
+	// guards has the conditions of the words that set or remove a variable.
+	guards map[string]cond.Cond
 	// typed is the unknown text that it types into a pane, if that starts nothing as far as can be seen.
 	typed *value.Unknown
 	// born is the clock when the earliest word that names the program or a key was made.
@@ -62,12 +64,12 @@ type Launching struct {
 func (m *Model) NewLaunching(env value.Value, rules EnvRules) Launching {
 	l := Launching{
 		Stack: m.Stack(), Frame: m.Frame, given: m.Process.Given, rules: rules, born: m.Clock, spelled: m.Clock,
-		origins: map[string]*value.Text{}, Started: new([]*seen.Launch),
+		origins: map[string]*value.Text{}, guards: map[string]cond.Cond{}, Started: new([]*seen.Launch),
 	}
 	if via := m.via[m.Process]; via != nil {
 		if l.processes, l.Captured = via.processes+1, via.Captured; m.Process.Inline {
 			l = *via
-			l.processes, l.Stdin, l.rest = via.processes+1, nil, nil
+			l.processes, l.Stdin, l.rest, l.guards = via.processes+1, nil, nil, map[string]cond.Cond{}
 		}
 	}
 	var made *value.Record

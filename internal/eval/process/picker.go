@@ -88,18 +88,28 @@ func (p *picker) schedule(o value.Option, taken bool) {
 
 // pickItem reports whether an item of a list is there.
 func (p *picker) pickItem(it value.Item, matters func() bool) bool {
-	for arm := it.Arm; arm != nil; arm = arm.Inner {
-		if slices.Contains(p.excluded, arm.Side) && !slices.Contains(p.made, it.When) {
-			return false
-		}
-	}
-	if p.pick([]value.Option{{When: it.When, Value: it.Value}, {When: it.When.Not(), Value: nil}}, matters) == nil {
+	if p.excludes(it) || p.pick([]value.Option{{When: it.When, Value: it.Value}, {When: it.When.Not(), Value: nil}}, matters) == nil {
 		return false
 	}
 	for arm := it.Arm; arm != nil && p.Marks(it.When)&cond.Blurred != 0; arm = arm.Inner {
 		p.excluded = append(p.excluded, arm.Side.Other)
 	}
 	return true
+}
+
+// excludes reports whether an item comes from a list that another item of this world rules out.
+func (p *picker) excludes(it value.Item) bool {
+	for arm := it.Arm; arm != nil; arm = arm.Inner {
+		if slices.Contains(p.excluded, arm.Side) {
+			return !slices.Contains(p.made, it.When)
+		}
+	}
+	return false
+}
+
+// allows reports whether an item may be there in this world.
+func (p *picker) allows(it value.Item) bool {
+	return !p.excludes(it) && !slices.Contains(p.made, it.When.Not()) && p.Possible(it.When, p.when) && p.Possible(it.When, p.here)
 }
 
 // worldsOf returns the forms that render gives on the current path.

@@ -197,10 +197,10 @@ func (m *Model) startPane(l Launching, command launcher.TmuxCommand) {
 	l.decides(command.Env...)
 	for _, word := range command.Env {
 		assignment := m.wordValue(&l, word)
-		m.storeAssignment(env, assignment, false)
+		m.Under(l.guardOf(word), func() { m.storeAssignment(env, assignment, false) })
 		name, _, _ := value.CutAssignment(word)
 		if l.pane.Given = append(l.pane.Given, name); command.Name == "new-session" {
-			server.settings = append(server.settings, tmuxSetting{when: m.Path, session: command.Session, name: m.ValueOf(name), assignment: assignment})
+			server.settings = append(server.settings, tmuxSetting{when: m.And(m.Path, l.guardOf(word)), session: command.Session, name: m.ValueOf(name), assignment: assignment})
 		}
 	}
 	if command.Unknown {

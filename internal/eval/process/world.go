@@ -63,11 +63,24 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 			}
 		}
 	}
+	guarded := guardable(items)
+	for i, it := range items {
+		if guarded[i] && it.When == cond.True {
+			m.guard(l, m.StringOf(it.Value), cond.True)
+		}
+	}
 	return worldsOf(m.Domain, func(p *picker) (words []string) {
 		m.Step(len(items))
 		for i, it := range items {
 			matters := func() bool {
 				return len(words) < leading || it.Spread || m.Relevant(it.Value) || m.makesHeadless(words, it.Value)
+			}
+			if it.When != cond.True && guarded[i] && len(words) > 0 {
+				if p.allows(it) {
+					words = append(words, m.word(l, it.Value, false))
+					m.guard(l, words[len(words)-1], it.When)
+				}
+				continue
 			}
 			// In a very long command line, the options that do not matter are all taken to be there.
 			if it.When != cond.True && (len(items) <= limit.LongList || matters()) && !p.pickItem(it, matters) {
@@ -125,11 +138,15 @@ func (m *Model) word(l *Launching, v value.Value, many bool) string {
 // wordList turns words back into a list, for the program that a wrapper runs.
 func (m *Model) wordList(l *Launching, words []string) *value.List {
 	argv := m.NewList()
-	for _, word := range words {
+	for i, word := range words {
+		when := l.guardOf(word)
+		if slices.Contains(variableFlags, word) && i+1 < len(words) {
+			when = l.guardOf(words[i+1])
+		}
 		if word == hole.Words {
 			argv.Items = append(argv.Items, value.Item{When: cond.True, Value: m.restOf(l), Spread: true})
 		} else {
-			argv.Add(cond.True, m.wordValue(l, word))
+			argv.Add(when, m.wordValue(l, word))
 		}
 	}
 	return argv

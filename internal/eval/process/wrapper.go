@@ -120,13 +120,13 @@ func (m *Model) assign(l *Launching, env *value.Record, step launcher.Step) {
 		m.Remove(env, m.restOf(l))
 	}
 	for _, name := range step.Unset {
-		m.Remove(env, m.wordValue(l, name))
+		m.Under(l.guardOf(name), func() { m.Remove(env, m.wordValue(l, name)) })
 	}
 	for _, file := range step.EnvFiles {
 		m.readEnvFile(l, env, file)
 	}
 	for _, assignment := range step.Set {
-		m.storeAssignment(env, m.wordValue(l, assignment), false)
+		m.Under(l.guardOf(assignment), func() { m.storeAssignment(env, m.wordValue(l, assignment), false) })
 	}
 }
 
