@@ -150,13 +150,15 @@ func isData(scene *seen.Scene, test seen.Test) bool {
 	if test.Kind != seen.Filled && test.Kind != seen.Exists || lexicon.EndsWork(scene.Stack.Last().Func.Name) {
 		return false
 	}
-	passedIn := len(test.Read.Stack) < len(scene.Stack)
+	if passedIn := len(test.Read.Stack) < len(scene.Stack); passedIn {
+		return true
+	}
 	stored := slices.ContainsFunc(scene.Uses, func(use seen.Use) bool {
 		return slices.ContainsFunc(use.Sources, func(source seen.Source) bool { return source.Read.Key == test.Read.Key })
 	})
 	acts := scene.Acts[test.After:]
 	passedOn := len(acts) > 0 && acts[0].Name == "tmux"
-	return (passedIn || stored || passedOn) && !slices.ContainsFunc(acts, func(act seen.Act) bool { return act.Kind == seen.Answer || lexicon.EndsWork(act.Name) })
+	return (stored || passedOn) && !slices.ContainsFunc(acts, func(act seen.Act) bool { return act.Kind == seen.Answer || lexicon.EndsWork(act.Name) })
 }
 
 // precedesMatch reports whether a test of presence only guards a comparison, which is reported.

@@ -25,7 +25,7 @@ func (j *Judge) Strands(s *Site) (strands []Strand) {
 		}
 		for _, key := range j.identities {
 			boundary := stopsAt(l, key.Name)
-			if boundary == nil || boundary.Launcher == launcher.TmuxBoundary {
+			if boundary == nil || boundary.Launcher == launcher.TmuxBoundary || !isMeantForChild(boundary.Client.Keys[key.Name], key) {
 				continue
 			}
 			strand := Strand{Gap{Launch: l, Key: key, Grade: Grade{Level: Error}}, boundary}

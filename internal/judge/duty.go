@@ -150,7 +150,7 @@ func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 	if l.Pane == nil || l.Pane.Restarts() {
 		return false
 	}
-	strands := func(key keys.Key) bool { return IsStranded(l, l.Pane.Boundary, key.Name) }
+	strands := func(key keys.Key) bool { return isStranded(l, l.Pane.Boundary, key) }
 	return (j.decidesKey(l) || slices.ContainsFunc(j.identities, strands)) && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
 		into := typed.Pane != nil && typed.Pane.Created != nil && typed.Pane.Created.Last().At == l.Stack.Last().At
 		return into && typed.Kind != seen.Tool && typed.Kind != seen.Shell

@@ -132,8 +132,10 @@ func programOf(l *seen.Launch) string {
 	return cmp.Or(catalog.BaseName(l.Name), "$"+l.Source)
 }
 
+// isOneOff reports whether an agent CLI may be asked only one question.
 func isOneOff(agent *seen.Launch) bool {
-	return agent.Pane == nil && (agent.ThroughSDK || agent.Captured || agent.Pack.IsHeadless(agent.Args) || agent.Guessed && isWaitedFor(agent))
+	unknownJob := agent.Guessed || len(agent.Args) > 0 && agent.Args[0] == hole.Words
+	return agent.Pane == nil && (agent.ThroughSDK || agent.Captured || agent.Pack.IsHeadless(agent.Args) || unknownJob && isWaitedFor(agent))
 }
 
 // mayHaveSiblings reports whether a launch starts a program of some consequence.

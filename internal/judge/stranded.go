@@ -14,9 +14,16 @@ import (
 // A variable is stranded if the launching code gives it a value only in the environment of a launcher, such as the
 // tmux client, that does not hand its environment on.
 
-// IsStranded reports whether the launching code gave a tracked key a value that the launch's boundary may not pass on.
-func IsStranded(l *seen.Launch, boundary *seen.Boundary, key string) bool {
-	return boundary != nil && boundary.Client.Keys[key].State.Has(seen.Set) && l.Env.Keys[key].State&^(seen.Set|seen.Forwarded|seen.Assigned) != 0
+// isStranded reports whether the launching code gave a key a value that the launch's boundary may not pass on.
+func isStranded(l *seen.Launch, boundary *seen.Boundary, key keys.Key) bool {
+	return boundary != nil && isMeantForChild(boundary.Client.Keys[key.Name], key) &&
+		l.Env.Keys[key.Name].State&^(seen.Set|seen.Forwarded|seen.Assigned) != 0
+}
+
+// isMeantForChild reports whether a key is given a value, other than a constant that a process takes for itself where it inherited none.
+func isMeantForChild(fate seen.Key, key keys.Key) bool {
+	isDefault := key.Weak() && fate.State.Has(seen.Inherited|seen.Forwarded) && hole.Known(fate.Value)
+	return fate.State.Has(seen.Set) && !isDefault
 }
 
 // Stranded reports whether the launching code gave the key a value only in the tmux client's environment.
@@ -24,7 +31,7 @@ func (g Gap) Stranded() bool {
 	if g.Launch.Pane == nil {
 		return false
 	}
-	return g.Key.Role == "" || g.Key.Role.Identifies() && IsStranded(g.Launch, g.Launch.Pane.Boundary, g.Key.Name)
+	return g.Key.Role == "" || g.Key.Role.Identifies() && isStranded(g.Launch, g.Launch.Pane.Boundary, g.Key)
 }
 
 // Late reports whether the launching code gives the key to the tmux session only once the pane is running.
