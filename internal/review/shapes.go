@@ -108,7 +108,10 @@ func (s *shapes) noteAdded(written []*ir.Func) {
 			earlier = s.before.Summary(twin)
 		}
 		s.added = append(s.added, lists.Filter(summary.Decisions, func(d scrub.Decision) bool {
-			return !slices.ContainsFunc(earlier.Decisions, func(e scrub.Decision) bool { return e.Name == d.Name && e.Gives == d.Gives && e.Depth <= d.Depth })
+			return !slices.ContainsFunc(earlier.Decisions, func(e scrub.Decision) bool {
+				// A decision that goes from a command line into an environment, or back, takes another way from there.
+				return e.Name == d.Name && e.Gives == d.Gives && e.Depth <= d.Depth && (d.Depth > 0 || e.InCommand == d.InCommand)
+			})
 		})...)
 		for _, mention := range summary.Listed {
 			isNew := !slices.ContainsFunc(earlier.Listed, func(m scrub.Mention) bool { return m.Name == mention.Name })

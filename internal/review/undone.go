@@ -117,6 +117,9 @@ func (c *comparison) outcome(old, now *route, name string, was, all seen.State) 
 	switch {
 	case c.scriptDecides(now, name):
 		return 0
+	case !wasAlways && c.shapes.moves(nameOf(name), was.Has(given)):
+		// A decision that held on some paths is now made in another way, whose paths may be harder to follow.
+		return 0
 	case was.Has(given) && !all.Has(given|seen.Assigned) && now.Env.Extended:
 		return rules.NowUnknown
 	case is.Has(seen.Inherited) && worse, is.Has(seen.InheritedIfLacking) && !all.Has(decided):

@@ -147,7 +147,7 @@ func (w *walker) scan(l *line, site ir.Span) {
 		if names := w.words(l, from+m[2], from+m[3]); emptyValue.MatchString(l.text[from+m[1]:]) {
 			w.removeInLine(names, site, false, l.text[from+m[1]:])
 		} else {
-			w.give(names, site)
+			w.giveInLine(names, site)
 		}
 		from += m[3]
 	}
@@ -165,6 +165,12 @@ func (w *walker) words(l *line, start, end int) *spelling {
 		}
 	}
 	return found
+}
+
+func (w *walker) giveInLine(names *spelling, site ir.Span) {
+	for _, name := range names.names {
+		w.add(Decision{Mention: name.Mention, Gives: true, Site: site, InCommand: true})
+	}
 }
 
 // removeInLine notes a removal that the rest of a line follows.
