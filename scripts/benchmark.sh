@@ -30,4 +30,4 @@ done
 gastown=$clones/gastown
 "$stage/bench" -envlint "$stage/envlint" -earlier "$earlier" "${work[@]}" \
 	"python=$(python3 -c 'import os; print(os.path.dirname(os.__file__))')" "shell=$clones/cekernel" \
-	"gate=$gastown/internal/cmd/peek.go:70" "gate=$gastown/internal/tmux/tmux.go:230" "copies=$gastown" "$@"
+	"gate=$gastown/internal/cmd/peek.go:70" "gate=$gastown/internal/tmux/tmux.go:232" "copies=$gastown" "$@"

@@ -34,6 +34,7 @@ func (c *checker) checkChange(ctx context.Context, p *project.Project, accepted 
 	if err != nil {
 		return nil, err
 	}
+	otherVersions.Store(1)
 	reviewed, err := review.Run(ctx, p, changes, review.Options{Pedantic: c.pedantic, Progress: progress})
 	if err != nil {
 		return nil, err

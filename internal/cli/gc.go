@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
 const (
@@ -15,6 +16,9 @@ const (
 	// largeHeap is the live heap past which a run cannot stay near softLimit, and gets room in proportion.
 	largeHeap = 440 << 20
 )
+
+// otherVersions counts the versions of a project that the run holds beside the first. Each raises the limit by half.
+var otherVersions atomic.Int64
 
 // tuneGC trades memory for speed, unless the user has tuned the garbage collector.
 func tuneGC() {
@@ -28,13 +32,13 @@ func tuneGC() {
 func followLiveHeap(most int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(limitFor(int64(live[0].Value.Uint64()), most))
+	debug.SetMemoryLimit(limitFor(int64(live[0].Value.Uint64()), softLimit+otherVersions.Load()*softLimit/2, most))
 	runtime.AddCleanup(new(*byte), followLiveHeap, most)
 }
 
 // limitFor leaves a part of the most that the process may have to the parsers and the threads' stacks.
-func limitFor(live, most int64) int64 {
-	limit := max(softLimit, live*3/2)
+func limitFor(live, least, most int64) int64 {
+	limit := max(least, live*3/2)
 	if live > largeHeap {
 		limit = live * 5 / 2
 	}

@@ -10,7 +10,7 @@ func TestTheCollectorsLimit(t *testing.T) {
 	for _, megabytes := range []struct{ live, most, want int64 }{
 		{10, none, 600}, {420, none, 630}, {1000, none, 2500}, {1000, 2000, 1700}, {10, 400, 340}, {1500, 2000, 1800},
 	} {
-		if got := limitFor(megabytes.live<<20, megabytes.most<<20) >> 20; got != megabytes.want {
+		if got := limitFor(megabytes.live<<20, softLimit, megabytes.most<<20) >> 20; got != megabytes.want {
 			t.Errorf("%+v: got %d", megabytes, got)
 		}
 	}

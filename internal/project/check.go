@@ -114,7 +114,7 @@ func (p *Project) selectFiles(ctx context.Context, tree *source.Tree, also []str
 // run adds what the engine finds in the files in focus.
 func (a *Analysis) run(ctx context.Context, program *Program, focus []string, options CheckOptions) error {
 	a.Program = program
-	if options.Plain != nil {
+	if options.Plain != nil && program.reuse == nil {
 		program.reuse = newReuse(options.Plain.Program, program, slices.Collect(maps.Keys(options.Overlay)))
 	}
 	// The engine takes nil for all files.

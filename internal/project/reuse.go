@@ -41,7 +41,7 @@ func newReuse(from, to *Program, changed []string) *reuse {
 // lower returns the very file of the first program where it is the same in both, since evaluations are remembered by it.
 func (r *reuse) lower(path string, language ir.Language) (*ir.File, error) {
 	var earlier *ir.File
-	if r.from.lowered.Has(path) && !slices.Contains(r.changed, path) {
+	if !slices.Contains(r.changed, path) {
 		earlier = r.from.whole(path)
 	}
 	if earlier != nil && !r.mayDiffer(path, language) {

@@ -120,10 +120,10 @@ func (a *Analysis) Filter(f finding.Finding) (_ finding.Finding, shown bool) {
 	return f, false
 }
 
-// Lower returns the project's program, and that of the project with an overlay. Neither has lowered a file yet.
+// Lower returns the project's program, and that of the project with an overlay. They share the files that are the same.
 func (p *Project) Lower(overlay map[string][]byte) (plain, overlaid *Program) {
 	plain, overlaid = newProgram(p.Tree, p.options.Tags, nil), newProgram(p.Tree.WithOverlay(overlay), p.options.Tags, nil)
-	overlaid.golang.Inherit(plain.golang, nil)
+	overlaid.reuse = newReuse(plain, overlaid, slices.Collect(maps.Keys(overlay)))
 	return plain, overlaid
 }
 

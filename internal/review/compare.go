@@ -44,7 +44,7 @@ func compare(ctx context.Context, p *project.Project, change *gate.Change, optio
 		return &Result{Analysis: after}, nil
 	}
 	before, err := p.Check(ctx, project.CheckOptions{
-		Overlay: change.Before, Plain: after, Watch: watch, Progress: options.Progress,
+		Overlay: change.Before, Program: then, Plain: after, Watch: watch, Progress: options.Progress,
 		// A file may have been renamed into the named paths from outside them.
 		Also: slices.Collect(maps.Keys(change.Before)),
 	})

@@ -61,6 +61,9 @@ func (f *FrontEnd) packageOf(name string, file *ast.File) *declared {
 // imported returns the package that the importers of a directory get.
 func (f *FrontEnd) imported(dir string) *declared {
 	return f.packages.Get(variant{dir: dir}, func() *declared {
+		if f.parentsPackage(dir) {
+			return f.parent.imported(dir)
+		}
 		folder := f.folder(dir)
 		files := forPlatform(folder.outlines, folder.name, primary)
 		// Cutting each edge of a cycle that does not go up the alphabet leaves the same graph whoever asks first.

@@ -9,6 +9,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -27,7 +28,7 @@ type FrontEnd struct {
 	folders      parallel.Memo[string, *folder]
 	reachable    parallel.Memo[string, map[string]bool]
 	packages     parallel.Memo[variant, *declared]
-	libraries    libraries
+	libraries    *libraries
 	problems     problems
 	dependencies *dependencies
 	// foreign holds each foreignImport of the code that has been checked.
@@ -38,6 +39,9 @@ type FrontEnd struct {
 	ordinary sync.Map
 	// outlined holds the outline of each file of the folders that have been read, if it parses.
 	outlined sync.Map
+	// parent, if set, has the same project but for the changed files.
+	parent  *FrontEnd
+	changed []string
 }
 
 // New returns a front end that takes the given build tags as set. It reads nothing until it is used.
@@ -46,20 +50,35 @@ func New(sources ir.Sources, tags []string) *FrontEnd {
 		sources:      sources,
 		tags:         slices.Clone(tags),
 		dependencies: &dependencies{},
+		libraries:    &libraries{},
 		fset:         token.NewFileSet(),
 		layout:       sync.OnceValue(func() *layout { return readLayout(sources) }),
 	}
 }
 
-// Inherit takes over what another front end has parsed, but for the changed files. It must come before anything is lowered.
+// Inherit shares what another front end parses and checks, as far as some changed files have no say in it.
+// It must come before anything is lowered.
 func (f *FrontEnd) Inherit(from *FrontEnd, changed []string) {
-	f.fset, f.dependencies = from.fset, from.dependencies
-	for name, parsed := range from.outlined.Range {
-		f.outlined.Store(name, parsed)
+	f.fset, f.dependencies, f.libraries = from.fset, from.dependencies, from.libraries
+	f.parent, f.changed = from, changed
+}
+
+// parentsPackage reports whether a directory's package is the one that the parent has.
+func (f *FrontEnd) parentsPackage(dir string) bool {
+	if f.parent == nil || slices.ContainsFunc(f.changed, isModuleFile) || !maps.Equal(f.reach(dir), f.parent.reach(dir)) {
+		return false
 	}
-	for _, name := range changed {
-		f.outlined.Delete(name)
+	isChanged := func(name string) bool { return !isTest(name) && slices.Contains(f.changed, name) }
+	for reached := range f.reach(dir) {
+		if files := f.filesIn(reached); slices.ContainsFunc(files, isChanged) || !slices.Equal(files, f.parent.filesIn(reached)) {
+			return false
+		}
 	}
+	return true
+}
+
+func isModuleFile(name string) bool {
+	return path.Base(name) == "go.mod" || path.Base(name) == "go.work"
 }
 
 // Lower lowers one file. Type errors and missing dependencies do not stop it; see Notices.
@@ -108,7 +127,7 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 // DependsOn reports whether the content of other may have had a say in a file that has been lowered.
 func (f *FrontEnd) DependsOn(lowered, other string) bool {
 	if path.Ext(other) != ".go" {
-		return path.Base(other) == "go.mod" || path.Base(other) == "go.work"
+		return isModuleFile(other)
 	}
 	if _, ordinary := f.ordinary.Load(lowered); !ordinary || isTest(other) {
 		return !ordinary

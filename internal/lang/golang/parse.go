@@ -106,9 +106,7 @@ func (f *FrontEnd) outlines(dir string, tests bool) (outlines []outline, broken 
 					err = fmt.Errorf("%v", cause)
 				}
 			}()
-			if outlines[i], err = f.outline(name); err == nil {
-				f.outlined.Store(name, outlines[i])
-			}
+			outlines[i], err = f.keptOutline(name)
 			return err
 		})
 	}
@@ -116,9 +114,20 @@ func (f *FrontEnd) outlines(dir string, tests bool) (outlines []outline, broken 
 	return slices.DeleteFunc(outlines, func(file outline) bool { return file.syntax == nil }), broken
 }
 
+func (f *FrontEnd) keptOutline(name string) (outline, error) {
+	parsed, err := f.outline(name)
+	if err == nil {
+		f.outlined.Store(name, parsed)
+	}
+	return parsed, err
+}
+
 func (f *FrontEnd) outline(name string) (outline, error) {
 	if known, ok := f.outlined.Load(name); ok {
 		return known.(outline), nil
+	}
+	if f.parent != nil && !slices.Contains(f.changed, name) {
+		return f.parent.keptOutline(name)
 	}
 	file, err := f.parse(name, 0, math.MaxInt)
 	if file == nil || file.Name.Name == "" {

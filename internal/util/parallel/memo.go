@@ -14,12 +14,6 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 	return value.(func() V)()
 }
 
-// Has reports whether a key has been asked for.
-func (m *Memo[K, V]) Has(key K) bool {
-	_, ok := m.values.Load(key)
-	return ok
-}
-
 // Keys yields the keys that have been asked for, in no order.
 func (m *Memo[K, V]) Keys(yield func(K) bool) {
 	m.values.Range(func(key, _ any) bool { return yield(key.(K)) })
