@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -43,8 +44,8 @@ func checkEnvOwnership(p *pass) {
 
 // weighOwnership lowers a finding about a weak key. A worker's id is meant to reach its helpers, and is compared for many reasons.
 func weighOwnership(f *finding.Finding, key keys.Key, scene *seen.Scene, test seen.Test) {
-	switch {
-	case !key.Weak():
+	switch function := scene.Stack.Last().Func.Name; {
+	case !key.Weak(), test.Kind == seen.Matches && (lexicon.NamesOwnership(function) || lexicon.NamesOwnersAct(function)):
 	case key.Role == keys.Own:
 		f.Severity, f.Pedantic = finding.Warning, !speaksOfOwner(scene, test)
 	default:
@@ -147,7 +148,7 @@ func speaksOfOwner(scene *seen.Scene, test seen.Test) bool {
 
 // isData reports whether a test of presence only guards the use of a key's value, by code that ends no task.
 func isData(scene *seen.Scene, test seen.Test) bool {
-	if test.Kind != seen.Filled && test.Kind != seen.Exists || lexicon.EndsWork(scene.Stack.Last().Func.Name) {
+	if test.Kind != seen.Filled && test.Kind != seen.Exists || lexicon.EndsWork(scene.Stack.Last().Func.Name) || endsWorkLater(scene) {
 		return false
 	}
 	if passedIn := len(test.Read.Stack) < len(scene.Stack); passedIn {
@@ -159,6 +160,11 @@ func isData(scene *seen.Scene, test seen.Test) bool {
 	acts := scene.Acts[test.After:]
 	passedOn := len(acts) > 0 && acts[0].Name == "tmux"
 	return (stored || passedOn) && !slices.ContainsFunc(acts, func(act seen.Act) bool { return act.Kind == seen.Answer || lexicon.EndsWork(act.Name) })
+}
+
+// endsWorkLater reports whether a function leaves a callback that may end a task, which is no act of its scene.
+func endsWorkLater(scene *seen.Scene) bool {
+	return slices.ContainsFunc(mention.CalledBack(scene.Stack.Last().Func), lexicon.EndsWork)
 }
 
 // precedesMatch reports whether a test of presence only guards a comparison, which is reported.

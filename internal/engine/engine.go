@@ -22,6 +22,8 @@ type Options struct {
 	Partial bool
 	// Watch lists more variables to follow through the log. They get no role.
 	Watch []string
+	// Reads are places that read those under a name which no search for words finds, such as a prefix and its rest.
+	Reads []ir.Span
 	// Progress, if set, is told how many of the starting points found so far are done. It may be called concurrently.
 	Progress func(done, total int)
 	// Memory, if set, is shared with a run on another version of the program.
@@ -47,7 +49,7 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, table
 	followed := slices.Compact(slices.Sorted(slices.Values(options.Watch)))
 	c := newClimber(eval.New(x, settings, table, followed), options.Progress)
 	c.keys, c.Memory = table, options.Memory
-	if err := c.climbFor(ctx, table, options.Focus); err != nil {
+	if err := c.climbFor(ctx, table, options); err != nil {
 		return nil, err
 	}
 	result := &Result{Log: c.log(options.Partial), Skipped: c.failures()}

@@ -16,10 +16,10 @@ import (
 // scripts that they run, and on what the project does with the keys that they touch. The rest is not evaluated.
 
 // climbFor evaluates enough of the project for the findings of the files in focus. With no focus, that is all of it.
-func (c *climber) climbFor(ctx context.Context, table *keys.Table, focus []string) error {
-	paths := c.runners(focus)
+func (c *climber) climbFor(ctx context.Context, table *keys.Table, options Options) error {
+	paths := c.runners(options.Focus)
 	if paths == nil {
-		return c.climb(ctx, c.seeds(table, c.Index.Paths()))
+		return c.climb(ctx, c.due(append(c.seeds(table, c.Index.Paths()), c.functionsAt(options.Reads)...)))
 	}
 	done := map[string]bool{}
 	evaluate := func(paths []string) (grew bool, err error) {
@@ -39,8 +39,10 @@ func (c *climber) climbFor(ctx context.Context, table *keys.Table, focus []strin
 	if _, err := evaluate(c.siblings(table)); err != nil {
 		return err
 	}
-	_, err := evaluate(c.witnesses(table))
-	return err
+	if _, err := evaluate(c.witnesses(table)); err != nil {
+		return err
+	}
+	return c.climb(ctx, c.due(c.functionsAt(options.Reads)))
 }
 
 // runners returns some scripts and all that may run or source them, or nil unless those are only scripts too.

@@ -13,11 +13,20 @@ func place(l *seen.Launch, tails []*tail) {
 	if l.Stack.Last().Language != ir.Shell {
 		l.Place = innermostChoice(l, tails)
 	}
+	for l.Place < len(l.Stack)-1 && isNamedByLibrary(l) && !chosenByCallers(l, l.Place+1) {
+		l.Place++
+	}
 	// A callback that is written in a call is no helper of that call.
 	for l.Place < len(l.Stack)-1 && l.Stack[l.Place].At.Contains(l.Stack[l.Place+1].Func.Span) {
 		l.Place++
 	}
 	l.Site = max(l.Site, l.Place)
+}
+
+// isNamedByLibrary reports whether a script calls a function of its own, whose program is a constant of a sourced file.
+func isNamedByLibrary(l *seen.Launch) bool {
+	caller, callee := l.Frame(), l.Stack[l.Place+1]
+	return caller.Language == ir.Shell && caller.At.File == callee.At.File && l.NamedAt.File != "" && l.NamedAt.File != caller.At.File
 }
 
 // innermostChoice returns the index of the innermost call whose function chooses the program and the keys itself.

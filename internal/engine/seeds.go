@@ -96,10 +96,7 @@ func aliases(x *index.Index, language ir.Language, keyNames []string) []string {
 			}
 		}
 		x.Definitions(path, func(name string, value ir.Expr) {
-			if list, ok := value.(*ir.List); ok && slices.ContainsFunc(list.Items, func(item ir.Arg) bool {
-				text, isText := item.Value.(*ir.Str)
-				return isText && slices.Contains(keyNames, text.Value)
-			}) {
+			if holdsKey(value, keyNames) {
 				names = append(names, name)
 			}
 		})
@@ -107,6 +104,37 @@ func aliases(x *index.Index, language ir.Language, keyNames []string) []string {
 	})...)
 	slices.Sort(found)
 	return slices.Compact(found)
+}
+
+// holdsKey reports whether a list, or a table such as an enum, has a key's name among its values.
+func holdsKey(collection ir.Expr, keyNames []string) bool {
+	isKey := func(value ir.Expr) bool {
+		text, ok := value.(*ir.Str)
+		return ok && slices.Contains(keyNames, text.Value)
+	}
+	switch n := collection.(type) {
+	case *ir.List:
+		return slices.ContainsFunc(n.Items, func(item ir.Arg) bool { return isKey(item.Value) })
+	case *ir.Record:
+		return slices.ContainsFunc(n.Fields, func(field ir.Field) bool { return isKey(field.Value) })
+	}
+	return false
+}
+
+// functionsAt returns the top functions that hold some places, outside shell scripts.
+func (c *climber) functionsAt(places []ir.Span) (found []*ir.Func) {
+	for _, at := range places {
+		if c.Index.Language(at.File) == ir.Shell {
+			continue
+		}
+		for _, fn := range slices.Backward(c.Index.Tops(at.File)) {
+			if fn.Contains(at) {
+				found = append(found, fn)
+				break
+			}
+		}
+	}
+	return found
 }
 
 func constantsFor(text, key string) (names []string) {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"slices"
@@ -106,6 +107,18 @@ func (in *Inference) Candidates() (names []string) {
 		names = append(names, v.Name)
 	}
 	return names
+}
+
+// HiddenReads returns the places that read a candidate in a file which does not spell its name.
+func (in *Inference) HiddenReads(program ir.Program) (places []ir.Span) {
+	for _, v := range slices.Concat(in.named, in.used) {
+		for _, read := range v.Of(mention.Read) {
+			if text, err := program.Read(read.At.File); err == nil && !bytes.Contains(text, []byte(v.Name)) {
+				places = append(places, read.At)
+			}
+		}
+	}
+	return places
 }
 
 // Conclude adds the keys to the table, once the candidates have been followed.

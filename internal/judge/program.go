@@ -33,3 +33,9 @@ func (j *Judge) FilesOf(l *seen.Launch) map[string]bool { return j.commands.Reac
 func (j *Judge) Runs(l *seen.Launch, read *seen.Read) bool {
 	return j.FilesOf(l)[read.Frame().At.File] || l.Script != nil && slices.Contains(l.Script.Reads, read)
 }
+
+// startsItself reports whether a launch starts the program that it is part of, by its path or by its name.
+func (j *Judge) startsItself(l *seen.Launch) bool {
+	isCommand := l.Kind == seen.Program && l.Boundary == nil && (l.Script == nil || l.Frame().Language != ir.Shell)
+	return l.Kind == seen.Self || isCommand && len(j.identities) > 0 && j.FilesOf(l)[l.Frame().At.File]
+}

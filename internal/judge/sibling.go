@@ -171,9 +171,10 @@ func sameSource(a, b *seen.Launch) bool {
 	if !lexicon.HoldsAnyProgram(a.Source) {
 		return true
 	}
-	// So common a name means one thing only within a file, and as a parameter only within its function.
+	// So common a name means one thing only within a file or a type, and as a parameter only within its function.
 	from, to := a.Stack[0].Func, b.Stack[0].Func
-	return from == to || from.File == to.File && !hasParameter(from, a.Source) && !hasParameter(to, b.Source)
+	together := from.File == to.File || from.Owner == to.Owner && from.Owner.Name != ""
+	return from == to || together && !hasParameter(from, a.Source) && !hasParameter(to, b.Source)
 }
 
 func hasParameter(fn *ir.Func, name string) bool {

@@ -19,6 +19,12 @@ func commands(program ir.Program) map[string]string {
 			entries[goCommand(program, path.Dir(file))] = file
 		}
 	}
+	for _, file := range program.Paths(ir.Python) {
+		// python -m runs a package by this file.
+		if path.Base(file) == "__main__.py" {
+			entries[path.Base(path.Dir(file))] = file
+		}
+	}
 	if data, ok := program.(ir.Data); ok {
 		for _, manifest := range data.DataPaths() {
 			switch dir := path.Dir(manifest); path.Base(manifest) {

@@ -102,9 +102,9 @@ func (v *vocabulary) noteName(name string, gap, rest, previous, beforeThat []byt
 	if !isQuoted {
 		return
 	}
-	if operator := string(bytes.Trim(gap[:len(gap)-1], "] \t\r\n")); operator == "=" || operator == ":" || operator == ":=" {
+	if operator := string(bytes.Trim(gap[:len(gap)-1], "] \t\r\n")); slices.Contains([]string{"=", ":", ":=", "+"}, operator) {
 		alias := string(previous)
-		if lexicon.IsStringType(alias) {
+		if lexicon.IsStringType(alias) || operator == "+" {
 			alias = string(beforeThat)
 		}
 		if isCapitals(alias) || lexicon.HoldsVariableName(alias) {

@@ -165,7 +165,9 @@ func (c TmuxCommand) UpdateList() (UpdateList, bool) {
 		return UpdateList{}, false
 	}
 	option, _, indexed := strings.Cut(c.Args[0], "[")
-	if len(option) < len("up") || !strings.HasPrefix("update-environment", option) {
+	// tmux takes any abbreviation that fits one option alone.
+	const name = "update-environment"
+	if len(option) < len("up") || !strings.HasPrefix(name, option) {
 		return UpdateList{}, false
 	}
 	names := strings.FieldsFunc(strings.Join(c.Args[1:], " "), func(r rune) bool { return r == ' ' || r == ',' })
