@@ -12,6 +12,8 @@ import (
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -21,11 +23,11 @@ type climber struct {
 	*eval.Evaluator
 	roots []*ir.Func
 	runs  map[*ir.Func]*run
-	// changed holds the keys that some code changes for a whole process, and masked those that it changes in tmux.
-	changed, masked map[string]bool
-	carriers        map[index.Target]bool
-	keys            *keys.Table
-	comments        parallel.Memo[string, []starts]
+	// changers holds, by key, the functions that change it for a whole process, and maskers those that change it in tmux.
+	changers, maskers changes
+	carriers          map[index.Target]bool
+	keys              *keys.Table
+	comments          parallel.Memo[string, []starts]
 	// reached holds the functions that some evaluation came to.
 	reached map[index.Target]bool
 
@@ -41,20 +43,27 @@ type run struct {
 	told int
 }
 
+type changes map[string]map[*ir.Func]bool
+
+func (c changes) add(fn *ir.Func, writes []*seen.Write) {
+	for _, write := range writes {
+		if c[write.Key] == nil {
+			c[write.Key] = map[*ir.Func]bool{}
+		}
+		c[write.Key][fn] = true
+	}
+}
+
 func newClimber(e *eval.Evaluator, progress func(done, total int)) *climber {
 	return &climber{
 		Evaluator: e, runs: map[*ir.Func]*run{}, progress: progress,
-		changed: map[string]bool{}, masked: map[string]bool{}, carriers: map[index.Target]bool{}, reached: map[index.Target]bool{},
+		changers: changes{}, maskers: changes{}, carriers: map[index.Target]bool{}, reached: map[index.Target]bool{},
 	}
 }
 
 func (c *climber) climb(ctx context.Context, next []*ir.Func) error {
 	for len(next) > 0 && ctx.Err() == nil {
-		// A costly function that is due again waits for the others, which may make it due once more.
-		now, waiting := next, []*ir.Func(nil)
-		if cheap := slices.DeleteFunc(slices.Clone(next), c.provedCostly); len(cheap) > 0 {
-			now, waiting = cheap, slices.DeleteFunc(next, func(fn *ir.Func) bool { return !c.provedCostly(fn) })
-		}
+		now, waiting := c.schedule(next)
 		c.evaluate(ctx, now)
 		next = c.due(append(waiting, c.callers()...))
 	}
@@ -64,9 +73,27 @@ func (c *climber) climb(ctx context.Context, next []*ir.Func) error {
 	return ctx.Err()
 }
 
-func (c *climber) provedCostly(fn *ir.Func) bool {
-	r := c.runs[fn]
-	return r != nil && r.outcome != nil && r.outcome.Costly
+// schedule splits the functions that are due. One that may be costly waits for the cheap ones and for its own callees,
+// since they may make it due once more.
+func (c *climber) schedule(due []*ir.Func) (now, waiting []*ir.Func) {
+	split := func(waits func(*ir.Func) bool) bool {
+		now, waiting = slices.DeleteFunc(slices.Clone(due), waits), lists.Filter(due, waits)
+		return len(now) > 0
+	}
+	callsAnother := func(fn *ir.Func) bool {
+		return slices.ContainsFunc(due, func(other *ir.Func) bool { return other.Name != fn.Name && c.Index.Summary(fn).Names(other.Name) })
+	}
+	if split(c.mayBeCostly) || split(callsAnother) {
+		return now, waiting
+	}
+	return due, nil
+}
+
+func (c *climber) mayBeCostly(fn *ir.Func) bool {
+	if r := c.runs[fn]; r != nil && r.outcome != nil && r.outcome.Costly {
+		return true
+	}
+	return c.Index.Language(fn.File) != ir.Shell && c.Index.Summary(fn).Size > eval.LargeFunction
 }
 
 func (c *climber) evaluate(ctx context.Context, roots []*ir.Func) {
@@ -92,12 +119,8 @@ func (c *climber) evaluate(ctx context.Context, roots []*ir.Func) {
 			c.reached[index.TargetOf(fn)] = true
 		}
 		r.outcome.Reached = nil
-		for _, write := range r.outcome.Writes {
-			c.changed[write.Key] = true
-		}
-		for _, setting := range r.outcome.Settings {
-			c.masked[setting.Key] = true
-		}
+		c.changers.add(roots[i], r.outcome.Writes)
+		c.maskers.add(roots[i], r.outcome.Settings)
 	}
 }
 

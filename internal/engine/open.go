@@ -65,7 +65,7 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 	case launch.AsksCallers:
 		return launch.Needs&seen.InputKeys != 0 || depth <= eval.EffectDepth+1
 	}
-	return depth <= eval.EffectDepth && c.changedElsewhere(launch)
+	return c.changedByCaller(launch)
 }
 
 // mayBeTold reports whether the callers may tell what a launch runs. That is sure for a parameter that is passed on
@@ -83,18 +83,27 @@ func (c *climber) mayBeTold(launch *seen.Launch) bool {
 // staysHere reports whether a launch is too costly to evaluate again for each caller.
 func staysHere(launch *seen.Launch) bool { return launch.Costly && len(launch.Stack) > 1 }
 
-// changedElsewhere reports whether some code changes, for a whole process or tmux server, a key that a launch inherits.
-func (c *climber) changedElsewhere(launch *seen.Launch) bool {
-	elsewhere := c.changed
+// changedByCaller reports whether a function on some short way to a launch changes, for a whole process or tmux
+// server, a key that the launch inherits.
+func (c *climber) changedByCaller(launch *seen.Launch) bool {
+	changers := c.changers
 	if launch.Pane != nil {
-		elsewhere = c.masked
+		changers = c.maskers
 	} else if launch.Kind == seen.Program && len(c.Settings.Launchers) == 0 && !launch.Env.Passed {
 		return false
 	}
-	for name := range elsewhere {
-		if launch.Env.Keys[name].State.Has(seen.Inherited | seen.InheritedIfLacking) {
+	for name, functions := range changers {
+		if launch.Env.Keys[name].State.Has(seen.Inherited|seen.InheritedIfLacking) &&
+			c.calledFrom(launch.Stack[0].Func, functions, eval.EffectDepth+1-len(launch.Stack)) {
 			return true
 		}
 	}
 	return false
+}
+
+// calledFrom reports whether one of some functions leads to another within so many calls.
+func (c *climber) calledFrom(fn *ir.Func, callers map[*ir.Func]bool, calls int) bool {
+	return calls > 0 && slices.ContainsFunc(c.Flow.Uses(fn), func(use flow.Call) bool {
+		return callers[use.Top] || c.calledFrom(use.Top, callers, calls-1)
+	})
 }

@@ -27,6 +27,9 @@ import (
 // EffectDepth is how many calls away from a launch, or from a change to a process, the two are still brought together.
 const EffectDepth = limit.EffectDepth
 
+// LargeFunction is the size past which a function is likely to be much work.
+const LargeFunction = limit.Large
+
 // Outcome is what the evaluation of one function saw.
 type Outcome = interp.Outcome
 

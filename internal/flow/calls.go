@@ -72,6 +72,10 @@ func (g *Graph) Callers(fn *ir.Func) (calls []Call) {
 
 // Uses returns a function's Callers, and the other places that name it: there it may be handed to code that calls it.
 func (g *Graph) Uses(fn *ir.Func) []Call {
+	return g.functionUses.Get(fn, func() []Call { return g.findUses(fn) })
+}
+
+func (g *Graph) findUses(fn *ir.Func) []Call {
 	uses, target := g.Callers(fn), index.TargetOf(fn)
 	for _, user := range g.index.Users(target) {
 		if s := g.scopeOf(user); s != nil && (target.Owner.Name == "" || s.handsOver(target.Name)) {

@@ -31,6 +31,7 @@ type Graph struct {
 	contents     parallel.Memo[Value, *Contents]
 	environments parallel.Memo[Value, bool]
 	settings     parallel.Memo[setting, []ir.Expr]
+	functionUses parallel.Memo[*ir.Func, []Call]
 	loadable     parallel.Memo[setting, []byte]
 	loadsFolder  parallel.Memo[setting, bool]
 	// entered holds the top functions that some answer rests on, and sought the names that were looked for.

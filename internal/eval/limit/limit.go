@@ -27,6 +27,8 @@ const (
 	LaunchShare = 320_000
 	// ShallowShare, DeepShare and GlobalShare are for one value, at each effort.
 	ShallowShare, DeepShare, GlobalShare = 1_000, 10_000, 30_000
+	// SurveyShare is for the values of a field, if nothing that bears on a launch may flow there.
+	SurveyShare = 2_000
 	// ObjectShare is for a constructor. The fields of an object that stays unknown are found from their writers.
 	ObjectShare = 6_000
 )
@@ -103,6 +105,8 @@ const (
 
 // Sizes of functions, in IR nodes, below which a call is cheap enough to make on suspicion.
 const (
+	// Large is for a starting point that is evaluated before the larger ones.
+	Large = 250
 	// Scrub is for a function that may change an environment, however little budget is left.
 	Scrub = 300
 	// Predicate is for one whose result decides a test, at most PredicateDepth calls deep.
