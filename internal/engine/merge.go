@@ -54,9 +54,10 @@ func (c *climber) log(partial bool) seen.Log {
 	c.eachOutcome(log.Add)
 	log.Launches = c.bestViews(log.Launches)
 	if partial {
-		log.Launches = slices.DeleteFunc(log.Launches, func(l *seen.Launch) bool { return importable(l) })
+		log.Launches = slices.DeleteFunc(log.Launches, importable)
 	}
-	log.Launches = c.namePrograms(log.Launches)
+	log.Launches = withoutOthersAgents(c.namePrograms(log.Launches))
+	gatherCallers(log.Launches)
 	log.Scenes = calledScenes(log.Scenes)
 	linkPristineScripts(&log)
 	c.applyStartUp(&log)

@@ -6,6 +6,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // place works out which call the findings about a launch stand on.
@@ -88,6 +89,41 @@ func gather(launches []*seen.Launch, tails map[*seen.Launch][]*tail) {
 			}
 		}
 	}
+}
+
+// maxCallers is the most callers that each get a finding for passing on a program that one other place names.
+const maxCallers = 2
+
+// gatherCallers moves a launch in to the innermost helper's call that more callers reach with the same program.
+func gatherCallers(launches []*seen.Launch) {
+	type passage struct{ helper, last, namedAt ir.Span }
+	through := func(l *seen.Launch, call int) passage { return passage{l.Stack[call].At, l.Stack.Last().At, l.NamedAt} }
+	callers := map[passage][]ir.Span{}
+	for _, l := range launches {
+		for _, call := range helperCalls(l) {
+			callers[through(l, call)] = lists.Union(callers[through(l, call)], l.Frame().At)
+		}
+	}
+	for _, l := range launches {
+		calls := helperCalls(l)
+		if i := slices.IndexFunc(calls, func(call int) bool { return len(callers[through(l, call)]) > maxCallers }); i >= 0 {
+			l.Place, l.Site = calls[i], max(l.Site, calls[i])
+		}
+	}
+}
+
+// helperCalls returns the calls further in on which a named program's launch could as well stand, the innermost first.
+func helperCalls(l *seen.Launch) (calls []int) {
+	// A pane's keys are decided in its command, which each caller writes.
+	if l.Kind == seen.Tool || l.NamedAt.File == "" || l.Pane != nil || l.Frame().Language == ir.Shell {
+		return nil
+	}
+	for call := len(l.Stack) - 1; call > l.Place; call-- {
+		if !chosenByCallers(l, call) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
 }
 
 // chosenByCallers reports whether the functions that lead to a call write the program's name, or a key that the launch decides.

@@ -41,9 +41,7 @@ func (c *climber) namePrograms(launches []*seen.Launch) []*seen.Launch {
 		case l.Script != nil:
 			// A script that is kept from all of a CLI's marks stands for it. One that is not is judged at its own launch.
 			return append(lists.Filter(c.namedByScrub(l), func(wrapper *seen.Launch) bool {
-
 				return known[callOf{ir.Span{File: l.Script.File}, wrapper.Pack.Name()}] && !c.inheritsMark(wrapper)
-
 			}), l)
 		case !isUnnamed(l):
 			return []*seen.Launch{l}

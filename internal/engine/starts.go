@@ -2,7 +2,6 @@ package engine
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -52,11 +51,6 @@ func isCode(line string) bool {
 
 // about reports whether the comment's line is one of a call's.
 func (s starts) about(call ir.Span) bool { return call.Start < s.to && s.from < call.End }
-
-// commented reports whether a function has an envlint:starts comment.
-func (c *climber) commented(fn *ir.Func) bool {
-	return slices.ContainsFunc(c.commentsOf(fn.File), func(s starts) bool { return s.about(fn.Span) })
-}
 
 // nameByComment gives a launch the program that a comment on the way to it names, and reports whether there is one.
 func (c *climber) nameByComment(l *seen.Launch) bool {

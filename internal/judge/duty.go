@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -162,8 +163,12 @@ func isMessage(l *seen.Launch) bool {
 	if l.Pane == nil || l.Pane.Command != "send-keys" || l.Kind == seen.Agent || l.Kind == seen.Worker || l.Kind == seen.Tool || l.Script != nil {
 		return false
 	}
+	if lexicon.NamesMessage(l.Source) {
+		return true
+	}
 	if l.Pane.Created != nil {
-		return strings.ContainsFunc(l.Name, unicode.IsControl)
+		first, _ := utf8.DecodeRuneInString(l.Name)
+		return unicode.IsUpper(first) || strings.ContainsFunc(l.Name, unicode.IsControl)
 	}
 	return !lexicon.ReadsAsCommand(l.Name)
 }
@@ -172,9 +177,13 @@ func isMessage(l *seen.Launch) bool {
 // some script beside it.
 func (j *Judge) concernsProgram(l *seen.Launch, key keys.Key) bool {
 	from := l.Frame()
-	return !key.Weak() || key.At.File == from.At.File || slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool {
+	if key.At.File == from.At.File || !key.Weak() && (from.Language == ir.Shell || from.Language == ir.Go) {
+		return true
+	}
+	return slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool {
 		by := read.Frame()
-		return by.At.File == from.At.File || by.Language == from.Language && from.Language != ir.Shell && key.Family != ""
+		mayBeLinked := by.Language == from.Language && from.Language != ir.Shell && (key.Family != "" || !key.Weak())
+		return by.At.File == from.At.File || mayBeLinked && (from.Language == ir.Go || j.commands.Together(from.At.File, by.At.File))
 	})
 }
 

@@ -168,7 +168,12 @@ func (in *Inference) inferFallbacks(scene *seen.Scene, use seen.Use) {
 			name := later.Read.Key
 			if strings.HasPrefix(name, family) && scene.FallsBack(later, own.Name) && in.mayBeCoordinators(name) && (!own.Weak() || !lexicon.NamesRole(name)) {
 				why := "a reader falls back to it after " + own.Name
-				in.table.Infer(keys.Key{Name: name, Role: keys.Parent, Basis: own.Basis, At: later.Read.Frame().At, Why: why})
+				key := keys.Key{Name: name, Role: keys.Parent, Basis: own.Basis, At: later.Read.Frame().At, Why: why}
+				if guess, _ := keys.GuessRole(name); guess.Role == keys.Own {
+					// It may as well be another name for the worker.
+					key.Basis = keys.ByUse
+				}
+				in.table.Infer(key)
 			}
 		}
 	}

@@ -46,7 +46,7 @@ func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 		j.readers[read.Key] = append(j.readers[read.Key], read)
 	}
 	for _, l := range log.Launches {
-		if l.Pane != nil && l.Pane.Command == "new-session" {
+		if l.Pane != nil && (l.Pane.Command == "new-session" || l.Pane.Created != nil) {
 			for _, name := range l.Pane.Given {
 				j.givenToSession[name] = true
 			}

@@ -113,8 +113,8 @@ func (f *finder) markWorkplaces(found []Mention) {
 	plain := finder{constants: f.constants, language: f.language}
 	operands := plain.originOf("", f.workplaces...).operands
 	for i, m := range found {
-		isPositional := !IsName(m.Operand)
-		found[i].NamesWorkplace = m.Varies && (slices.Contains(operands, m.Name) || slices.Contains(operands, m.Operand) && !(isPositional && f.shifts))
+		mayBeShifted := !IsName(m.Operand) && f.shifts
+		found[i].NamesWorkplace = m.Varies && (slices.Contains(operands, m.Name) || slices.Contains(operands, m.Operand) && !mayBeShifted)
 	}
 }
 

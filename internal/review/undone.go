@@ -206,7 +206,7 @@ func (c *comparison) judgedAtLaunches(l loss, routes []*route) bool {
 	// A launch that inherited the variable on one path looks no worse when it does on two.
 	tells := func(now *route) bool {
 		is := now.fate(name).State
-		return is != 0 && !(l.partial && is.Has(inherited|unknown))
+		return is != 0 && (!l.partial || !is.Has(inherited|unknown))
 	}
 	return !slices.ContainsFunc(reached, func(old *route) bool {
 		stands := !slices.ContainsFunc(old.Stack, func(frame seen.Frame) bool { return !c.shapes.before.across(frame.At).Kept })

@@ -97,7 +97,7 @@ func (m *Machine) IsEnvironment(u *value.Unknown) bool {
 
 // ItemOf returns x[key].
 func (m *Machine) ItemOf(x, key value.Value) value.Value {
-	e := value.Effort(value.Cached)
+	e := value.Cached
 	if m.TaintOf(key, 1)&(value.TaintListed|value.TaintOther) != 0 {
 		e = value.Global
 	}

@@ -16,7 +16,7 @@ type module struct {
 	scope *Scope
 	// frame is the top level's, in which its variables are worked out.
 	frame    *Frame
-	Imported bool
+	imported bool
 	// definitions are the variables that are worked out when they are first read.
 	definitions map[string]*ir.Assign
 }
@@ -87,7 +87,7 @@ func (m *Machine) RunMain(path string) {
 func (m *Machine) runModule(file *ir.File, imported bool) {
 	f := m.Push(file.Main, file.Language, nil)
 	f.Final = true
-	f.Scope.module = &module{file: file, scope: f.Scope, frame: f, Imported: imported}
+	f.Scope.module = &module{file: file, scope: f.Scope, frame: f, imported: imported}
 	m.Process.modules[file.Path] = f.Scope.module
 	body := file.Main.Body
 	// Declarations that have no order are all made known before any is worked out.

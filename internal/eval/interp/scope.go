@@ -43,7 +43,7 @@ func (s *Scope) own(name string) *cell {
 	c := s.Cells[name]
 	if c == nil && s.module != nil {
 		if assign := s.module.definitions[name]; assign != nil {
-			c = &cell{initial: assign.Value, Made: cond.True, At: assign.Span, shared: s.module.Imported}
+			c = &cell{initial: assign.Value, Made: cond.True, At: assign.Span, shared: s.module.imported}
 			s.define(name, c)
 		}
 	}
@@ -59,8 +59,11 @@ func (s *Scope) find(name string) (*cell, *Scope) {
 	return nil, nil
 }
 
-// Home returns the module that a scope lies in.
-func (s *Scope) Home() *module {
+// IsInMain reports whether a scope lies in the module that was run, rather than in an imported one.
+func (s *Scope) IsInMain() bool { return s.home() != nil && !s.home().imported }
+
+// home returns the module that a scope lies in.
+func (s *Scope) home() *module {
 	for s.parent != nil {
 		s = s.parent
 	}
@@ -71,7 +74,7 @@ func (m *Machine) readVariable(name string) value.Value {
 	if c, owner := m.Frame.Scope.find(name); c != nil {
 		return m.readCell(c, name, owner)
 	}
-	return m.topLevel(m.Frame.Scope.Home(), name)
+	return m.topLevel(m.Frame.Scope.home(), name)
 }
 
 func (m *Machine) readCell(c *cell, name string, owner *Scope) value.Value {
@@ -164,7 +167,7 @@ func (m *Machine) writeCell(c *cell, name string, owner *Scope, v value.Value) {
 		m.noteStore(index.Target{File: owner.module.file.Path, Name: name}, owner, v)
 	}
 	if when := m.Since(c.Made); when == cond.True || c.Value == nil && c.initial == nil {
-		c.Value, c.initial, c.shared = v, nil, owner.module != nil && owner.module.Imported && m.Importing
+		c.Value, c.initial, c.shared = v, nil, owner.module != nil && owner.module.imported && m.Importing
 	} else {
 		if c.initial != nil || c.shared {
 			m.readCell(c, name, owner)

@@ -70,6 +70,6 @@ func sortStrings(m *Model, c call) value.Value {
 			others = append(others, it)
 		}
 	}
-	l.Items = append(emptied, others...)
+	l.Items = slices.Concat(emptied, others)
 	return value.Null{}
 }

@@ -18,7 +18,7 @@ var variables = table.ByName(map[string]func(*Model) value.Value{
 	"__file__ __filename import.meta.url import.meta.filename import.meta.path": func(m *Model) value.Value { return m.OwnPath() },
 	"__dirname import.meta.dirname import.meta.dir":                             func(m *Model) value.Value { return m.FolderOf(m.OwnPath()) },
 	"__name__": func(m *Model) value.Value {
-		if home := m.Frame.Scope.Home(); home != nil && !home.Imported {
+		if m.Frame.Scope.IsInMain() {
 			return m.NewText("__main__")
 		}
 		return m.NewText("module")
@@ -33,7 +33,7 @@ var variables = table.ByName(map[string]func(*Model) value.Value{
 		return m.programArguments(m.NewText("node"), &value.Unknown{Taint: value.TaintSelf | value.TaintEvidence})
 	},
 	"process.pid":  func(m *Model) value.Value { return processID(m, call{}) },
-	"process.ppid": func(m *Model) value.Value { return &value.Unknown{Taint: value.TaintEvidence} },
+	"process.ppid": func(*Model) value.Value { return &value.Unknown{Taint: value.TaintEvidence} },
 	"process.platform sys.platform os.name runtime.GOOS": func(m *Model) value.Value { return m.Inherited(value.Platform, false) },
 	"os.EOL os.linesep": func(m *Model) value.Value { return m.NewText("\n") },
 	"os.sep path.sep":   func(m *Model) value.Value { return m.NewText("/") },

@@ -11,7 +11,8 @@ const (
 	// Economy is the work past which only what a launch needs is worked out. Tests of other values stay undecided.
 	Economy = 20_000
 	// Halving is the work after which each share is halved, up to Halvings times, so that late launches still get one.
-	Halving, Halvings = 100_000, 3
+	Halving  = 100_000
+	Halvings = 3
 	// CostlyLaunch is the work past which a launch is not evaluated again for each caller, which might know more.
 	CostlyLaunch = 40_000
 	// ShellScript is the work past which a script calls no more functions: they are evaluated alone, without what it did
@@ -26,7 +27,9 @@ const (
 	// LaunchShare is for one command line in all its forms.
 	LaunchShare = 320_000
 	// ShallowShare, DeepShare and GlobalShare are for one value, at each effort.
-	ShallowShare, DeepShare, GlobalShare = 1_000, 10_000, 30_000
+	ShallowShare = 1_000
+	DeepShare    = 10_000
+	GlobalShare  = 30_000
 	// SurveyShare is for the values of a field, if nothing that bears on a launch may flow there.
 	SurveyShare = 2_000
 	// ObjectShare is for a constructor. The fields of an object that stays unknown are found from their writers.
@@ -36,9 +39,11 @@ const (
 // What other work costs, beside a step of evaluation.
 const (
 	// ConditionsPerStep operations on path conditions take as long as a step, and so do CopiesPerStep copied items.
-	ConditionsPerStep, CopiesPerStep = 8, 64
+	ConditionsPerStep = 8
+	CopiesPerStep     = 64
 	// StepsPerParse is the fixed cost of parsing shell text, and StepsPerLaunch that of logging a launch.
-	StepsPerParse, StepsPerLaunch = 20, 8
+	StepsPerParse  = 20
+	StepsPerLaunch = 8
 )
 
 // Depths. They end recursion that the checked code does not; what lies deeper is unknown.
@@ -46,9 +51,11 @@ const (
 	// CallDepth is the longest chain of calls.
 	CallDepth = 40
 	// Processes is the longest chain of processes, and Wrappers that of env, sh -c and the like in one command line.
-	Processes, Wrappers = 6, 16
+	Processes = 6
+	Wrappers  = 16
 	// Nesting bounds the walk through values, which may hold themselves, and SpreadDepth that through spread lists.
-	Nesting, SpreadDepth = 2000, 24
+	Nesting     = 2000
+	SpreadDepth = 24
 	// TextDepth bounds the pieces within pieces of shell text.
 	TextDepth = 200
 	// Reexports is how many modules a name is followed through.
@@ -68,7 +75,8 @@ const (
 	// Worlds is the most forms of one command line. Each single option gets its turn before any are combined.
 	Worlds = 16
 	// Text is the longest string, in bytes, and Items the longest list.
-	Text, Items = 1 << 16, 8192
+	Text  = 1 << 16
+	Items = 8192
 	// Number is the largest integer.
 	Number = 1 << 29
 	// LongList is the length past which a list's conditions are passed on without being simplified.
@@ -77,14 +85,16 @@ const (
 	Position = 8
 	// DifferingItems is the most items in which two joined lists may differ, and DifferingIrrelevantItems the same
 	// where no launch waits for them.
-	DifferingItems, DifferingIrrelevantItems = 400, 32
+	DifferingItems           = 400
+	DifferingIrrelevantItems = 32
 	// TaintSample is how many items of a collection are looked at to learn what it was made from.
 	TaintSample = 32
 	// Names is how many variables' names an unknown remembers, for guesses at its program.
 	Names = 6
 	// IteratedText is the longest string whose characters are looped over, and TrimmedText the longest that a shell
 	// pattern trims.
-	IteratedText, TrimmedText = 48, 256
+	IteratedText = 48
+	TrimmedText  = 256
 	// Acts is the most acts of one function that the rules on readers get to see.
 	Acts = 400
 )
@@ -94,13 +104,15 @@ const (
 	// IrrelevantRounds is how often a loop over values that bear on no launch is run before one round stands for the rest.
 	IrrelevantRounds = 6
 	// WhileRounds is how often a while loop is unrolled, and CountedRounds the same if it goes through a collection.
-	WhileRounds, CountedRounds = 2, 256
+	WhileRounds   = 2
+	CountedRounds = 256
 	// Repeats is how often one call is followed with irrelevant arguments. The ways to a launch grow exponentially.
 	Repeats = 3
 	// Writers is how many functions that store a field are run to find its values.
 	Writers = 10
 	// ShellCalls is how often any shell function is run, and MostShellCalls how often a relevant one is.
-	ShellCalls, MostShellCalls = 2, 400
+	ShellCalls     = 2
+	MostShellCalls = 400
 )
 
 // Sizes of functions, in IR nodes, below which a call is cheap enough to make on suspicion.
@@ -110,7 +122,8 @@ const (
 	// Scrub is for a function that may change an environment, however little budget is left.
 	Scrub = 300
 	// Predicate is for one whose result decides a test, at most PredicateDepth calls deep.
-	Predicate, PredicateDepth = 120, 8
+	Predicate      = 120
+	PredicateDepth = 8
 	// Setup is for one that a module calls while it is imported.
 	Setup = 80
 	// ShellPrinter is for a shell function whose output is wanted again.

@@ -59,12 +59,15 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 
 // describeAdded notes the value of an entry, whether its name is tracked or not.
 func (m *Model) describeAdded(d *seen.Env, e *value.Entry) {
-	const perLaunch = value.TaintParam | value.TaintOuterParam | value.TaintKept | value.TaintFresh
 	if d.Values == nil {
 		d.Values = map[string]seen.Value{}
 	}
 	v := m.Resolve(e.Value, value.Cached)
-	d.Values[e.Key.String] = seen.Value{At: e.Key.At, Text: m.StringOf(v), Varies: m.TaintOf(v, 3)&perLaunch != 0}
+	d.Values[e.Key.String] = seen.Value{At: e.Key.At, Text: m.StringOf(v), Varies: m.variesByLaunch(v)}
+}
+
+func (m *Model) variesByLaunch(v value.Value) bool {
+	return m.TaintOf(v, 3)&(value.TaintParam|value.TaintOuterParam|value.TaintKept|value.TaintFresh) != 0
 }
 
 func (m *Model) mayBeTracked(name string) bool {

@@ -21,8 +21,8 @@ type tmuxServer struct {
 	buffers  map[string]value.Value
 	// first is the environment of the client that started the server, where nobody else can have started it.
 	first *value.Record
-	// fresh means that the socket was made for this run.
-	fresh bool
+	// fresh means that the socket was made for this run, and apart that the code chose its folder.
+	fresh, apart bool
 }
 
 // serverOf returns the server that a command goes to.
@@ -30,15 +30,15 @@ func (m *Model) serverOf(l *Launching, command launcher.TmuxCommand) *tmuxServer
 	if command.Socket == "" && l.pane != nil {
 		return l.pane.server
 	}
-	socket := command.Socket
+	socket, apart := command.Socket, false
 	client, _ := l.env()
 	if folder := client.Find("TMUX_TMPDIR"); folder != nil && m.Implies(m.Path, folder.When) && !value.IsInherited(folder.Value) {
-		socket = strings.TrimSuffix(m.StringOf(folder.Value)+"/"+socket, "/")
+		socket, apart = strings.TrimSuffix(m.StringOf(folder.Value)+"/"+socket, "/"), true
 	}
 	if i := slices.IndexFunc(m.servers, func(s *tmuxServer) bool { return value.MayEqual(s.socket, socket) }); i >= 0 {
 		return m.servers[i]
 	}
-	server := &tmuxServer{socket: socket, buffers: map[string]value.Value{}}
+	server := &tmuxServer{socket: socket, apart: apart, buffers: map[string]value.Value{}}
 	server.fresh = m.TaintOf(m.Expand(m.ValueOf(socket), value.Shallow), 3)&value.TaintFresh != 0
 	m.servers = append(m.servers, server)
 	return server
@@ -46,7 +46,7 @@ func (m *Model) serverOf(l *Launching, command launcher.TmuxCommand) *tmuxServer
 
 // noteClient notes a client that starts its server if there is none yet.
 func (m *Model) noteClient(server *tmuxServer, l *Launching) {
-	if server.first == nil && (server.fresh || m.isOwnSocket(server.socket, l)) {
+	if server.first == nil && (server.fresh || server.apart || m.isOwnSocket(server.socket, l)) {
 		client, _ := l.env()
 		server.first = m.CloneRecord(client)
 	}
@@ -94,6 +94,10 @@ func (m *Model) globalEnv(server *tmuxServer, client *value.Record) *value.Recor
 
 // isSameForAllClients reports whether the value that the first client gave a key is the one meant for this pane too.
 func (m *Model) isSameForAllClients(server *tmuxServer, first, now *value.Entry) bool {
+	isSetting := value.Holds[*value.Text](first.Value) && !m.variesByLaunch(first.Value)
+	if server.apart && isSetting && now != nil && now.Value == first.Value {
+		return true
+	}
 	if value.IsInherited(first.Value) {
 		return server.fresh && !first.Key.Listed
 	}

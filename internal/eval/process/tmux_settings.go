@@ -129,7 +129,7 @@ func (m *Model) noteLate(server *tmuxServer, key string, setting tmuxSetting, re
 		m.NoteAttempt(key, "set-environment -u only drops the session's entry, so the server's value shows through")
 	}
 	for _, p := range server.panes {
-		if setting.global || mayBeSame(p.session, setting.session) {
+		if (setting.global || mayBeSame(p.session, setting.session)) && m.And(p.when, m.Path) != cond.False {
 			p.launch.pane.Late[key] = stack[0].At
 		}
 	}

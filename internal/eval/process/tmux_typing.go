@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -104,7 +105,7 @@ func (m *Model) typeText(l Launching, command launcher.TmuxCommand, typed string
 func (m *Model) continueLine(p *pane, l Launching, typed string) {
 	m.ForEach(p.typed, func(earlier value.Value) {
 		line, rest := launcher.Type(m.StringOf(earlier), typed)
-		if p.typed = m.Choose(m.Path, m.NewText(rest), value.OrNull(p.typed)); strings.TrimSpace(line) == "" {
+		if p.typed = m.Choose(m.Path, m.NewText(rest), value.OrNull(p.typed)); strings.TrimSpace(line) == "" || lexicon.ReadsAsSentence(line) {
 			return
 		}
 		atPrompt := p.busy.Not()

@@ -256,11 +256,13 @@ func (m *Model) runPipe(n *ir.Pipe) (success cond.Cond) {
 func (m *Model) runRedirect(n *ir.Redirect) cond.Cond {
 	s := m.shell()
 	before := s.input
-	if n.Input != nil {
+	switch {
+	case n.Input != nil:
 		s.input = m.joined(*n.Input)
-	} else if n.InputFile != nil && len(n.InputFile.Parts) == 1 && n.InputFile.Parts[0].IsFile {
+	case n.InputFile == nil:
+	case len(n.InputFile.Parts) == 1 && n.InputFile.Parts[0].IsFile:
 		s.input = m.capture(func() { m.subshell(func() { m.RunAll(n.InputFile.Parts[0].Output) }) })
-	} else if n.InputFile != nil {
+	default:
 		s.input = m.ReadWritten(m.StringOf(m.joined(*n.InputFile)))
 	}
 	switch {

@@ -19,7 +19,7 @@ var (
 	// settings are the words for where, how much, how or whether.
 	settings = strings.Fields(`addr address age api at arch args argv attempts backend base bin binary budget bytes cache cert cli cmd code color cols
 		command config content context count cwd data date days debug delay depth description dir directory dirs disabled domain duration effort email enabled
-		encoding endpoint engine env environment exe fd file filter flag fingerprint flags folder format hash header headers home host hostname hours interval ids ip iterations json kind lang language level
+		encoding endpoint engine env environment exe fd file filter flag fingerprint flags folder format hash header headers home host hostname hours interval ids ip iterations json kind labels lang language level
 		limit lines list locale log max message method min minutes mode model ms names number options opts out output override path paths pattern percent phase platform policy port prefix
 		preset priority prompt protocol provider proxy reason region result retries root rows runtime sandbox scheme scope script sec seconds secs sha shell size sock socket source
 		slug spec stack stage state status strategy style suffix text theme threshold time timeout timestamp tokens ttl tz uri url value variant vars verbose version width workdir zone`)
@@ -27,13 +27,13 @@ var (
 	// switches are words that make a name a setting wherever they stand.
 	switches = strings.Fields(`allow allowed auto debug default disable dry enable expected force has is last max min no primary skip use`)
 
-	secrets = strings.Fields(`token secret password passphrase pass credentials`)
+	secrets = strings.Fields(`token secret password passphrase pass credentials apikey authkey`)
 
 	// things are what workers work on, or have in common, even where each has an id.
 	things = strings.Fields(`account app application artifact board branch bucket build bundle call causation change channel chat client cluster collection commit
 		container correlation cycle dashboard database dataset db deploy deployment document event experiment feature group image hook index
 		module namespace org organization outcome package page plan plugin pr product profile project queue ref release remote repo repository request resource schema
-		server service site skill span suite table tag target team template tenant test tier tool topic trace turn user volume workflow workspace`)
+		server service site skill span suite table tag target team template tenant test tier tool topic trace turn user volume workflow workspace worktree`)
 
 	// actors are words for who someone is.
 	actors = strings.Fields(`actor agent alias author bot caller identity instance member owner pane peer persona role seat sender session slot

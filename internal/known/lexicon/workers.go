@@ -31,6 +31,14 @@ func ReadsAsCommand(word string) bool {
 	return commandWord.MatchString(word) && !isSlashCommand && !slices.Contains([]string{"yes", "quit", "continue", "please", "check", "read", "run", "you", "your", "the"}, word)
 }
 
+var sentenceStart = regexp.MustCompile(`^\s*[A-Z][a-z]+[,:]? +[a-z]+[,:]? `)
+
+// ReadsAsSentence reports whether a typed line is prose for an agent, whatever commands it quotes.
+func ReadsAsSentence(line string) bool { return sentenceStart.MatchString(line) }
+
+// NamesMessage reports whether a variable holds words for an agent to read.
+func NamesMessage(identifier string) bool { return Last(identifier, "prompt", "message", "msg") }
+
 // programWords are the words of a variable's name that say that it holds a program.
 var programWords = []string{
 	"bin", "binary", "path", "cmd", "command", "exe", "exec", "executable", "cli", "program", "code",

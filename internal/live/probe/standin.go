@@ -71,7 +71,7 @@ func standIn(ctx context.Context, script string, args []string) error {
 	case reply.Error != "":
 		return errors.New(reply.Error)
 	case reply.Program != "":
-		return become(reply.Program, reply.Argv)
+		return become(reply.Program, reply.Argv) // envlint:ignore env-copy the real program must get what the stand-in got
 	case reply.Stay:
 		// What is typed to a worker must not be left for the shell to run.
 		go func() { _, _ = io.Copy(io.Discard, os.Stdin) }()
