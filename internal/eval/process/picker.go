@@ -6,6 +6,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // choices are those that were made for one world, in their order.
@@ -92,7 +93,7 @@ func (p *picker) pickItem(it value.Item, matters func() bool) bool {
 		return false
 	}
 	for arm := it.Arm; arm != nil && p.Marks(it.When)&cond.Blurred != 0; arm = arm.Inner {
-		p.excluded = append(p.excluded, arm.Side.Other)
+		p.excluded = lists.Union(p.excluded, arm.Side.Other)
 	}
 	return true
 }

@@ -140,9 +140,11 @@ func (m *Model) expandGlobs(items []value.Item) (expanded []value.Item) {
 			continue
 		}
 		before := len(expanded)
-		for _, script := range m.Ask.Paths(ir.Shell) {
-			if matched, _ := path.Match(value.CleanPath(t.String), index.Root+"/"+script); matched {
-				expanded = append(expanded, value.Item{When: it.When, Value: m.Like(t, index.Root+"/"+script)})
+		if pattern, inProject := strings.CutPrefix(value.CleanPath(t.String), index.Root+"/"); inProject {
+			for _, script := range m.Ask.Paths(ir.Shell) {
+				if matched, _ := path.Match(pattern, script); matched {
+					expanded = append(expanded, value.Item{When: it.When, Value: m.Like(t, index.Root+"/"+script)})
+				}
 			}
 		}
 		if len(expanded) == before {
