@@ -98,17 +98,19 @@ func evaluate(m *interp.Machine) {
 	}
 }
 
-// crashSite returns the line of the evaluator at which the current panic began.
-func crashSite() string {
-	const pastRecovery = 3
-	callers := make([]uintptr, 64)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(pastRecovery, callers)])
-	for {
-		frame, more := frames.Next()
-		if !more || strings.Contains(frame.Function, "envlint") && !strings.Contains(frame.Function, "Bounded") {
-			return fmt.Sprintf("%s:%d", path.Base(frame.File), frame.Line)
+// crashSite returns the line of the evaluator at which the current panic began. Those who passed it on stand above that.
+func crashSite() (site string) {
+	callers := make([]uintptr, 256)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); frame.Function == "runtime.gopanic" {
+			site = ""
+		} else if site == "" && strings.Contains(frame.Function, "envlint") {
+			site = fmt.Sprintf("%s:%d", path.Base(frame.File), frame.Line)
 		}
 	}
+	return site
 }
 
 // LaunchWords returns words of which a file that starts a process must contain one.

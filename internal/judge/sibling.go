@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -138,9 +139,10 @@ func isOneOff(agent *seen.Launch) bool {
 	return agent.Pane == nil && (agent.ThroughSDK || agent.Captured || agent.Pack.IsHeadless(agent.Args) || unknownJob && isWaitedFor(agent))
 }
 
-// mayHaveSiblings reports whether a launch starts a program of some consequence.
+// mayHaveSiblings reports whether a launch starts a program of some consequence. Two shells have nothing in common.
 func mayHaveSiblings(l *seen.Launch) bool {
-	return slices.Contains([]seen.Kind{seen.Program, seen.Agent, seen.Worker, seen.Self}, l.Kind) && !isMessage(l)
+	isProgram := slices.Contains([]seen.Kind{seen.Program, seen.Agent, seen.Worker, seen.Self}, l.Kind)
+	return isProgram && !isMessage(l) && !launcher.IsOtherShell(catalog.BaseName(l.Name))
 }
 
 func sameProgram(a, b *seen.Launch) bool {

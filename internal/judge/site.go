@@ -117,7 +117,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 		for _, name := range j.Duty(l).Keys {
 			gap := j.gap(l, j.Table.Lookup(name), forms)
 			switch {
-			case d.unknown[name] || isLost(gap):
+			case d.unknown[name] || isLost(gap) || isForwardedWithOthers(gap):
 				if !gap.Minor {
 					s.Doubts = append(s.Doubts, gap)
 				}
@@ -142,6 +142,16 @@ func isLost(g Gap) bool {
 		return state == seen.Lost
 	}
 	return slices.ContainsFunc(slices.Collect(maps.Values(g.Launch.Env.Keys)), func(other seen.Key) bool { return other.State == seen.Lost })
+}
+
+// isForwardedWithOthers reports whether the very entry that the tmux client has is passed to the pane, on paths that
+// cannot be told from the others.
+func isForwardedWithOthers(g Gap) bool {
+	if g.Launch.Pane == nil || !g.Fate().State.Has(seen.Set) || !g.Fate().State.Has(seen.Inherited) {
+		return false
+	}
+	client := g.Launch.Pane.Client.Keys[g.Key.Name]
+	return client.State == seen.Set && client.At == g.Fate().At && g.Launch.Stack.Last().Language != ir.Shell
 }
 
 // expectsValue reports whether a worker is meant to be given a key, rather than be kept from it.

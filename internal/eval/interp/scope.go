@@ -128,9 +128,8 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 		v.Taint |= value.TaintKept
 		return initial
 	}
-	if !placeholder && (value.IsContainer(initial) || !slices.ContainsFunc(m.Ask.Tops(target.File)[1:], func(fn *ir.Func) bool {
-		return m.Ask.Summary(fn).Reassigns(target.Name)
-	})) {
+	reassigns := func(fn *ir.Func) bool { return !m.Ask.IsMain(fn) && m.Ask.Summary(fn).Reassigns(target.Name) }
+	if !placeholder && (value.IsContainer(initial) || !slices.ContainsFunc(m.Ask.Tops(target.File), reassigns)) {
 		return initial
 	}
 	u := &value.Unknown{Names: []string{target.Name}, Taint: value.TaintKept, Stored: true}

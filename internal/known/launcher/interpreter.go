@@ -2,10 +2,16 @@ package launcher
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir/hole"
 )
+
+// IsOtherShell reports whether a program is a shell whose language envlint does not read.
+func IsOtherShell(program string) bool {
+	return slices.Contains([]string{"fish", "csh", "tcsh", "nu", "pwsh", "powershell", "cmd"}, strings.TrimSuffix(program, ".exe"))
+}
 
 func shell(args []string) Step {
 	var found options

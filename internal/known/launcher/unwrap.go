@@ -60,7 +60,7 @@ var wrappers = table.ByName(map[string]reader{
 	"kitty kitten": kitty,
 	"wezterm":      wezterm,
 
-	"sh bash dash zsh ksh": shell,
+	"sh bash dash zsh ksh ash mksh": shell,
 	"python":               python,
 	"node nodejs":          node,
 	"tsx":                  tsx,
