@@ -24,7 +24,9 @@ func withoutOthersAgents(launches []*seen.Launch) []*seen.Launch {
 			adapters[adapter{at.File, l.Pack}], namesOwn[at] = true, true
 		}
 	}
-	isForeign := func(l *seen.Launch) bool { return l.Kind == seen.Agent && !adapters[adapter{l.Frame().At.File, l.Pack}] }
+	isForeign := func(l *seen.Launch) bool {
+		return l.Kind == seen.Agent && !adapters[adapter{l.Frame().At.File, l.Pack}]
+	}
 	for _, l := range launches {
 		if at := l.Frame().At; namesOwn[at] && isForeign(l) && adapters[adapter{l.NamedAt.File, l.Pack}] {
 			mixed[at] = true

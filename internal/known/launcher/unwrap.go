@@ -61,12 +61,12 @@ var wrappers = table.ByName(map[string]reader{
 	"wezterm":      wezterm,
 
 	"sh bash dash zsh ksh ash mksh": shell,
-	"python":               python,
-	"node nodejs":          node,
-	"tsx":                  tsx,
-	"ts-node":              tsNode,
-	"bun":                  bun,
-	"deno":                 deno,
+	"python":                        python,
+	"node nodejs":                   node,
+	"tsx":                           tsx,
+	"ts-node":                       tsNode,
+	"bun":                           bun,
+	"deno":                          deno,
 
 	"npx bunx pnpx":          npx,
 	"npm":                    runner(packageGrammar, "exec x", npx),
