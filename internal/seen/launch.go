@@ -104,8 +104,6 @@ type Launch struct {
 	// NamedAt is where the name is written, and Variable the variable that holds an unknown one.
 	NamedAt  ir.Span
 	Variable string
-	// Written lists where the parts of a command string that runs it are written.
-	Written []ir.Span
 	// Source is the first variable or field that was seen to hold an unknown program.
 	Source string
 	Pack   *catalog.Pack

@@ -35,9 +35,6 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 	if variables := m.variablesOf(&l, launch.Name); len(variables) > 0 {
 		launch.Source = variables[len(variables)-1]
 	}
-	if m.Process.Inline && m.Process.Shell != nil && launch.Kind != seen.Tool {
-		launch.Written = m.Scripts.Written()
-	}
 	launch.Background, launch.Captured, launch.Boundary = l.Background, l.Captured, l.boundary
 	if l.pane != nil && launch.Pane == nil {
 		launch.Pane = l.pane.Pane

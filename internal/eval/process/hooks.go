@@ -13,5 +13,4 @@ type Scripts interface {
 	RunScriptFile(path string, args *value.List)
 	StartShell(fn *ir.Func, args *value.List)
 	VariableOf(p *interp.Process, name string) value.Value
-	Written() []ir.Span
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // generated is shell text that was made at run time. Its nodes all stand at the call that runs it, so this tells
@@ -24,18 +23,6 @@ func (g *generated) placeOf(text string) ir.Span {
 		}
 	}
 	return g.At
-}
-
-// Written returns where the parts of the running shell text were written.
-func (m *Model) Written() (places []ir.Span) {
-	if g := m.shell().generated; g != nil {
-		for _, part := range g.parts {
-			if strings.TrimSpace(part.String) != "" {
-				places = lists.Union(places, part.At)
-			}
-		}
-	}
-	return places
 }
 
 // assignedAt returns the place of the running assignment to a variable.
