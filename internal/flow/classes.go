@@ -101,11 +101,12 @@ func (f *facts) scopesOfMethods(name string) (found []*scope) {
 	return found
 }
 
+// implements goes by the names of the methods alone.
 func (g *Graph) implements(c, wanted *class) bool {
 	lineage := g.lineage(c)
 	return !slices.ContainsFunc(wanted.Methods, func(method ir.Attribute) bool {
 		has, _ := declared(lineage, method.Name)
-		return has == nil || has.Signature != "" && method.Signature != "" && has.Signature != method.Signature
+		return has == nil
 	})
 }
 

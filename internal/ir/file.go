@@ -141,8 +141,6 @@ type Attribute struct {
 	Name  string
 	Value Expr
 	Type  Type
-	// Signature is equal for two Go methods only if one can implement the other. It is "" where that is not known.
-	Signature string
 }
 
 // Dependencies finds the code of other modules. A Program may implement it.
