@@ -30,9 +30,9 @@ func (m *Machine) evalNode(expr ir.Expr) value.Value {
 		return value.Null{Explicit: n.Null}
 	case *ir.Regexp:
 		if n.IgnoreCase {
-			return &value.Pattern{Source: "(?i)" + n.Pattern, Global: n.Global}
+			return &value.Pattern{Source: "(?i)" + n.Pattern}
 		}
-		return &value.Pattern{Source: n.Pattern, Global: n.Global}
+		return &value.Pattern{Source: n.Pattern}
 	case *ir.Unknown:
 		parts := m.evalAll(n.Parts)
 		u := m.Derive(parts...)

@@ -66,7 +66,6 @@ func isEntry(t *Text) bool {
 // Pattern is a regular expression.
 type Pattern struct {
 	Source string
-	Global bool
 }
 
 var compiled sync.Map
