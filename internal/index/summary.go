@@ -61,7 +61,7 @@ func TopsOf(file *ir.File) []*ir.Func {
 	tops := []*ir.Func{file.Main}
 	for _, stmt := range file.Main.Body {
 		ir.Inspect(stmt, func(node ir.Node) bool {
-			fn := funcOf(node)
+			fn := ir.FuncOf(node)
 			if fn != nil {
 				tops = append(tops, fn)
 			}
@@ -69,16 +69,6 @@ func TopsOf(file *ir.File) []*ir.Func {
 		})
 	}
 	return tops
-}
-
-func funcOf(node ir.Node) *ir.Func {
-	switch n := node.(type) {
-	case *ir.FuncLit:
-		return n.Func
-	case *ir.ShellFunc:
-		return n.Func
-	}
-	return nil
 }
 
 // IsMain reports whether fn is a file's top level.
@@ -147,7 +137,7 @@ func (s *summariser) visit(node ir.Node) bool {
 	s.Size++
 	switch n := node.(type) {
 	case *ir.FuncLit, *ir.ShellFunc:
-		return !s.topLevel || funcOf(n) == s.fn
+		return !s.topLevel || ir.FuncOf(n) == s.fn
 	case *ir.Str:
 		s.strings = append(s.strings, n.Value)
 	case *ir.Word:

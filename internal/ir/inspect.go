@@ -169,3 +169,14 @@ func (visit inspector) optional(words ...*Word) {
 		}
 	}
 }
+
+// FuncOf returns the function that a node defines, or nil.
+func FuncOf(node Node) *Func {
+	switch n := node.(type) {
+	case *FuncLit:
+		return n.Func
+	case *ShellFunc:
+		return n.Func
+	}
+	return nil
+}

@@ -112,7 +112,7 @@ func eachReturn(fn *ir.Func, visit func(result ir.Node, guards []guard)) {
 		if r, ok := node.(*ir.Return); ok && r.Value != nil {
 			visit(r.Value, guards)
 		}
-		return funcOf(node) == nil
+		return ir.FuncOf(node) == nil
 	})
 }
 

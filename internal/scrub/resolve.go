@@ -130,7 +130,7 @@ func (v value) field(name string) (found []value) {
 // callee returns the function of the project that an expression names, or nil.
 func (s *scope) callee(node ir.Node) *ir.Func {
 	for range maxDepth {
-		if fn := funcOf(node); fn != nil {
+		if fn := ir.FuncOf(node); fn != nil {
 			return fn
 		}
 		values := s.resolve(node)

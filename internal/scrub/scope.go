@@ -82,7 +82,7 @@ func (s *scope) shell() bool { return s.file.Language == ir.Shell }
 func (s *scope) inspect(visit func(ir.Node, []guard)) {
 	guarded(s.fn.Body, nil, func(node ir.Node, guards []guard) bool {
 		visit(node, guards)
-		return funcOf(node) == nil || s.fn != s.file.Main
+		return ir.FuncOf(node) == nil || s.fn != s.file.Main
 	})
 }
 

@@ -44,16 +44,6 @@ func is[T ir.Node](node ir.Node) bool {
 	return ok
 }
 
-func funcOf(node ir.Node) *ir.Func {
-	switch n := node.(type) {
-	case *ir.FuncLit:
-		return n.Func
-	case *ir.ShellFunc:
-		return n.Func
-	}
-	return nil
-}
-
 // variable returns the full name of a plain variable, or "".
 func variable(node ir.Node) string {
 	if v, ok := node.(*ir.Var); ok {
@@ -90,7 +80,7 @@ func valuesOf(args []ir.Arg) (nodes []ir.Node) {
 // callback returns the function literal that a call is given, and the collection that it is probably called for.
 func callback(call *ir.Call) (over ir.Node, fn *ir.Func) {
 	for _, operand := range operands(call) {
-		if literal := funcOf(operand); literal != nil {
+		if literal := ir.FuncOf(operand); literal != nil {
 			fn = literal
 		} else if over == nil {
 			over = operand

@@ -221,7 +221,7 @@ func (w *walker) shellCommand(command *ir.Command) {
 	}
 	w.arguments(&line{}, words, command.Span)
 	if functions := w.lookup(verb+"()", command.Span); len(functions) > 0 {
-		w.follow(funcOf(functions[0].value), command.Span, words[1:])
+		w.follow(ir.FuncOf(functions[0].value), command.Span, words[1:])
 	} else if (verb == "source" || verb == ".") && len(words) > 1 {
 		for _, library := range w.libraries() {
 			if strings.HasSuffix(textOf(words[1]), library.file.baseName()) {
