@@ -6,6 +6,7 @@ import (
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Request is what to change for one finding.
@@ -78,21 +79,11 @@ func (r *Request) join(others []finding.Finding) bool {
 	var remove, forward []string
 	for _, other := range others {
 		if other.Remedy == r.Launch && Fixable(other) && other.Fix.Tmux == r.Tmux && other.Fix.Launcher == r.Launcher {
-			remove, forward = union(remove, other.Fix.Remove), union(forward, other.Fix.Forward)
+			remove, forward = lists.Union(remove, other.Fix.Remove...), lists.Union(forward, other.Fix.Forward...)
 		}
 	}
 	if !r.Tmux {
-		r.Remove = union(remove, r.Remove)
+		r.Remove = lists.Union(remove, r.Remove...)
 	}
-	return len(union(remove, forward)) == len(remove)+len(forward)
-}
-
-func union(a, b []string) []string {
-	all := slices.Clone(a)
-	for _, key := range b {
-		if !slices.Contains(all, key) {
-			all = append(all, key)
-		}
-	}
-	return all
+	return len(lists.Union(remove, forward...)) == len(remove)+len(forward)
 }
