@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/charset"
 	"github.com/envlint/envlint/internal/util/lists"
 )
 
@@ -22,7 +23,7 @@ func anyOccurrence(text []byte, name string, accepts occurrence) bool {
 			return false
 		}
 		at, from = from+at, from+at+len(name)
-		if at > 0 && isWordByte(text[at-1]) || from < len(text) && isWordByte(text[from]) {
+		if at > 0 && charset.IsWordByte(text[at-1]) || from < len(text) && charset.IsWordByte(text[from]) {
 			continue
 		}
 		// A bundle's one line must not be searched again for each occurrence.
@@ -33,10 +34,6 @@ func anyOccurrence(text []byte, name string, accepts occurrence) bool {
 			return true
 		}
 	}
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 var (

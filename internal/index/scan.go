@@ -2,6 +2,8 @@ package index
 
 import (
 	"math/bits"
+
+	"github.com/envlint/envlint/internal/util/charset"
 )
 
 // wordSet is a Bloom filter of a file's words. It spares most searches the file's bytes.
@@ -9,7 +11,7 @@ type wordSet []uint64
 
 var wordByte = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' || c >= 0x80
+		table[c] = charset.IsWordByte(byte(c)) || c >= 0x80
 	}
 	return table
 }()

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/charset"
 )
 
 // The grammars reject some valid syntax. A file that fails to parse is parsed again with that syntax respelled in
@@ -23,10 +24,6 @@ type respelling struct {
 // faster. If that is a word, it matches only at the start of one.
 func respell(pattern, text string) respelling {
 	return respelling{regexp.MustCompile(pattern), text, pattern[0] != '['}
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 const (
@@ -84,7 +81,7 @@ func mend(grammar Grammar, text []byte) []byte {
 	}
 	for _, r := range respellings() {
 		for _, match := range r.pattern.FindAllSubmatchIndex(mended, -1) {
-			if start := match[0]; r.literal && start > 0 && isWordByte(mended[start]) && isWordByte(mended[start-1]) {
+			if start := match[0]; r.literal && start > 0 && charset.IsWordByte(mended[start]) && charset.IsWordByte(mended[start-1]) {
 				continue
 			}
 			group := mended[match[2]:match[3]]
