@@ -1,4 +1,4 @@
-// Package charset decodes text files as editors save them.
+// Package charset decodes text files as editors save them, and tells which bytes make words.
 package charset
 
 import (
