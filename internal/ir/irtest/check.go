@@ -20,6 +20,26 @@ func Lower(t *testing.T, frontEnd ir.FrontEnd, path string) *ir.File {
 	return file
 }
 
+// Ending is a file, and how its last statement must print.
+type Ending = struct{ Path, Source, Want string }
+
+// CheckEndings adds the files to a project, and lowers them in parallel with one front end.
+func CheckEndings[F ir.FrontEnd](t *testing.T, newFrontEnd func(ir.Sources) F, project Sources, endings []Ending) {
+	for _, e := range endings {
+		project[e.Path] = e.Source
+	}
+	frontEnd := newFrontEnd(project)
+	for _, e := range endings {
+		t.Run(e.Path, func(t *testing.T) {
+			t.Parallel()
+			body := Lower(t, frontEnd, e.Path).Main.Body
+			if got := Node(body[len(body)-1]); got != e.Want {
+				t.Errorf("got %s, want %s", got, e.Want)
+			}
+		})
+	}
+}
+
 // Check reports the first node that stands outside its file, occurs twice, or is assigned to without being a target.
 func Check(file *ir.File) (err error) {
 	seen := map[ir.Node]bool{}

@@ -23,7 +23,7 @@ func TestImports(t *testing.T) {
 		"app/env.ts":           "", "app/util/index.ts": "", "app/util/a.ts": "", "app/m.mts": "", "pkg/old/main.cjs": "",
 		"pkg/core/src/index.ts": "", "pkg/core/src/extra/y.ts": "", "os.ts": "",
 	}
-	cases := []struct{ path, source, want string }{
+	cases := []struct{ Path, Source, Want string }{
 		{"app/output.ts", `import {f as g} from "./env.js"; g`, "<app/env.ts:f>"},
 		{"app/default.ts", `import f from "./m.mjs"; f`, "<app/m.mts:default>"},
 		{"app/folder.ts", `import * as u from "./util"; u.f`, "<app/util/index.ts:f>"},
@@ -42,19 +42,7 @@ func TestImports(t *testing.T) {
 		{"app/joined.cjs", `require(path.join(__dirname, "..", "pkg/old/main.cjs"))`, "<pkg/old/main.cjs:>"},
 		{"script", `const a: number = await import("./app/env"); a`, "<app/env.ts:>"},
 	}
-	for _, c := range cases {
-		project[c.path] = c.source
-	}
-	frontEnd := New(project)
-	for _, c := range cases {
-		t.Run(c.path, func(t *testing.T) {
-			t.Parallel()
-			body := irtest.Lower(t, frontEnd, c.path).Main.Body
-			if got := irtest.Node(body[len(body)-1]); got != c.want {
-				t.Errorf("got %s, want %s", got, c.want)
-			}
-		})
-	}
+	irtest.CheckEndings(t, New, project, cases)
 }
 
 func TestFileListsImportsAndDirectives(t *testing.T) {

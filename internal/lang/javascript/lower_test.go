@@ -263,7 +263,6 @@ func FuzzLower(f *testing.F) {
 		f.Add(c.path, c.source)
 	}
 	f.Fuzz(func(t *testing.T, path, source string) {
-
 		file, err := New(irtest.Sources{path: source}).Lower(path)
 		if err != nil {
 			return

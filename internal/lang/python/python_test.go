@@ -16,7 +16,7 @@ func TestImports(t *testing.T) {
 		"scripts/helper.py": "", "tools/deep/only.py": "", "a/twin.py": "", "b/twin.py": "", "space/inner/mod.py": "",
 		"scripts/json.py": "",
 	}
-	cases := []struct{ path, source, want string }{
+	cases := []struct{ Path, Source, Want string }{
 		{"src/pool/relative.py", "from .env import f as g\ng", "<src/pool/env.py:f>"},
 		{"src/pool/sub/parent.py", "from .. import env\nenv.f", "<src/pool/env.py:f>"},
 		{"tests/layout.py", "import pool.env\npool.env.f", "<src/pool/env.py:f>"},
@@ -33,19 +33,7 @@ func TestImports(t *testing.T) {
 		{"outside.py", "from ...gone import f\nf", "(Unknown)"},
 		{"typed.py", "from pool import env\nx: 'env.A' = 1", "(Assign x 1 define type:<src/pool/env.py:A>)"},
 	}
-	for _, c := range cases {
-		project[c.path] = c.source
-	}
-	frontEnd := New(project)
-	for _, c := range cases {
-		t.Run(c.path, func(t *testing.T) {
-			t.Parallel()
-			body := irtest.Lower(t, frontEnd, c.path).Main.Body
-			if got := irtest.Node(body[len(body)-1]); got != c.want {
-				t.Errorf("got %s, want %s", got, c.want)
-			}
-		})
-	}
+	irtest.CheckEndings(t, New, project, cases)
 }
 
 func TestFileListsImportsAndDirectives(t *testing.T) {

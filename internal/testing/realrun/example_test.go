@@ -34,17 +34,24 @@ func (s signOff) faults(id string) map[string]string {
 	return faults
 }
 
-func TestExamplePool(t *testing.T) {
+// copyPool returns a folder with one version of the example, and makes sure of the programs that it runs.
+func copyPool(t *testing.T, pool string) string {
+	t.Helper()
 	for _, program := range []string{"bash", "python3", "tmux"} {
 		testtool.Need(t, program)
 	}
+	project := t.TempDir()
+	if err := os.CopyFS(project, os.DirFS(filepath.Join(example, pool))); err != nil {
+		t.Fatal(err)
+	}
+	return project
+}
+
+func TestExamplePool(t *testing.T) {
 	for pool, authors := range map[string][]string{"broken": {"core", "core"}, "fixed": {"worker-1", "worker-2"}} {
 		t.Run(pool, func(t *testing.T) {
 			t.Parallel()
-			project := t.TempDir()
-			if err := os.CopyFS(project, os.DirFS(filepath.Join(example, pool))); err != nil {
-				t.Fatal(err)
-			}
+			project := copyPool(t, pool)
 			reported := map[string]string{}
 			for _, found := range lint(t, project) {
 				if found.File != "launch-worker.sh" || len(found.Keys) != 1 {

@@ -74,16 +74,10 @@ func staticFaults(t *testing.T, project string) map[string]map[string]string {
 }
 
 func TestProbeAgreesOnExamplePool(t *testing.T) {
-	for _, program := range []string{"bash", "python3", "tmux"} {
-		testtool.Need(t, program)
-	}
 	for pool, faults := range map[string]int{"broken": 2, "fixed": 0} {
 		t.Run(pool, func(t *testing.T) {
 			t.Parallel()
-			project := t.TempDir()
-			if err := os.CopyFS(project, os.DirFS(filepath.Join(example, pool))); err != nil {
-				t.Fatal(err)
-			}
+			project := copyPool(t, pool)
 			want := staticFaults(t, project)["launch-worker.sh"]
 			report := probe(t, project, "env", "POOL_DIR="+t.TempDir(), "python3", "spawn.py", "build", "review")
 			if len(want) != faults || len(report.Workers) != 2 {
