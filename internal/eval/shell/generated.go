@@ -4,8 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 // generated is shell text that was made at run time. Its nodes all stand at the call that runs it, so this tells
@@ -31,4 +36,40 @@ func (m *Model) assignedAt(name string) ir.Span {
 		return g.placeOf(name)
 	}
 	return m.Frame.At
+}
+
+// EvalText runs shell text in the current shell, in each of its forms.
+func (m *Model) EvalText(script value.Value) {
+	if slices.Contains(m.evaluating, m.StringOf(script)) || len(m.evaluating) >= limit.Wrappers {
+		return
+	}
+	m.evaluating = append(m.evaluating, m.StringOf(script))
+	defer func() { m.evaluating = m.evaluating[:len(m.evaluating)-1] }()
+	at := m.SourceSpan()
+	jumps := m.Jumps
+	var ends []cond.Cond
+	for _, w := range m.TextWorlds(script) {
+		ends = append(ends, m.Under(w.When, func() {
+			m.Step(limit.StepsPerParse + len(w.Words[0])/8)
+			stmts, err := m.Ask.LowerShell(w.Words[0], at)
+			if err != nil {
+				m.unparsed(w.Words[0])
+				return
+			}
+			s := m.shell()
+			before := s.generated
+			s.generated = &generated{m.OriginOf(script), w.Parts}
+			m.RunAll(stmts)
+			s.generated = before
+		}))
+	}
+	m.Join(jumps, ends...)
+}
+
+// unparsed logs shell text that could not be read as a launch about which nothing is known.
+func (m *Model) unparsed(text string) {
+	if !m.Muted && m.Process.Inline {
+		l := m.NewLaunching(&value.Unknown{}, process.EnvRules{})
+		m.Emit(l, &seen.Launch{Name: hole.Any, Args: []string{text}})
+	}
 }
