@@ -20,7 +20,7 @@ type List struct {
 type Item struct {
 	When  cond.Cond
 	Value Value
-	// Spread means that v is an unknown that stands for any number of items.
+	// Spread means that Value is an unknown that stands for any number of items.
 	Spread bool
 	// Loose marks an unquoted unknown in shell, which is usually one word but may be any number.
 	Loose bool

@@ -27,7 +27,7 @@ type Entry struct {
 	Key   *Text
 	When  cond.Cond
 	Value Value
-	// Spread means that v is an unknown whose entries were added.
+	// Spread means that Value is an unknown whose entries were added.
 	Spread bool
 	// Assigned marks a shell variable that is in the environment only if it was inherited.
 	Assigned bool

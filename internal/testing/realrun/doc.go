@@ -5,5 +5,5 @@
 //
 //	go test ./internal/testing/realrun -launchers 500 -seed 7
 //
-// -probes N sets how many TestProbe runs, and -update rewrites the diffs that TestFixes expects.
+// -probes N sets how many generated launchers are probed, and -update rewrites the diffs that TestFixes expects.
 package realrun
