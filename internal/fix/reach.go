@@ -54,7 +54,9 @@ func receivers(result *lint.Result) places {
 		}
 	}
 	for _, verdict := range result.Launches {
-		if launch := verdict.Launches[0]; verdict.Status == rules.NotWorker && (launch.Kind == seen.Program || launch.Kind == seen.Tool) && launch.Parent == nil {
+		launch := verdict.Launches[0]
+		isPlain := launch.Kind == seen.Program || launch.Kind == seen.Tool
+		if verdict.Status == rules.NotWorker && isPlain && launch.Parent == nil {
 			for name, key := range launch.Env.Keys {
 				// An agent's mark matters only to that agent.
 				if key.State.Has(seen.Inherited) && result.Keys.Lookup(name).Role != keys.Session {

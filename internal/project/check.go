@@ -151,7 +151,8 @@ func (a *Analysis) vet(ctx context.Context, program *Program, focus []string) []
 				program.failures.LoadOrStore(path, err)
 			}
 		}
-		if err != nil || a.required[path] || language == ir.Shell || lowerAll && language != ir.Go || bytes.Contains(text, []byte(ir.IgnoreMarker)) {
+		loweredAnyway := a.required[path] || language == ir.Shell || lowerAll && language != ir.Go
+		if err != nil || loweredAnyway || bytes.Contains(text, []byte(ir.IgnoreMarker)) {
 			return ignore.File{File: program.File(path), Text: text}
 		}
 		return ignore.File{}

@@ -73,8 +73,9 @@ var spellsName = regexp.MustCompile(`\b[A-Z][A-Z0-9_]{3,}\b`)
 // mayBeInScrub reports whether an edit of a definition may matter to a scrub in the code that uses it.
 func (s *shapes) mayBeInScrub(d definition) bool {
 	isConstant := d.at != d.fn.Span
-	return slices.ContainsFunc(s.before.edited(d.at), func(line []byte) bool { return aboutEnvironments(line) || isConstant && spellsName.Match(line) }) ||
-		slices.ContainsFunc(s.before.Summary(d.fn).Listed, func(m scrub.Mention) bool { return d.at.Contains(m.At) && !s.before.across(m.At).Kept })
+	bears := func(line []byte) bool { return aboutEnvironments(line) || isConstant && spellsName.Match(line) }
+	isEdited := func(m scrub.Mention) bool { return d.at.Contains(m.At) && !s.before.across(m.At).Kept }
+	return slices.ContainsFunc(s.before.edited(d.at), bears) || slices.ContainsFunc(s.before.Summary(d.fn).Listed, isEdited)
 }
 
 // concern adds the edited functions, and the users of those lists, predicates and helpers that may be part of a scrub.

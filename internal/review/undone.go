@@ -160,9 +160,9 @@ func (c *comparison) undone(name scrub.Name, was seen.State, now rules.Outcome) 
 func (c *comparison) retired(name string) bool {
 	gift, set := c.shapes.loses(scrub.Name(name), true)
 	readElsewhere := func(r *seen.Read) bool { return r.Key == name && !gift.old.Contains(r.Frame().At) }
-	return set && slices.ContainsFunc(c.before.Result.Log.Reads, readElsewhere) && c.role(name) != keys.Session && !slices.ContainsFunc(ir.Languages, func(language ir.Language) bool {
-		return len(c.shapes.after.mentioning(language, name)) > 0
-	})
+	stillMentioned := func(language ir.Language) bool { return len(c.shapes.after.mentioning(language, name)) > 0 }
+	wasUsed := set && slices.ContainsFunc(c.before.Result.Log.Reads, readElsewhere)
+	return wasUsed && c.role(name) != keys.Session && !slices.ContainsFunc(ir.Languages, stillMentioned)
 }
 
 // undoneInFunctions finds the decisions that are gone from functions, where no launch can tell what that does.
@@ -194,11 +194,11 @@ func (c *comparison) judgedAtLaunches(l loss, routes []*route) bool {
 	makes := func(frame seen.Frame) bool {
 		return slices.ContainsFunc(c.shapes.before.Summary(frame.Func).Decisions, func(d scrub.Decision) bool { return d.Mention == l.Mention })
 	}
+	passesThrough := func(frame seen.Frame) bool { return l.old.Contains(frame.At) || l.Depth == 0 && makes(frame) }
 	reached := lists.Filter(routes, func(old *route) bool {
 		was := old.fate(name)
-		return was.State.Has(state) && (l.Site.Contains(was.At) || l.Depth == 0 && l.At == was.At || slices.ContainsFunc(old.Stack, func(frame seen.Frame) bool {
-			return l.old.Contains(frame.At) || l.Depth == 0 && makes(frame)
-		}))
+		decidedThere := l.Site.Contains(was.At) || l.Depth == 0 && l.At == was.At
+		return was.State.Has(state) && (decidedThere || slices.ContainsFunc(old.Stack, passesThrough))
 	})
 	if len(reached) == 0 {
 		return c.deletedWithTool(l, routes)

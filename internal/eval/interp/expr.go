@@ -203,10 +203,9 @@ func (m *Machine) evalBinary(n *ir.Binary) value.Value {
 // That is a default like any other, and what callers give instead is seen from them.
 func (m *Machine) environmentInstead(x value.Value, n *ir.Binary) value.Value {
 	u, isUnknown := x.(*value.Unknown)
-	if n.Op != ir.Or && n.Op != ir.Coalesce || !isUnknown || u.Taint&value.TaintParam == 0 || u.Taint&value.TaintComputed != 0 || m.Frame.Func != m.Root {
-		return nil
-	}
-	if !m.Library.CopiesEnvironment(n.Y) {
+	fallsBack := n.Op == ir.Or || n.Op == ir.Coalesce
+	isParameter := isUnknown && u.Taint&value.TaintParam != 0 && u.Taint&value.TaintComputed == 0
+	if !fallsBack || !isParameter || m.Frame.Func != m.Root || !m.Library.CopiesEnvironment(n.Y) {
 		return nil
 	}
 	m.UsedDefault = true

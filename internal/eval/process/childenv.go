@@ -111,7 +111,8 @@ func (m *Model) holdsEnv(name string, v value.Value) bool {
 	return slices.ContainsFunc(m.Options(m.Resolve(v, value.Cached)), func(o value.Option) bool {
 		switch v := o.Value.(type) {
 		case *value.Record:
-			return v != m.Process.Env && (m.Inherits(v) || lexicon.ConcernsEnvironment(name) && slices.ContainsFunc(v.Entries, func(e *value.Entry) bool { return m.Tracks(e.Key.String) }))
+			isTracked := func(e *value.Entry) bool { return m.Tracks(e.Key.String) }
+			return v != m.Process.Env && (m.Inherits(v) || lexicon.ConcernsEnvironment(name) && slices.ContainsFunc(v.Entries, isTracked))
 		case *value.List:
 			return len(v.Items) > 0 && !slices.ContainsFunc(v.Items, func(it value.Item) bool {
 				t, ok := it.Value.(*value.Text)

@@ -19,7 +19,8 @@ func (m *Model) inheritedEnv(server bool) *value.Record {
 		r.Insert(&value.Entry{Key: &value.Text{String: name, Listed: true}, When: cond.True, Value: m.Inherited(name, server)})
 	}
 	other := m.StringOf(m.OtherName)
-	r.Insert(&value.Entry{Key: &value.Text{String: other, Listed: true}, When: cond.True, Value: &value.Unknown{Taint: value.TaintOther, Variable: &value.Variable{Name: other}}})
+	anyValue := &value.Unknown{Taint: value.TaintOther, Variable: &value.Variable{Name: other}}
+	r.Insert(&value.Entry{Key: &value.Text{String: other, Listed: true}, When: cond.True, Value: anyValue})
 	return r
 }
 

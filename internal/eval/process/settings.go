@@ -50,7 +50,8 @@ func (m *Model) NotePoolReturn(v value.Value) {
 	for _, o := range m.Options(m.Resolve(v, value.Deep)) {
 		u, ok := o.Value.(*value.Unknown)
 		when := m.And(m.Here(), o.When)
-		if ok && u.Taint&value.TaintKept != 0 && u.Taint&value.TaintPoolEnv == 0 && when != cond.False && m.Marks(when)&value.MarkPoolMatch == 0 && !m.matchedByCall(when) {
+		wasKept := ok && u.Taint&value.TaintKept != 0 && u.Taint&value.TaintPoolEnv == 0
+		if wasKept && when != cond.False && m.Marks(when)&value.MarkPoolMatch == 0 && !m.matchedByCall(when) {
 			m.Outcome.Reuses = append(m.Outcome.Reuses, &seen.Reuse{Frame: m.Stack().Last(), Env: pool.Env})
 			return
 		}

@@ -57,8 +57,10 @@ func (t *shellText) atCommand() bool {
 		return true
 	}
 	last := words[len(words)-1]
-	return strings.HasSuffix(command, " ") && (strings.Contains(last, "=") && words[0] != "export" || slices.Contains([]string{"exec", "env", "nohup"}, last) ||
-		len(words) > 1 && words[len(words)-2] == "-u")
+	afterAssignment := strings.Contains(last, "=") && words[0] != "export"
+	afterWrapper := slices.Contains([]string{"exec", "env", "nohup"}, last)
+	afterRemoval := len(words) > 1 && words[len(words)-2] == "-u"
+	return strings.HasSuffix(command, " ") && (afterAssignment || afterWrapper || afterRemoval)
 }
 
 // eachPiece goes through a string, giving its known pieces to out and its holes outside quotes to visit.

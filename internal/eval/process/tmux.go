@@ -200,7 +200,8 @@ func (m *Model) startPane(l Launching, command launcher.TmuxCommand) {
 		m.Under(l.guardOf(word), func() { m.storeAssignment(env, assignment, false) })
 		name, _, _ := value.CutAssignment(word)
 		if l.pane.Given = append(l.pane.Given, name); command.Name == "new-session" {
-			server.settings = append(server.settings, tmuxSetting{when: m.And(m.Path, l.guardOf(word)), session: command.Session, name: m.ValueOf(name), assignment: assignment})
+			setting := tmuxSetting{when: m.And(m.Path, l.guardOf(word)), session: command.Session, name: m.ValueOf(name), assignment: assignment}
+			server.settings = append(server.settings, setting)
 		}
 	}
 	if command.Unknown {

@@ -117,9 +117,12 @@ func onlyFlags(c *value.Choice) bool {
 	})
 }
 
+// beforeOneValue are the words that a single value usually follows.
+var beforeOneValue = []string{"-s", "-t", "-c", "-n", "-L", "-S", "-f", "-x", "-y", "-l", "-p", "-e", "-u", "timeout"}
+
 // standsForMany reports whether an unquoted unknown after these words is likelier a list of options than one value.
 func standsForMany(before []string, last bool) bool {
-	return !last && len(before) > 0 && !slices.Contains([]string{"-s", "-t", "-c", "-n", "-L", "-S", "-f", "-x", "-y", "-l", "-p", "-e", "-u", "timeout"}, before[len(before)-1])
+	return !last && len(before) > 0 && !slices.Contains(beforeOneValue, before[len(before)-1])
 }
 
 func (m *Model) word(l *Launching, v value.Value, many bool) string {

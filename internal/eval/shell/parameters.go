@@ -190,7 +190,8 @@ func (m *Model) editParameter(p *ir.Expansion, v value.Value) value.Value {
 		return m.ShellQuote(v)
 	case "/", "//":
 		if from := argument(p.Arg); !value.IsGlob(from) {
-			return m.Replace(v, m.ValueOf(value.UnquoteGlob.Replace(from)), m.ValueOf(value.UnquoteGlob.Replace(argument(p.With))), map[string]int{"/": 1, "//": -1}[p.Op])
+			unquoted := func(text string) value.Value { return m.ValueOf(value.UnquoteGlob.Replace(text)) }
+			return m.Replace(v, unquoted(from), unquoted(argument(p.With)), map[string]int{"/": 1, "//": -1}[p.Op])
 		}
 	case "#", "##", "%", "%%":
 		if expression, err := regexp.Compile("^" + value.GlobPattern(argument(p.Arg)) + "$"); err == nil {

@@ -25,7 +25,7 @@ func (f *File) onlyScrubs(n *Node, hops int) bool {
 		switch {
 		case parent.Kind == Control, parent.Kind == Function && parent.Parent.Kind == Arguments:
 			return f.controlOnlyScrubs(parent, hops)
-		case parent.Type == "if_clause", slices.ContainsFunc(parent.Children, func(other *Node) bool { return other != n && isEnvironment.MatchString(other.Text) }) && !isTest(parent):
+		case parent.Type == "if_clause", isBesideEnvironment(n) && !isTest(parent):
 			return onlyRemoves(parent.statement())
 		case parent.Kind == Assignment && n == parent.Last() && !parent.statement().Parent.Is(Control):
 			return f.nameOnlyScrubs(parent.variable(), parent.Up(Function) != nil && parent.Children[0].Kind == Name, hops)
@@ -38,6 +38,10 @@ func (f *File) onlyScrubs(n *Node, hops int) bool {
 		}
 	}
 	return false
+}
+
+func isBesideEnvironment(n *Node) bool {
+	return slices.ContainsFunc(n.Parent.Children, func(other *Node) bool { return other != n && isEnvironment.MatchString(other.Text) })
 }
 
 func isTest(n *Node) bool {

@@ -193,7 +193,11 @@ func flock(args []string) Step {
 
 // script reads util-linux's `script -c text [file]` and BSD's `script file command…`.
 func script(args []string) Step {
-	g := grammar{valued: "BcEImoOT", attached: "t", long: "command echo log-in log-out log-io log-timing logging-format output-limit", switches: "append flush force quiet return"}
+	g := grammar{
+		valued: "BcEImoOT", attached: "t",
+		long:     "command echo log-in log-out log-io log-timing logging-format output-limit",
+		switches: "append flush force quiet return",
+	}
 	found, operands := g.parse(args)
 	if len(found) > 0 && found[len(found)-1] == (option{name: "-t"}) && len(operands) > 1 && strings.Trim(operands[0], "0123456789") == "" {
 		// BSD's -t takes a number of seconds.
