@@ -20,11 +20,8 @@ func Lower(t *testing.T, frontEnd ir.FrontEnd, path string) *ir.File {
 	return file
 }
 
-// Ending is a file, and how its last statement must print.
-type Ending = struct{ Path, Source, Want string }
-
-// CheckEndings adds the files to a project, and lowers them in parallel with one front end.
-func CheckEndings[F ir.FrontEnd](t *testing.T, newFrontEnd func(ir.Sources) F, project Sources, endings []Ending) {
+// CheckEndings adds files to a project, lowers them in parallel with one front end, and checks each one's last statement.
+func CheckEndings[F ir.FrontEnd](t *testing.T, newFrontEnd func(ir.Sources) F, project Sources, endings []struct{ Path, Source, Want string }) {
 	for _, e := range endings {
 		project[e.Path] = e.Source
 	}
