@@ -205,7 +205,7 @@ cp.exec(s, pty.default.spawn, import.meta.url.length);`,
 		`import {createRequire} from "module"; const r = createRequire(import.meta.url);
 async function f() { const {execa} = await import("execa"); execa(r("os").EOL); }`,
 		`(Assign createRequire @module.createRequire define)
-(Assign f (Func "f" [(Assign execa @execa.execa define) (Call @execa.execa [@os.EOL])] concurrent) define)
+(Assign f (Func "f" [(Assign execa @execa.execa define) (Call @execa.execa [@os.EOL])] async) define)
 (Assign r @require define)`,
 	},
 	{
@@ -216,7 +216,7 @@ async function f() { const {execa} = await import("execa"); execa(r("os").EOL); 
 	{
 		"parameter properties", "a.ts",
 		`export class A extends B implements I { a?: A; constructor(private b: A | undefined, c = 1) { super(); f(); } async m(this: A): Promise<A> {} }`,
-		`(Assign A (Class type:<a.ts:A> bases:[@B] methods:[(Attribute "constructor" (Func "constructor" receiver:"this" owner:<a.ts:A> params:[(Param "b" type:<a.ts:A>) (Param "c" default:1)] [(Call @super) (Assign (Member this "b") b) (Call @f)])) (Attribute "m" (Func "m" receiver:"this" owner:<a.ts:A> result:<a.ts:A> concurrent))] fields:[(Attribute "a" type:<a.ts:A>) (Attribute "b" type:<a.ts:A>)]) define)`,
+		`(Assign A (Class type:<a.ts:A> bases:[@B] methods:[(Attribute "constructor" (Func "constructor" receiver:"this" owner:<a.ts:A> params:[(Param "b" type:<a.ts:A>) (Param "c" default:1)] [(Call @super) (Assign (Member this "b") b) (Call @f)])) (Attribute "m" (Func "m" receiver:"this" owner:<a.ts:A> result:<a.ts:A> async))] fields:[(Attribute "a" type:<a.ts:A>) (Attribute "b" type:<a.ts:A>)]) define)`,
 	},
 	{
 		"enum and namespace", "a.ts",
@@ -243,7 +243,7 @@ async function f() { const {execa} = await import("execa"); execa(r("os").EOL); 
 	{
 		"using", "a.ts",
 		`export async function f() { await using a = g(); return a; }`,
-		`(Assign f (Func "f" [(Assign a (Call @g) define) (Return a)] concurrent) define)`,
+		`(Assign f (Func "f" [(Assign a (Call @g) define) (Return a)] async) define)`,
 	},
 }
 
