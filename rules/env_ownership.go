@@ -130,7 +130,9 @@ func (p *pass) provesByMatch(scene *seen.Scene, test seen.Test) bool {
 		return false
 	}
 	// An id is compared for many reasons, most often to look a record up.
-	if key := p.Table.Lookup(test.Read.Key); key.Weak() && (test.Searches || key.Role == keys.Own) && !speaksOfOwner(scene, test) {
+	key := p.Table.Lookup(test.Read.Key)
+	isLookup := test.Searches && (key.Weak() || !lexicon.SaysWho(test.Other) && !lexicon.NamesTask(test.Other))
+	if (isLookup || key.Weak() && key.Role == keys.Own) && !speaksOfOwner(scene, test) {
 		return false
 	}
 	return trustsMatch(scene, test)

@@ -71,7 +71,7 @@ func (p *pass) callHelp(l *seen.Launch, language ir.Language, names []string) st
 		return fmt.Sprintf("set Env to os.Environ(), and take %s out of it with slices.DeleteFunc", entries)
 	case sdk.Merges && language == ir.Python:
 		return fmt.Sprintf("empty %s in the options, since the SDK lays them over os.environ: env={%s}", them, entries)
-	case l.Env.Passed && !api.Rules.NilIsInitial:
+	case l.Env.Passed && (!api.Rules.NilIsInitial || isCopiedElsewhere(l)):
 		return fmt.Sprintf("remove or empty %s: add %s at the end of the environment that it is passed", them, entries)
 	case language == ir.Go:
 		return fmt.Sprintf("remove or empty %s: cmd.Env = append(cmd.Environ(), %s)", them, entries)
@@ -87,4 +87,9 @@ func (p *pass) callHelp(l *seen.Launch, language ir.Language, names []string) st
 		return fmt.Sprintf("remove or empty %s in the options: %s", them, option)
 	}
 	return fmt.Sprintf("remove or empty %s: %s", them, option)
+}
+
+// isCopiedElsewhere reports whether a launch is passed an environment that other code has copied.
+func isCopiedElsewhere(l *seen.Launch) bool {
+	return slices.ContainsFunc(l.Env.CopiedAt, func(at ir.Span) bool { return !l.Stack.Last().At.Contains(at) })
 }

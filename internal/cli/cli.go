@@ -129,6 +129,11 @@ func await[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var value, none T
 	done := make(chan error, 1)
 	go func() {
+		defer func() {
+			if failure := recover(); failure != nil {
+				done <- fmt.Errorf("envlint crashed (%v); please report this", failure)
+			}
+		}()
 		var err error
 		value, err = work()
 		done <- err

@@ -35,6 +35,9 @@ func (c *checker) mend(ctx context.Context, paths []string, result *outcome) (*o
 		return nil, err
 	}
 	summary := fmt.Sprintf("%d of %s in %s", plan.Fixed, report.Count(len(result.report.Findings), "finding"), report.Count(len(plan.Files), "file"))
+	if plan.Partly > 0 {
+		summary += fmt.Sprintf(", and some keys of %d more", plan.Partly)
+	}
 	if c.dryRun {
 		summary, err = "would fix "+summary, c.printDiff(plan)
 	} else {

@@ -60,7 +60,7 @@ func (o *outcome) tellUnseen(reviewed *review.Result, absent []string) {
 		notice("%s:%d: hidden by %s: %s[%s]: %s", f.File, f.Line, f.By, f.Severity, f.Rule, f.Message)
 	}
 	for _, launch := range reviewed.Unknown {
-		notice("%s:%d: the change adds a launch that is unknown: %s", launch.File, launch.Line, launch.Message)
+		notice("%s:%d: with the change, this launch is unknown: %s", launch.File, launch.Line, launch.Message)
 	}
 	for _, path := range absent {
 		notice("%s: the change to it was not checked, as it is not checked out", o.project.Display(path))

@@ -142,7 +142,7 @@ func (c *climber) namedByScrub(l *seen.Launch) (named []*seen.Launch) {
 		}
 		if !slices.ContainsFunc(named, func(other *seen.Launch) bool { return other.Pack == key.Pack }) {
 			found := new(*l)
-			found.Kind, found.Pack, found.Guessed, found.ByScrub = seen.Agent, key.Pack, true, key.Name
+			found.Kind, found.Pack, found.Guessed = seen.Agent, key.Pack, true
 			named = append(named, found)
 		}
 	}

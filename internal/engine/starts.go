@@ -6,6 +6,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/comment"
 )
 
 // anyWorker is what an envlint:starts comment says of a worker that it does not name.
@@ -32,7 +33,7 @@ func (c *climber) commentsOf(file string) []starts {
 			if match := startsComment.FindStringSubmatch(line); match != nil {
 				code, waiting = match[1], append(waiting, match[2])
 			}
-			if isCode(code) {
+			if comment.IsCode([]byte(code)) {
 				for _, program := range waiting {
 					found = append(found, starts{program, offset, offset + int32(len(line))})
 				}
@@ -42,11 +43,6 @@ func (c *climber) commentsOf(file string) []starts {
 		}
 		return found
 	})
-}
-
-func isCode(line string) bool {
-	line = strings.TrimSpace(line)
-	return line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//")
 }
 
 // about reports whether the comment's line is one of a call's.

@@ -19,8 +19,8 @@ import (
 type Plan struct {
 	// Files are sorted by path.
 	Files []*File
-	// Fixed counts the findings that go, or lose keys.
-	Fixed int
+	// Fixed counts the findings that go, and Partly those that stay with fewer keys.
+	Fixed, Partly int
 	// Notices say why files were left alone.
 	Notices []string
 }
@@ -78,7 +78,7 @@ func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis
 			return nil, err
 		}
 	}
-	fixable := len(m.remaining())
+	fixable, shown := len(m.remaining()), m.shown()
 	for ; len(attempts) > 0; attempts = m.propose() {
 		m.before, m.accepted = m.after, nil
 		if err := m.settle(ctx, attempts); err != nil {
@@ -86,7 +86,9 @@ func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis
 		}
 		m.apply(merge(m.accepted))
 	}
-	plan := &Plan{Fixed: fixable - len(m.remaining()), Notices: m.notices}
+	changed := fixable - len(m.remaining())
+	gone := max(0, min(changed, shown-m.shown()))
+	plan := &Plan{Fixed: gone, Partly: changed - gone, Notices: m.notices}
 	for _, path := range slices.Sorted(maps.Keys(m.files)) {
 		if file := m.files[path]; file != nil && file.fixed != file.original {
 			if err := m.finish(file); err != nil {
@@ -97,6 +99,8 @@ func Prepare(ctx context.Context, p *project.Project, analysis *project.Analysis
 	}
 	return plan, nil
 }
+
+func (m *mender) shown() int { return len(m.after.Report(m.Pedantic).Findings) }
 
 // remaining returns the findings that are still to be mended.
 func (m *mender) remaining() []report.Finding {

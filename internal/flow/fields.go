@@ -3,10 +3,12 @@ package flow
 import (
 	gopath "path"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // field is a field of a type or, with an owner that has only a file, that file's variable.
@@ -66,7 +68,7 @@ func (s *search) readField(n node, owner ir.Type, name string) {
 		}
 	}
 	if c != nil && s.isDecoded(c, name) {
-		s.leave(n.at(n.path.after(name)), false)
+		s.leave(n.at(n.path.after(keyInData(s.declarationOf(c), name))), false)
 	}
 }
 
@@ -86,10 +88,20 @@ func (s *search) readDeclared(n node, c *class, name string) bool {
 
 func (s *search) readClass(n node, e *ir.Class) {
 	if step, rest := n.path.next(); isField(step) {
+		if next, inner := rest.next(); next == enumValue && isEnum(e) {
+			rest = inner
+		}
 		s.readDeclared(n.at(rest), s.classNamed(e, n.in), step)
 	} else {
 		s.made(n)
 	}
+}
+
+// enumValue is the field in which a member of Python's enumerations has its value.
+const enumValue = "value"
+
+func isEnum(c *ir.Class) bool {
+	return slices.ContainsFunc(c.Bases, func(base ir.Expr) bool { return strings.HasSuffix(ir.NameOf(base), "Enum") })
 }
 
 // readInstance reads an object of a class. With exact, n is the call that makes it; else it may be of any subclass.
@@ -98,6 +110,14 @@ func (s *search) readInstance(n node, c *class, exact bool) {
 	switch {
 	case c == nil:
 		s.leave(n, true)
+		return
+	case isEnum(c.Class) && (name == enumValue || !isField(name)):
+		if name != enumValue {
+			rest = n.path
+		}
+		for _, member := range c.Fields {
+			s.readDeclared(n.at(rest), c, member.Name)
+		}
 		return
 	case !isField(name):
 		s.made(n.to(&ir.Record{Type: c.Type}))
@@ -212,7 +232,7 @@ func (s *search) readByName(n node, name string, own bool) {
 		use = functionDefinition
 	}
 	if own {
-		files = s.filesWith(here.Language, name, use)
+		files = lists.Union(files, s.filesWith(here.Language, name, use)...)
 	}
 	for _, file := range files {
 		near := lexicon.IsCompound(name) || gopath.Dir(file) == gopath.Dir(here.Path) || s.related(here, file)

@@ -25,6 +25,10 @@ func (s *search) readSettings(n node) {
 	if len(names) == 0 || rest.goal() != program {
 		return
 	}
+	if last := len(names) - 1; n.in.language() == ir.Go {
+		// A struct with no name is declared near its use.
+		names = append(names[:last:last], keyInData(s.index.Text(n.in.fn.File), names[last]))
+	}
 	for _, value := range s.settingsFor(n.in.language(), names) {
 		s.push(n.elsewhere(value, n.in).at(rest))
 	}
@@ -149,10 +153,28 @@ func (g *Graph) isDecoded(c *class, name string) bool {
 	if !token.IsExported(name) {
 		return false
 	}
-	text := g.index.Text(c.File)
 	tagged := func(before, after []byte) bool { return len(bytes.TrimSpace(before)) == 0 && structTag.Match(after) }
-	return anyOccurrence(text[min(int(c.Start), len(text)):min(int(c.End), len(text))], name, tagged) ||
+	return anyOccurrence(g.declarationOf(c), name, tagged) ||
 		!slices.ContainsFunc(g.storesOf(field{c.Type, name}), func(s *store) bool { return s.owner == c.Type })
 }
 
 var structTag = regexp.MustCompile("`\\w+:\"[^-]")
+
+func (g *Graph) declarationOf(c *class) []byte {
+	text := g.index.Text(c.File)
+	return text[min(int(c.Start), len(text)):min(int(c.End), len(text))]
+}
+
+var taggedField = regexp.MustCompile("(?m)^\\s*(\\w+)[ \\t]+\\S+[ \\t]+`(?:json|yaml|toml|mapstructure):\"(\\w[\\w-]*)")
+
+// keyInData returns the name that a field's tag gives it in data files, or else its own.
+func keyInData(declarations []byte, field string) string {
+	if token.IsExported(field) {
+		for _, match := range taggedField.FindAllSubmatch(declarations, -1) {
+			if string(match[1]) == field {
+				return string(match[2])
+			}
+		}
+	}
+	return field
+}

@@ -96,7 +96,8 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		why   string
 	}{
 		{ByProgram, l.Kind == seen.Agent, "an agent CLI"},
-		{ByProgram, l.Kind == seen.Worker, "it matches workers"},
+		{ByProgram, l.Kind == seen.Worker && j.Table.Catalog.Worker(l.Name), "it matches workers"},
+		{ByProgram, l.Kind == seen.Worker, "it is named as a worker"},
 		{ByLauncher, j.inLauncher(l), "its file matches launchers"},
 		{ByKeys, l.Kind == seen.Shell || l.Kind != seen.Open && j.decidesKey(l), "it is given or denied an identity key"},
 		{ByDaemon, l.Background && j.startsItself(l), "the program starts itself in the background"},
@@ -177,14 +178,18 @@ func isMessage(l *seen.Launch) bool {
 // some script beside it.
 func (j *Judge) concernsProgram(l *seen.Launch, key keys.Key) bool {
 	from := l.Frame()
-	if key.At.File == from.At.File || !key.Weak() && (from.Language == ir.Shell || from.Language == ir.Go) {
+	isOpen := l.Kind == seen.Open
+	if key.At.File == from.At.File || !key.Weak() && (isOpen || from.Language == ir.Shell || from.Language == ir.Go) {
 		return true
 	}
-	return slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool {
-		by := read.Frame()
-		mayBeLinked := by.Language == from.Language && from.Language != ir.Shell && (key.Family != "" || !key.Weak())
-		return by.At.File == from.At.File || mayBeLinked && (from.Language == ir.Go || j.commands.Together(from.At.File, by.At.File))
-	})
+	isPart := func(file string, language ir.Language) bool {
+		mayBeLinked := language == from.Language && language != ir.Shell && (key.Family != "" || !key.Weak())
+		return file == from.At.File || mayBeLinked && (isOpen || language == ir.Go || j.commands.Together(from.At.File, file))
+	}
+	if setter := j.program.File(key.At.File); isOpen && setter != nil && isPart(setter.Path, setter.Language) {
+		return true
+	}
+	return slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return isPart(read.Frame().At.File, read.Frame().Language) })
 }
 
 func (j *Judge) inLauncher(l *seen.Launch) bool {

@@ -67,9 +67,10 @@ func (j *Judge) levelByReader(l *seen.Launch, key keys.Key) Level {
 }
 
 // isOptional reports whether a launch that gives a key on some paths has a reason to leave it out on the others: it
-// has no value for it, or the worker has another name on every path.
+// has no value for it, or the worker has another name on every path. A worker's only name is never optional.
 func isOptional(key keys.Key, giving *seen.Launch, others []keys.Key, forms []*seen.Launch) bool {
-	return givenIfAny(giving, key) || key.Role == keys.Own && slices.ContainsFunc(others, func(other keys.Key) bool { return alwaysGives(forms, other) })
+	isOnlyName := key.Role == keys.Own && key.Basis == keys.ByCommonName && len(others) == 0 && giving.Pane == nil
+	return givenIfAny(giving, key) && !isOnlyName || key.Role == keys.Own && slices.ContainsFunc(others, func(other keys.Key) bool { return alwaysGives(forms, other) })
 }
 
 // givenIfAny reports whether a launch gives a key wherever it has a value for it.

@@ -5,6 +5,7 @@ package judge
 
 import (
 	"bytes"
+
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/mention"

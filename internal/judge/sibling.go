@@ -170,13 +170,21 @@ func sameSource(a, b *seen.Launch) bool {
 		// A function such as match or trim gives something else wherever it is called.
 		return a.Origin.Expr == b.Origin.Expr
 	}
-	if !lexicon.HoldsAnyProgram(a.Source) {
+	if !lexicon.HoldsAnyProgram(a.Source) || holderOf(a).Name != "" && holderOf(a) == holderOf(b) {
 		return true
 	}
 	// So common a name means one thing only within a file or a type, and as a parameter only within its function.
 	from, to := a.Stack[0].Func, b.Stack[0].Func
 	together := from.File == to.File || from.Owner == to.Owner && from.Owner.Name != ""
 	return from == to || together && !hasParameter(from, a.Source) && !hasParameter(to, b.Source)
+}
+
+// holderOf returns the type in whose field a launch's program is, if that is known.
+func holderOf(l *seen.Launch) ir.Type {
+	if field, ok := l.Origin.Expr.(*ir.Member); ok {
+		return field.Type
+	}
+	return ir.Type{}
 }
 
 func hasParameter(fn *ir.Func, name string) bool {

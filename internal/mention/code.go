@@ -229,7 +229,17 @@ func (f *finder) call(n *ir.Call) {
 }
 
 func (f *finder) handlesEnvironment(call *ir.Call) bool {
-	return lexicon.HandlesEnvironment(identifier(call.Fun)) || lexicon.EndsInEnvironment(owner(call.Fun))
+	if lexicon.HandlesEnvironment(identifier(call.Fun)) || lexicon.EndsInEnvironment(owner(call.Fun)) {
+		return true
+	}
+	if len(call.Args) == 0 {
+		return false
+	}
+	given := call.Args[0].Value
+	if copied, ok := given.(*ir.Call); ok {
+		given = copied.Fun
+	}
+	return lexicon.VerbOf(identifier(call.Fun)) == lexicon.Removes && lexicon.EndsInEnvironment(identifier(given))
 }
 
 // environmentCall goes by the verb in the name of a function that has to do with an environment.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/util/charset"
 	"github.com/envlint/envlint/internal/util/comment"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -107,7 +108,8 @@ func (v *vocabulary) noteName(name string, gap, rest, previous, beforeThat []byt
 		if lexicon.IsStringType(alias) || operator == "+" {
 			alias = string(beforeThat)
 		}
-		if isCapitals(alias) || lexicon.HoldsVariableName(alias) {
+		isConstant := string(beforeThat) == "const" && strings.Contains(name, "_") && !lexicon.IsGenericName(alias)
+		if isCapitals(alias) || isConstant || lexicon.HoldsVariableName(alias) {
 			v.aliases[name] = lists.Union(v.aliases[name], alias)
 		}
 	}
@@ -123,19 +125,12 @@ func hasWord(text []byte, wanted map[string]bool) bool {
 	return false
 }
 
-var wordByte = func() (table [256]bool) {
-	for c := range table {
-		table[c] = c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-	}
-	return table
-}()
-
 // words gives the bounds of each identifier or number in a text.
 func words(text []byte) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for i := 0; i < len(text); i++ {
 			start := i
-			for i < len(text) && wordByte[text[i]] {
+			for i < len(text) && charset.IsWordByte(text[i]) {
 				i++
 			}
 			if i > start && !yield(start, i) {
@@ -151,7 +146,7 @@ func isCapitals[T string | []byte](word T) bool {
 		return false
 	}
 	for i := range len(word) {
-		if !wordByte[word[i]] || word[i] >= 'a' {
+		if !charset.IsWordByte(word[i]) || word[i] >= 'a' {
 			return false
 		}
 	}

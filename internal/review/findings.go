@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/report"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/comment"
 	"github.com/envlint/envlint/rules"
 )
 
@@ -97,18 +98,13 @@ func (c *comparison) formerPlace(was ir.Span) ir.Span {
 	}
 	index := c.shapes.after.index(there.Path)
 	line := min(there.Start, index.Lines())
-	for line < index.Lines() && !isCode(index.Line(line)) {
+	for line < index.Lines() && !comment.IsCode(index.Line(line)) {
 		line++
 	}
-	for line > 1 && !isCode(index.Line(line)) {
+	for line > 1 && !comment.IsCode(index.Line(line)) {
 		line--
 	}
 	return c.shapes.after.span(there.Path, line, line)
-}
-
-func isCode(line []byte) bool {
-	line = bytes.TrimSpace(line)
-	return len(line) > 0 && line[0] != '#' && !bytes.HasPrefix(line, []byte("//"))
 }
 
 // lineFrom returns the part of a span that lies on its first line.

@@ -145,11 +145,12 @@ func (c *comparison) explainsDoubt(old, now *route, name string, gave bool) bool
 	if _, lost := c.shapes.loses(nameOf(name), gave); lost {
 		return !c.shapes.moves(nameOf(name), gave)
 	}
-	edited := func(frame seen.Frame) bool {
-		return slices.ContainsFunc(c.shapes.after.edited(frame.Func.Span), aboutEnvironments)
+	is, written := now.fate(name).State, c.shapes.after.environmentEdits(now.Stack)
+	if !is.Has(seen.Unknown) || is.Has(seen.Lost) || len(now.Stack) < len(old.Stack) || len(written) == 0 {
+		return false
 	}
-	is := now.fate(name).State
-	return is.Has(seen.Unknown) && !is.Has(seen.Lost) && len(now.Stack) >= len(old.Stack) && slices.ContainsFunc(now.Stack, edited)
+	// Lines that are only added take nothing away, unless the doubt arises in them or in what they call.
+	return len(c.shapes.before.environmentEdits(old.Stack)) > 0 || c.shapes.after.leadTo(written, now.Env.Stop.At)
 }
 
 func (c *comparison) undone(name scrub.Name, was seen.State, now rules.Outcome) rules.Undone {

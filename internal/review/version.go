@@ -9,6 +9,8 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/project"
 	"github.com/envlint/envlint/internal/scrub"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/comment"
 	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/position"
 )
@@ -62,7 +64,7 @@ func (v *version) span(path string, first, last int) ir.Span {
 // codeLines returns those of some lines that are neither blank nor comments.
 func (v *version) codeLines(among gate.Counterpart) (lines []int) {
 	for line := among.Start; line < among.End; line++ {
-		if index := v.index(among.Path); line <= index.Lines() && isCode(index.Line(line)) {
+		if index := v.index(among.Path); line <= index.Lines() && comment.IsCode(index.Line(line)) {
 			lines = append(lines, line)
 		}
 	}
@@ -84,6 +86,24 @@ func (v *version) edited(at ir.Span) (lines [][]byte) {
 		}
 	}
 	return lines
+}
+
+// environmentEdits returns the changed lines about environments in the functions on the way to a launch.
+func (v *version) environmentEdits(stack seen.Stack) (lines [][]byte) {
+	for _, frame := range stack {
+		lines = append(lines, lists.Filter(v.edited(frame.Func.Span), aboutEnvironments)...)
+	}
+	return lines
+}
+
+// leadTo reports whether a place may be one of some changed lines, or lies in a function that they name.
+func (v *version) leadTo(lines [][]byte, at ir.Span) bool {
+	if at.File == "" || len(v.edited(at)) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(v.Tops(at.File), func(fn *ir.Func) bool {
+		return fn.Name != "" && fn.Contains(at) && bytes.Contains(bytes.Join(lines, nil), []byte(fn.Name))
+	})
 }
 
 // definition is a top function, or another statement of a file's top level.

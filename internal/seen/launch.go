@@ -110,8 +110,6 @@ type Launch struct {
 	// Origin is where an unknown program comes from, and Stop says that for people.
 	Origin Origin
 	Stop   Stop
-	// ByScrub is the mark whose removal gives the agent CLI away, if that is how it was guessed.
-	ByScrub string
 	// Guessed means that Pack or Kind comes from a variable's name or a flag.
 	Guessed    bool
 	Background bool

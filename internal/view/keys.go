@@ -26,7 +26,7 @@ func (v *View) WriteKeys(w io.Writer, configFile string) error {
 	section("declared in "+report.Sanitize(configFile), func(key keys.Key) bool { return key.Origin == keys.Declared })
 	section("inferred", func(key keys.Key) bool { return key.Origin == keys.Inferred })
 	if len(paragraphs) == 0 {
-		paragraphs = append(paragraphs, "no key is declared or inferred; `envlint init` proposes some\n")
+		paragraphs = append(paragraphs, "no key of this project's own is declared or inferred; `envlint init` writes a file in which to declare some\n")
 	}
 	for _, pack := range v.Result.Keys.Catalog.Packs {
 		section("built in, for "+pack.Name(), func(key keys.Key) bool { return key.Pack == pack })

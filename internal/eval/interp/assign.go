@@ -63,6 +63,12 @@ func (m *Machine) storeMember(x value.Value, name string, owner ir.Type, v value
 			if c := object.scope.own(name); c != nil {
 				m.writeCell(c, name, object.scope, v)
 			}
+		case *Class:
+			old := m.static(object, name)
+			if u, vague := old.(*value.Unknown); vague && u.Compute == nil && attribute(object.Decl.Fields, name) != nil {
+				old = value.Null{}
+			}
+			object.setStatic(name, m.Choose(m.Path, v, old))
 		case value.Lib:
 			m.Library.StoreLib(string(object)+"."+name, v)
 		case *value.Unknown:

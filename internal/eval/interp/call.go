@@ -25,6 +25,8 @@ type Function struct {
 	class    *Class
 	// Local marks a closure, which may change the variables around it. ran means that it has been called.
 	Local, ran bool
+	// presumed is what it launched when it was run before any call of it was seen.
+	presumed []*seen.Launch
 	// undecorated marks the function as its decorators are given it.
 	undecorated bool
 	// overridable marks a method of an object that may be of a subclass.

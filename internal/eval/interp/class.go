@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
@@ -142,15 +143,57 @@ func (m *Machine) static(c *Class, name string) value.Value {
 			return known
 		}
 		if field := attribute(owner.Decl.Fields, name); field != nil && field.Value != nil {
-			if owner.statics == nil {
-				owner.statics = map[string]value.Value{}
-			}
-			owner.statics[name] = &value.Unknown{}
-			owner.statics[name] = value.OrNull(m.inClass(owner, field.Value))
+			owner.setStatic(name, &value.Unknown{})
+			owner.setStatic(name, value.OrNull(m.inClass(owner, field.Value)))
 			return owner.statics[name]
 		}
 	}
 	return &value.Unknown{Names: []string{name}, Type: m.fieldType(c.Decl.Type, name)}
+}
+
+func (c *Class) setStatic(name string, v value.Value) {
+	if c.statics == nil {
+		c.statics = map[string]value.Value{}
+	}
+	c.statics[name] = v
+}
+
+// isClassConstant reports whether a class with no subclasses declares a field in capitals, with its value.
+func (m *Machine) isClassConstant(owner ir.Type, name string) bool {
+	if owner.File == "" || name != strings.ToUpper(name) || m.classOf(owner) == nil {
+		return false
+	}
+	field := attribute(m.classOf(owner).Decl.Fields, name)
+	return field != nil && field.Value != nil && len(m.Ask.Subclasses(owner)) == 0
+}
+
+// isAbstract reports whether a class leaves a method to its subclasses.
+func (m *Machine) isAbstract(t ir.Type) bool {
+	c := m.classOf(t)
+	return c != nil && slices.ContainsFunc(c.Decl.Methods, func(method ir.Attribute) bool {
+		definition, ok := method.Value.(*ir.FuncLit)
+		return !ok || abstract(definition.Func)
+	})
+}
+
+// declare makes a class. A field that starts as a key's value is that key's reader, like any variable.
+func (m *Machine) declare(n *ir.Class) *Class {
+	for i, field := range n.Fields {
+		if field.Value != nil && !m.Muted && !m.Importing && m.namesKey(field.Value) {
+			v := m.eval(field.Value)
+			m.Observer.NoteUse(field.Name, &n.Fields[i], v, func() value.Value { return v })
+		}
+	}
+	return &Class{Decl: n, scope: m.Frame.Scope, language: m.Language()}
+}
+
+func (m *Machine) namesKey(expr ir.Expr) (found bool) {
+	ir.Inspect(expr, func(node ir.Node) bool {
+		text, ok := node.(*ir.Str)
+		found = found || ok && m.Identifies(text.Value)
+		return !found
+	})
+	return found
 }
 
 func (m *Machine) fieldType(owner ir.Type, name string) ir.Type {

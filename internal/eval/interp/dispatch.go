@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -155,15 +156,22 @@ func (m *Machine) withSubclasses(self *value.Unknown, method *ir.Func) value.Val
 		return self
 	}
 	self.Exact = true
-	var objects value.Value = self
+	var objects value.Value
+	if !m.isAbstract(method.Owner) {
+		objects = self
+	}
 	for _, heir := range heirs {
 		object := *self
 		object.Type = heir
-		if own := m.MethodOf(&object, method.Name, heir); own != nil && own.Code == method {
+		switch own := m.MethodOf(&object, method.Name, heir); {
+		case own == nil || own.Code != method:
+		case objects == nil:
+			objects = &object
+		default:
 			objects = m.Choose(m.Maybe(), &object, objects)
 		}
 	}
-	return objects
+	return cmp.Or(objects, value.Value(self))
 }
 
 // overrides returns a choice of a method and those that subclasses have in its place, or nil if they have none.
@@ -172,15 +180,27 @@ func (m *Machine) overrides(f *Function) (methods value.Value) {
 	if !f.overridable || !vague {
 		return nil
 	}
-	inherited := *f
-	inherited.overridable, methods = false, &inherited
+	heirs := m.Ask.Subclasses(receiver.Type)
+	kindOf := func(heir ir.Type) string { return "#" + heir.File + heir.Name }
+	methodOf := func(heir ir.Type) *Function {
+		self := m.MemberOnce(receiver, kindOf(heir), func() value.Value { return &value.Unknown{Type: heir, Taint: receiver.Taint, Exact: true} })
+		return m.MethodOf(self, f.Code.Name, heir)
+	}
+	inherits := func(heir ir.Type) bool { return methodOf(heir) == nil || methodOf(heir).Code == f.Code }
+	if len(heirs) == 0 || !m.isAbstract(receiver.Type) || slices.ContainsFunc(heirs, inherits) {
+		inherited := *f
+		inherited.overridable, methods = false, &inherited
+	}
 	found := []*ir.Func{f.Code}
-	for _, heir := range m.Ask.Subclasses(receiver.Type) {
-		kind := "#" + heir.File + heir.Name
-		self := m.MemberOnce(receiver, kind, func() value.Value { return &value.Unknown{Type: heir, Taint: receiver.Taint, Exact: true} })
-		own := m.MethodOf(self, f.Code.Name, heir)
-		if own != nil && !slices.Contains(found, own.Code) && (len(found) < limit.Options-1 || m.Ask.Followed(own.Code)) {
-			found, methods = append(found, own.Code), m.Choose(m.EqualConstant(receiver, &value.Text{String: kind}), own, methods)
+	for _, heir := range heirs {
+		own := methodOf(heir)
+		if own == nil || slices.Contains(found, own.Code) || len(found) >= limit.Options-1 && !m.Ask.Followed(own.Code) {
+			continue
+		}
+		if found = append(found, own.Code); methods == nil {
+			methods = own
+		} else {
+			methods = m.Choose(m.EqualConstant(receiver, &value.Text{String: kindOf(heir)}), own, methods)
 		}
 	}
 	if len(found) == 1 || value.Holds[*value.Unknown](methods) {

@@ -73,7 +73,7 @@ func (m *Machine) evalNode(expr ir.Expr) value.Value {
 	case *ir.FuncLit:
 		return m.closure(n.Func)
 	case *ir.Class:
-		return &Class{Decl: n, scope: m.Frame.Scope, language: m.Language()}
+		return m.declare(n)
 	case *ir.Do:
 		if m.RunAll(n.Body); m.Semantics().Commands {
 			return m.Shell.Status()

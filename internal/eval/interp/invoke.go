@@ -7,6 +7,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 func (m *Machine) invoke(f *Function, c *Call) value.Value { return m.invokeAs(f, c, false) }
@@ -18,7 +19,9 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 	if methods := m.overrides(f); methods != nil {
 		return m.Each(methods, func(method value.Value) value.Value { return m.invokeAs(method.(*Function), c, deferred) })
 	}
-	f.ran = true
+	if f.ran = true; !m.Muted {
+		m.superseded, f.presumed = append(m.superseded, f.presumed...), nil
+	}
 	if wrapped := m.decorated(f); wrapped != nil && c.yield == nil {
 		return m.Apply(wrapped, c)
 	}
@@ -91,9 +94,16 @@ func (m *Machine) runIdleClosures(f *Frame) {
 	for i := 0; i < len(f.closures); i++ {
 		if idle := f.closures[i]; !idle.ran && !m.ranElsewhere(f, idle) {
 			f.At = idle.Code.Span
+			before := len(m.Outcome.Launches)
 			m.CallBack(idle, nil)
+			idle.presumed = slices.Clone(m.Outcome.Launches[before:])
 		}
 	}
+}
+
+// DropSuperseded forgets what a closure launched when it was run in case nothing calls it, if something did after all.
+func (m *Machine) DropSuperseded() {
+	m.Outcome.Launches = slices.DeleteFunc(m.Outcome.Launches, func(l *seen.Launch) bool { return slices.Contains(m.superseded, l) })
 }
 
 func (m *Machine) ranElsewhere(f *Frame, closure *Function) bool {

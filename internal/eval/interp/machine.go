@@ -9,10 +9,13 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 // Machine runs the IR for one evaluation.
 type Machine struct {
+	// superseded are the launches for DropSuperseded.
+	superseded []*seen.Launch
 	*value.Domain
 	*Project
 	CallState

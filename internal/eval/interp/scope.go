@@ -112,7 +112,7 @@ func (m *Machine) readCell(c *cell, name string, owner *Scope) value.Value {
 
 // sharedValue returns what a file's variable may hold once the program has been running for a while.
 func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Value {
-	placeholder := false
+	placeholder, growsByAssignment := false, false
 	switch v := initial.(type) {
 	case *Function, *Class, *module, value.Lib, *Builtin, *value.Pattern:
 		return initial
@@ -121,7 +121,7 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 	case *value.Text:
 		placeholder = v.String == "" && semantics.Of(m.Ask.Language(target.File)).NullIsZero
 	case *value.List:
-		placeholder = len(v.Items) == 0
+		placeholder, growsByAssignment = len(v.Items) == 0, semantics.Of(m.Ask.Language(target.File)).NullIsZero
 	case *value.Record:
 		placeholder = len(v.Entries) == 0 && v.Class == nil && target.Name != "exports"
 	case *value.Unknown:
@@ -140,10 +140,14 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 		if e < value.Global {
 			return nil
 		}
-		if placeholder {
-			return m.stored(target)
+		switch stored := m.stored(target); {
+		case !placeholder:
+			return m.Choose(m.Maybe(), initial, stored)
+		case growsByAssignment && len(m.Ask.Writers(target).Functions) == 0:
+			return initial
+		default:
+			return stored
 		}
-		return m.Choose(m.Maybe(), initial, m.stored(target))
 	})
 }
 

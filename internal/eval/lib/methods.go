@@ -37,7 +37,7 @@ func (m *Model) Property(x value.Value, name string) value.Value {
 		return parents
 	case isText && name == "name":
 		return m.BaseOf(x)
-	case isText && (name == "pathname" || name == "href"):
+	case isText && (name == "pathname" || name == "href" || name == "value"):
 		return x
 	}
 	return &interp.Builtin{Run: func(c *interp.Call) value.Value {

@@ -87,7 +87,11 @@ func (m *Model) describeKey(name string, e *value.Entry, l *Launching, c keyCont
 		m.describeValue(&key, name, e, l, m.And(c.here, present))
 	}
 	if missing := m.And(c.here, present.Not()); missing != cond.False {
-		key.State |= m.missingState(name, missing, c)
+		if m.lacksOnlyIfUnset(name, e, missing) {
+			key.State |= seen.Absent
+		} else {
+			key.State |= m.missingState(name, missing, c)
+		}
 		if key.State.Has(seen.RemovedByPattern) {
 			key.At = m.patternHit[name]
 		} else if key.At.File == "" && key.State.Has(seen.Removed) {
@@ -107,6 +111,15 @@ func (m *Model) describeKey(name string, e *value.Entry, l *Launching, c keyCont
 	}
 	key.Chosen = m.chosen(name, e, l, key.State)
 	return key
+}
+
+// lacksOnlyIfUnset reports whether a copy leaves out an inherited key only where that has no value.
+func (m *Model) lacksOnlyIfUnset(name string, e *value.Entry, missing cond.Cond) bool {
+	if e == nil || !e.Key.Listed {
+		return false
+	}
+	u, ok := e.Value.(*value.Unknown)
+	return ok && u.Variable != nil && u.Variable.Name == name && u.Facts != nil && m.Possible(m.Here(), e.When) && !m.Possible(missing, m.Filled(u))
 }
 
 // alwaysInherited reports whether an entry is the inherited one wherever there is one to inherit.

@@ -31,7 +31,7 @@ func (m *Model) stopOf(u *value.Unknown) seen.Stop {
 	case u.Taint&value.TaintParam != 0:
 		stop.Why = "comes from a caller that cannot be seen"
 	case name != "" && name[0] != '#':
-		stop.Why = "comes from " + name
+		stop.Why = "comes from the value of " + name
 	default:
 		stop.Why = "is only known at run time"
 	}

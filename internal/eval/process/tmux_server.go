@@ -39,7 +39,7 @@ func (m *Model) serverOf(l *Launching, command launcher.TmuxCommand) *tmuxServer
 		return m.servers[i]
 	}
 	server := &tmuxServer{socket: socket, apart: apart, buffers: map[string]value.Value{}}
-	server.fresh = m.TaintOf(m.Expand(m.ValueOf(socket), value.Shallow), 3)&value.TaintFresh != 0
+	server.fresh = m.TaintOf(m.Expand(m.ValueOf(socket), value.Deep), 3)&value.TaintFresh != 0
 	m.servers = append(m.servers, server)
 	return server
 }

@@ -96,7 +96,28 @@ func (d *Domain) Store(r *Record, key, v Value) {
 		if !name.Listed {
 			d.Keys.Touch(name.String)
 		}
-		d.Put(r, name, d.Since(r.Made), v)
+		if r == d.Host.ProcessEnv() {
+			d.Put(r, name, d.Since(r.Made), d.asRestored(name.String, v))
+		} else {
+			d.Put(r, name, d.Since(r.Made), v)
+		}
+	})
+}
+
+// asRestored takes a variable's own value, when it is put back in the process's environment, for inherited again.
+func (d *Domain) asRestored(name string, v Value) Value {
+	isOwn := func(option Value) bool {
+		u, ok := option.(*Unknown)
+		return ok && u.Read != nil && u.Variable != nil && u.Variable.Name == name
+	}
+	if !slices.ContainsFunc(OptionsOf(v), func(o Option) bool { return isOwn(o.Value) }) {
+		return v
+	}
+	return d.Each(v, func(option Value) Value {
+		if isOwn(option) {
+			return d.Inherited(name, option.(*Unknown).Variable.Server)
+		}
+		return option
 	})
 }
 

@@ -45,6 +45,9 @@ func Read(ctx context.Context, diff []byte, tree *source.Tree, root, dir string)
 // Since undoes all that the tree at root has gained since it parted from rev. Untracked files count as added.
 func Since(ctx context.Context, tree *source.Tree, root, rev string) (*Change, error) {
 	r := newRepository(root)
+	if _, err := r.git(ctx, "rev-parse", "--verify", "--end-of-options", rev+"^{commit}"); err != nil {
+		return nil, fmt.Errorf("cannot find the revision %s; fetch it, or name another: %w", rev, err)
+	}
 	// What an uncommitted merge brings in is no part of the branch's own change.
 	base, err := r.git(ctx, append([]string{"merge-base", "--end-of-options", rev, "HEAD"}, r.merging(ctx)...)...)
 	if err != nil {

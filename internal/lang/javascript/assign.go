@@ -52,6 +52,14 @@ func (l *lowerer) assignment(n ts.Node, wanted bool) (stmts []ir.Stmt, value ir.
 		return append(stmts, assign(at, target(), step, false)), value
 	}
 	target := l.HoldTarget(l.target(left), &stmts)
+	if operator == "??" || operator == "||" {
+		// The target is written only if it is lacking, so its old value is none of its stores.
+		var lacking ir.Expr = &ir.Not{Span: at, X: target()}
+		if operator == "??" {
+			lacking = ts.Binary(at, "==", target(), &ir.Nil{Span: at})
+		}
+		return append(stmts, &ir.If{Span: at, Cond: lacking, Then: []ir.Stmt{assign(at, target(), l.expr(right), false)}}), target()
+	}
 	return append(stmts, assign(at, target(), ts.Binary(at, operator, target(), l.expr(right)), false)), target()
 }
 

@@ -116,7 +116,7 @@ func (l *lowerer) fieldStatements(body ts.Node) ([]ir.Stmt, map[string]fieldNote
 			!strings.HasSuffix(annotation.Text(), "KW_ONLY")
 		value := l.fieldValue(name.Text(), n.Field("right"))
 		if call, ok := value.(*ir.Call); ok && fieldDescriptors[libName(call.Fun)] {
-			value, note.parameter = describedField(call)
+			value, note.parameter = describedField(name.Text(), call)
 		}
 		if note.valueless = value == nil; value != nil {
 			stmts = append(stmts, l.assign(n.Span(), name, value))
@@ -136,13 +136,17 @@ func (l *lowerer) fieldValue(name string, value ts.Node) ir.Expr {
 }
 
 // describedField returns the default of a field(…), if any, and whether the constructor takes the field.
-func describedField(call *ir.Call) (value ir.Expr, parameter bool) {
+func describedField(name string, call *ir.Call) (value ir.Expr, parameter bool) {
 	parameter = true
 	for _, arg := range call.Args {
 		switch arg.Name {
 		case "", "default":
 			value = arg.Value
 		case "default_factory", "factory":
+			if factory, ok := arg.Value.(*ir.FuncLit); ok {
+				// What it returns is stored under the field's name.
+				factory.Func.Name = name
+			}
 			value = ts.Call(call.Span, arg.Value)
 		case "init":
 			flag, ok := arg.Value.(*ir.Bool)

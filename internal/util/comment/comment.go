@@ -19,3 +19,9 @@ func Holds(text []byte, offset int) bool {
 	// In a template of Markdown, such a line may still have code in it.
 	return opens && !bytes.ContainsAny(line, "{$")
 }
+
+// IsCode reports whether a line is neither blank nor starts with # or //.
+func IsCode(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) > 0 && line[0] != '#' && !bytes.HasPrefix(line, []byte("//"))
+}

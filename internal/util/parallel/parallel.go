@@ -7,19 +7,27 @@ import (
 	"sync/atomic"
 )
 
-// Map calls f on every item, on all cores, and returns the results in the items' order.
+// Map calls f on every item, on all cores, and returns the results in the items' order. A panic of f is raised in the caller.
 func Map[T, R any](items []T, f func(T) R) []R {
 	results := make([]R, len(items))
 	var taken atomic.Int64
 	var workers sync.WaitGroup
+	var failure atomic.Pointer[any]
 	for range min(runtime.GOMAXPROCS(0), len(items)) {
 		workers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					failure.CompareAndSwap(nil, &cause)
+				}
+			}()
 			for i := taken.Add(1) - 1; i < int64(len(items)); i = taken.Add(1) - 1 {
 				results[i] = f(items[i])
 			}
 		})
 	}
-	workers.Wait()
+	if workers.Wait(); failure.Load() != nil {
+		panic(*failure.Load())
+	}
 	return results
 }
 

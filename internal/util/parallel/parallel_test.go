@@ -49,3 +49,17 @@ func TestFilterKeepsTheOrder(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestMapRaisesAPanicInItsCaller(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "two" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	Map([]int{1, 2, 3}, func(n int) int {
+		if n == 2 {
+			panic("two")
+		}
+		return n
+	})
+}
