@@ -57,7 +57,7 @@ func verdict(j *judge.Judge, s *judge.Site, findings []finding.Finding) Verdict 
 	case len(s.Deferred) > 0:
 		v.Status, v.Keys = Leaking, names(s.Deferred)
 		v.Reason = fmt.Sprintf("it passes on %s, which is reported where this script is started", list(v.Keys))
-	case duty.Applies() && !slices.ContainsFunc(launches, func(l *seen.Launch) bool { return len(j.Duty(l).Keys) > 0 }):
+	case duty.Applies() && !slices.ContainsFunc(launches, func(l *seen.Launch) bool { return len(j.Duty(l).Keys) > 0 || l.Script != nil }):
 		v.Status, v.Reason = Decided, duty.Why+", but no key is known that it must decide"
 	case duty.Applies():
 		v.Status, v.Reason = Decided, duty.Why+", and it leaves no key to inheritance"

@@ -10,8 +10,6 @@ import (
 type Contents struct {
 	// Strings are the constants that may be in it, as keys, items or parts of a longer string.
 	Strings []string
-	// Code means that it may hold a function, or the process's environment.
-	Code bool
 	// Open means that it may also hold what cannot be seen.
 	Open bool
 }
@@ -22,13 +20,8 @@ func (g *Graph) Contents(v Value) *Contents {
 		found := &Contents{}
 		s := &search{Graph: g, calls: g.calls}
 		s.made = func(n node) {
-			switch e := n.expr.(type) {
-			case *ir.Str:
-				found.Strings = append(found.Strings, e.Value)
-			case *ir.FuncLit:
-				found.Code = true
-			case *ir.Lib:
-				found.Code = found.Code || slices.Contains(environments, e.Name)
+			if text, ok := n.expr.(*ir.Str); ok {
+				found.Strings = append(found.Strings, text.Value)
 			}
 		}
 		s.composed = func(n node, parts []ir.Expr) {

@@ -21,7 +21,8 @@ const maxCandidates = 40
 
 // Inference gives roles to a project's variables, by their names and by what the project does with them.
 type Inference struct {
-	table *keys.Table
+	table   *keys.Table
+	program ir.Program
 	// named are the variables with a telling name, used those that are used as identities, and relatives those that
 	// a reader may fall back to.
 	named, used, relatives []*mention.Variable
@@ -31,7 +32,7 @@ type Inference struct {
 
 // NewInference surveys a program for the variables that may be keys.
 func NewInference(program ir.Program, table *keys.Table) *Inference {
-	in := &Inference{table: table}
+	in := &Inference{table: table, program: program}
 	if table.Declares() {
 		return in
 	}
@@ -110,10 +111,10 @@ func (in *Inference) Candidates() (names []string) {
 }
 
 // HiddenReads returns the places that read a candidate in a file which does not spell its name.
-func (in *Inference) HiddenReads(program ir.Program) (places []ir.Span) {
+func (in *Inference) HiddenReads() (places []ir.Span) {
 	for _, v := range slices.Concat(in.named, in.used) {
 		for _, read := range v.Of(mention.Read) {
-			if text, err := program.Read(read.At.File); err == nil && !bytes.Contains(text, []byte(v.Name)) {
+			if text, err := in.program.Read(read.At.File); err == nil && !bytes.Contains(text, []byte(v.Name)) {
 				places = append(places, read.At)
 			}
 		}
@@ -133,7 +134,7 @@ func (in *Inference) Conclude(log *seen.Log) {
 		at, isGiven := given[v.Name]
 		sets := ownValues(v)
 		switch {
-		case isGiven:
+		case isGiven && !in.isCopiedAt(at, v.Name, given):
 			key.At = at
 		// A name with no prefix is often a script's own variable.
 		case len(sets) > 0 && (guess.Family != "" || guess.OnMention && len(v.Of(mention.Read)) > 0):
@@ -154,6 +155,18 @@ func (in *Inference) Conclude(log *seen.Log) {
 			in.inferFallbacks(scene, use)
 		}
 	}
+}
+
+// isCopiedAt reports whether the place that gives a variable a value passes on whatever there is: it gives others too,
+// and does not spell this one.
+func (in *Inference) isCopiedAt(at ir.Span, name string, given map[string]ir.Span) bool {
+	for other, place := range given {
+		if place == at && other != name {
+			text, _ := in.program.Read(at.File)
+			return int(at.End) <= len(text) && !bytes.Contains(text[at.Start:at.End], []byte(name))
+		}
+	}
+	return false
 }
 
 // inferFallbacks takes for the coordinator's a variable that a reader falls back to after an own key of its family.

@@ -143,14 +143,6 @@ func (q *Inquiry) IsEnvironment(v flow.Value) bool {
 	return ask(q, "environment", v, identical, func(e *Project, v flow.Value) bool { return e.Flow.IsEnvironment(v) })
 }
 
-// MayMatter reports whether a value may hold a function, an environment or a string that bears on a launch.
-func (q *Inquiry) MayMatter(v flow.Value) bool {
-	return ask(q, "matters", v, identical, func(e *Project, v flow.Value) bool {
-		contents := e.Flow.Contents(v)
-		return contents.Code || slices.ContainsFunc(contents.Strings, e.RelevantText)
-	})
-}
-
 // Dependency returns where another module defines a qualified name, or the zero Import.
 func (q *Inquiry) Dependency(name, from string) ir.Import {
 	return ask(q, "dependency", [2]string{name, from}, identical, func(e *Project, s [2]string) (found ir.Import) {

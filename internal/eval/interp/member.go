@@ -79,7 +79,7 @@ func (m *Machine) MemberOfUnknown(u *value.Unknown, name string, owner ir.Type) 
 			case e < value.Global || u.Taint&value.TaintParam != 0 && m.HasCallers():
 				return nil
 			case owner.File != "":
-				return m.surveyField(owner, name, field.Origin)
+				return m.attributed(m.storedField(owner, name), field.Origin)
 			}
 			if object := m.Resolve(u, value.Global); object != value.Value(u) {
 				return m.Member(object, name, owner)

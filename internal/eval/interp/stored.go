@@ -6,7 +6,6 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
-	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
@@ -153,17 +152,6 @@ func (m *Machine) surveyOf(fn *ir.Func, way []*ir.Func) *survey {
 	})
 	m.UsedDefault = usedDefault
 	return s
-}
-
-// surveyField returns the values that the project gives a field, or nil. It takes little work over one that cannot matter.
-func (m *Machine) surveyField(owner ir.Type, name string, at seen.Origin) (found value.Value) {
-	survey := func() { found = m.attributed(m.storedField(owner, name), at) }
-	if at.Expr == nil || m.Ask.MayMatter(flow.Value{Expr: at.Expr, Func: at.Func}) {
-		survey()
-	} else {
-		m.Bounded(m.Share(limit.SurveyShare), survey)
-	}
-	return found
 }
 
 // attributed returns what a field is given, with the field as the origin of what is not known. Package flow may find

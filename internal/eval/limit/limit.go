@@ -30,8 +30,6 @@ const (
 	ShallowShare = 1_000
 	DeepShare    = 10_000
 	GlobalShare  = 30_000
-	// SurveyShare is for the values of a field, if nothing that bears on a launch may flow there.
-	SurveyShare = 2_000
 	// ObjectShare is for a constructor. The fields of an object that stays unknown are found from their writers.
 	ObjectShare = 6_000
 )

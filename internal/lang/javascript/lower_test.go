@@ -102,7 +102,7 @@ cp.spawn(env.K, c);`,
 		`a?.b?.[c]?.(...d); x ??= 1; o.n++; a !== null; delete e.K; (0, f)(a >= b);`,
 		`(Assign exports (Record) define)
 (Call (Index @a.b @c) [(Arg @d spread)])
-(Assign x (Binary ?? x 1))
+(If (Binary == x nil) then:[(Assign x 1)])
 (Assign (Member @o "n") (Binary + (Member @o "n") 1))
 (Not (Binary == @a null))
 (Delete (Member @e "K"))

@@ -47,7 +47,7 @@ func TestBuildWithoutCgo(t *testing.T) {
 	f, binary := newFolder(t), filepath.Join(t.TempDir(), "envlint")
 	f.with("CGO_ENABLED=0").run(0, "go", "build", "-C", published(t), "-o", binary, "./cmd/envlint")
 	f.write("go.mod", "module example.com/a\n\ngo 1.22\n")
-	f.write("main.go", "package main\n\nimport \"os/exec\"\n\nfunc main() { _ = exec.Command(\"claude\", \"-p\", \"hi\").Run() }\n")
+	f.write("main.go", "package main\n\nimport \"os/exec\"\n\nfunc main() { _ = exec.Command(\"claude\").Run() }\n")
 	f.write("run.sh", badLauncher)
 	f.write("run.py", "import subprocess\nsubprocess.run(['claude', '-p', 'hi'])\n")
 	f.write("run.js", "require('child_process').spawn('claude', ['-p', 'hi'])\n")

@@ -105,7 +105,7 @@ func (f folder) run(args ...string) (status int, output, remarks string) {
 // check returns the exit status, then the place of each finding, then each skipped file, joined by "; ".
 func (f folder) check(args ...string) string {
 	f.t.Helper()
-	status, output, remarks := f.run(append([]string{"--format=json"}, args...)...)
+	status, output, remarks := f.run(append([]string{"--format=json", "--marks=all"}, args...)...)
 	var report struct {
 		Findings []struct {
 			File         string

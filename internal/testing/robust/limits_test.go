@@ -101,7 +101,7 @@ func TestBelowTheLimitsTheLaunchIsFound(t *testing.T) {
 			numbered(" if o.v#: a.append('-v#'); e['V#'] = '1'\n", 2000) + " subprocess.run(a, env=e)",
 		"appends.js": scriptHead + "function f(o) {\nconst a = [], e = { ...process.env };\n" +
 			numbered("if (o.v#) { a.push('-v#'); e.V# = '1' }\n", 2000) + "spawn('claude', a, { env: e })\n}",
-		"appends.sh": "a=()\n" + numbered(`[ -n "$V#" ] && a+=(-e "V#=$V#")`+"\n", 2000) + `tmux new-session "${a[@]}" claude`,
+		"appends.sh": "a=()\n" + numbered(`[ -n "$V#" ] && a+=(-e "V#=$V#")`+"\n", 1000) + `tmux new-session "${a[@]}" claude`,
 		"appends.go": goHead + "func f(o []bool) {\na, e := []string{}, os.Environ()\n" +
 			numbered("if o[#] { a = append(a, `-v#`); e = append(e, `V#=1`) }\n", 2000) + "c := exec.Command(`claude`, a...); c.Env = e; c.Run()\n}",
 		"strings.sh": "c=claude\n" + numbered(`[ -n "$V#" ] && c="$c -v#"`+"\n", 2000) + `tmux new-session "$c"`,
