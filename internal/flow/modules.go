@@ -34,6 +34,11 @@ func (s *search) readGlobal(n node, file, name string) {
 			s.pushVariable(n, f.top.variables["exports"])
 		}
 		s.pushVariable(n.at(n.path.after(name)), f.top.variables["exports"])
+		for _, store := range s.storesOf(field{owner: ir.Type{File: file}, name: name}) {
+			if module, ok := store.object.(*ir.Import); ok && module.File == file {
+				s.readWrite(n, store.write, false, true)
+			}
+		}
 	case s.submodule(file, name) != "":
 		s.push(n.to(&ir.Import{File: s.submodule(file, name)}))
 	default:

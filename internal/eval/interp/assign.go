@@ -65,8 +65,9 @@ func (m *Machine) storeMember(x value.Value, name string, owner ir.Type, v value
 			}
 		case *Class:
 			old := m.static(object, name)
-			if u, vague := old.(*value.Unknown); vague && u.Compute == nil && attribute(object.Decl.Fields, name) != nil {
-				old = value.Null{}
+			if field := attribute(object.Decl.Fields, name); field != nil && field.Value == nil && object.statics[name] == nil {
+				// Where the store is passed over, an earlier call has made it.
+				old = v
 			}
 			object.setStatic(name, m.Choose(m.Path, v, old))
 		case value.Lib:

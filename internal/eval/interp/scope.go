@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
@@ -124,6 +125,7 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 		placeholder, growsByAssignment = len(v.Items) == 0, semantics.Of(m.Ask.Language(target.File)).NullIsZero
 	case *value.Record:
 		placeholder = len(v.Entries) == 0 && v.Class == nil && target.Name != "exports"
+		m.forgetSettable(v, target)
 	case *value.Unknown:
 		v.Taint |= value.TaintKept
 		return initial
@@ -149,6 +151,21 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 			return stored
 		}
 	})
+}
+
+// forgetSettable makes unknown the fields of a file's object that wait for a value, or that the file assigns again.
+func (m *Machine) forgetSettable(object *value.Record, target index.Target) {
+	if object.Class != nil || !semantics.Of(m.Ask.Language(target.File)).Properties || m.Inherits(object) {
+		return
+	}
+	for _, e := range object.Entries {
+		_, isText := e.Value.(*value.Text)
+		if e.Value == value.Value(value.Null{}) && e.Key.String != strings.ToUpper(e.Key.String) {
+			e.Value = &value.Unknown{Names: []string{e.Key.String}}
+		} else if isText && m.Ask.Mentions(target.File, target.Name+"."+e.Key.String+" = ") {
+			e.Value = m.Choose(m.Maybe(), e.Value, &value.Unknown{Names: []string{e.Key.String}})
+		}
+	}
 }
 
 func (m *Machine) writeVariable(name string, v value.Value, define bool) {

@@ -105,8 +105,12 @@ func (m *Model) describeKey(name string, e *value.Entry, l *Launching, c keyCont
 	}
 	if key.State.Has(seen.Inherited) {
 		key.Futile = m.attempts[name]
-		if key.State.Has(seen.Removed|seen.Emptied|seen.Set) && e != nil {
-			l.AsksCallers = l.AsksCallers || (m.Marks(present)|m.guardMarks(e.Value))&value.TaintParam != 0
+		if key.State.Has(seen.Removed|seen.Emptied|seen.Set) && e != nil && (m.Marks(present)|m.guardMarks(e.Value))&value.TaintParam != 0 {
+			l.AsksCallers = true
+			if key.State.Has(seen.Removed) {
+				// The caller switches the scrub on or off.
+				l.needs |= seen.InputKeys
+			}
 		}
 	}
 	key.Chosen = m.chosen(name, e, l, key.State)

@@ -188,9 +188,22 @@ func (d *Domain) Spread(r *Record, v Value) {
 		case *List:
 			d.storePairs(r, source)
 		case *Unknown:
+			d.overrideSwitches(r, source)
 			d.Put(r, d.KeyOf(source), d.Since(r.Made), source).Spread = true
 		}
 	})
+}
+
+// overrideSwitches lets a caller's options, which are laid over some defaults, turn each of their switches.
+func (d *Domain) overrideSwitches(r *Record, options *Unknown) {
+	if options.Taint&TaintParam == 0 || d.Inherits(r) {
+		return
+	}
+	for _, e := range r.Entries {
+		if _, isSwitch := e.Value.(cond.Cond); isSwitch {
+			e.Value = d.Choose(d.Since(r.Made), d.Marked(TaintParam), e.Value)
+		}
+	}
 }
 
 // storePairs sets an entry for each [key, value] item.
