@@ -37,6 +37,8 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 	duty := j.Duty(l)
 	given := duty.givenInFamily(key)
 	giving := slices.IndexFunc(forms, func(form *seen.Launch) bool { return gives(form, key.Name) })
+	isLate := l.Pane != nil && l.Pane.Late[key.Name].File != "" && len(j.Readers(key.Name)) > 0
+	isRelative := key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker)
 	switch {
 	case !duty.Worker && (j.isProof(key) || Touches(l, key.Name)):
 		return Error
@@ -44,11 +46,14 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Warning
 	case giving >= 0 && isOptional(key, forms[giving], given, forms):
 		return Pedantic
-	case l.Pane != nil && l.Pane.Late[key.Name].File != "" && len(j.Readers(key.Name)) > 0:
+	case isLate && l.Pane.Restarts():
+		// The session may have it from an earlier restart.
+		return Warning
+	case isLate:
 		return Error
 	case giving >= 0, j.Sibling(l, key.Name) != nil, duty.Grounds.Has(ByDaemon), j.givenTogether(l, key, given):
 		return Warning
-	case key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker) && (key.Role != keys.Own || j.isReadBy(l, key.Name) || j.isEverGivenWith(key, given)):
+	case isRelative && (key.Role != keys.Own || j.isReadBy(l, key.Name) || j.isEverGivenWith(key, given)):
 		return j.levelByReader(l, key)
 	case slices.ContainsFunc(given, func(other keys.Key) bool { return !other.Weak() }) && j.isReadBy(l, key.Name):
 		return Warning
