@@ -54,6 +54,8 @@ const (
 	// Nesting bounds the walk through values, which may hold themselves, and SpreadDepth that through spread lists.
 	Nesting     = 2000
 	SpreadDepth = 24
+	// Links is the longest chain of unknowns that each turn out to be the next. One that is made from itself has no end.
+	Links = 200
 	// TextDepth bounds the pieces within pieces of shell text.
 	TextDepth = 200
 	// Reexports is how many modules a name is followed through.

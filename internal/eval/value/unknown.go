@@ -97,20 +97,27 @@ func Attribute(v Value, origin seen.Origin) {
 
 // Resolve works out as much of v as the effort allows.
 func (d *Domain) Resolve(v Value, e Effort) Value {
+	return d.resolve(v, e, limit.Links)
+}
+
+func (d *Domain) resolve(v Value, e Effort, links int) Value {
 	switch v := v.(type) {
 	case *Unknown:
+		if v.Value == nil && links <= 0 {
+			v.Compute, v.Taint = nil, v.Taint|TaintAbandoned
+		}
 		if v.Value == nil && resolvable(v, e) && (e > Shallow || !d.LowOnBudget()) {
 			// Setting tried first also ends a cycle.
 			v.tried = e
 			d.settle(v, v.Compute(e))
 		}
 		if v.Value != nil {
-			return d.Resolve(v.Value, e)
+			return d.resolve(v.Value, e, links-1)
 		}
 	case *Choice:
 		if slices.ContainsFunc(v.Options, func(o Option) bool { return resolvable(o.Value, e) }) {
 			d.Step(len(v.Options))
-			return d.Each(v, func(option Value) Value { return d.Resolve(option, e) })
+			return d.Each(v, func(option Value) Value { return d.resolve(option, e, links-1) })
 		}
 		return d.Narrow(v)
 	}

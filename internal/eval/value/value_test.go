@@ -133,3 +133,12 @@ func TestWorkPastTheLimitIsBrokenOff(t *testing.T) {
 	}()
 	newTestDomain().Step(limit.Steps + 1)
 }
+
+func TestAnUnknownThatAlwaysLeadsToAnotherStaysUnknown(t *testing.T) {
+	d := newTestDomain()
+	var next func() Value
+	next = func() Value { return d.OnDemand(next) }
+	if u, ok := d.Resolve(next(), Global).(*Unknown); !ok || u.Taint&TaintAbandoned == 0 {
+		t.Errorf("got %#v", u)
+	}
+}

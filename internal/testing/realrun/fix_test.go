@@ -35,7 +35,9 @@ func (b *bench) mend(before environments, runAll func() environments) environmen
 	}
 	b.complain(names, func(file, name string) string {
 		was, is := describe(before[file], name), describe(after[file], name)
-		if was == is || b.fault(before[file], name) != "" || slices.Contains(incidental, name) || strings.HasPrefix(name, clientPrefix) {
+		// A function that bash exports is the fixed text itself.
+		isIncidental := slices.Contains(incidental, name) || strings.HasPrefix(name, "BASH_FUNC_")
+		if was == is || b.fault(before[file], name) != "" || isIncidental || strings.HasPrefix(name, clientPrefix) {
 			return ""
 		}
 		return fmt.Sprintf("--fix changed it from %s to %s", was, is)
