@@ -28,13 +28,22 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 	}
 	first := slices.IndexFunc(copies, p.mayBeWorker)
 	l := copies[max(0, first)]
+	// Where the program is open, a name that may flow there is only a guess.
+	if unnamed := slices.IndexFunc(copies, func(form *seen.Launch) bool { return p.Duty(form).Unnamed }); unnamed >= 0 {
+		l = copies[unnamed]
+	}
+	program := ProgramName(l)
+	onTheWay := slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.At.File == l.NamedAt.File })
+	if l.Pack != nil && l.NamedAt.File != "" && !onTheWay {
+		program = "a program that may be " + program
+	}
 	at := s.Frame
 	if p.isSharedCopy(l) {
 		at = l.Stack.Last()
 	}
 	f := p.newFinding(at)
 	f.Pedantic, f.Remedy = first < 0, l.Env.CopiedAt[0]
-	f.Message = ProgramName(l) + " gets a whole copy of the environment, with whatever identity this process has"
+	f.Message = program + " gets a whole copy of the environment, with whatever identity this process has"
 	f.Help = "pass only the variables that it needs, or remove the identity keys by name"
 	t := &tracer{at: at.At}
 	p.traceEnvironment(t, l, nil)

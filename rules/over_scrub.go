@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/judge"
@@ -23,7 +24,7 @@ func checkOverScrub(p *pass, s *judge.Site) {
 	for _, l := range s.Launches {
 		f := p.newFinding(s.Frame)
 		for _, key := range p.Keys {
-			if fate := l.Env.Keys[key.Name]; key.Role == keys.Keep && fate.Chosen && fate.State.Has(seen.RemovedByPattern) && p.needs(l, key) {
+			if fate := l.Env.Keys[key.Name]; key.Role == keys.Keep && fate.Chosen && fate.State.Has(seen.RemovedByPattern) && p.needs(l, key) && !p.isPutBack(key, fate) {
 				f.Keys, f.Remedy = append(f.Keys, key.Name), fate.At
 			}
 		}
@@ -45,6 +46,14 @@ func checkOverScrub(p *pass, s *judge.Site) {
 		f.Trace = t.steps
 		p.report(f)
 	}
+}
+
+// isPutBack reports whether some launch sets a key anew after the same scrub, so that its author has thought of it.
+func (p *pass) isPutBack(key keys.Key, scrubbed seen.Key) bool {
+	return scrubbed.State.Has(seen.Set) || slices.ContainsFunc(p.Launches, func(l *seen.Launch) bool {
+		fate := l.Env.Keys[key.Name]
+		return fate.State.Has(seen.Set) && (fate.At == scrubbed.At || key.Pack != nil && l.Env.Keys[key.Pack.Session[0].Name].At == scrubbed.At)
+	})
 }
 
 // needs reports whether a launch starts a worker that needs a keep key. An unknown program from which a CLI's

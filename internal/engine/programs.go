@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
@@ -43,7 +44,7 @@ func (c *climber) namePrograms(launches []*seen.Launch) []*seen.Launch {
 			return append(lists.Filter(c.namedByScrub(l), func(wrapper *seen.Launch) bool {
 				return known[callOf{ir.Span{File: l.Script.File}, wrapper.Pack.Name()}] && !c.inheritsMark(wrapper)
 			}), l)
-		case !isUnnamed(l):
+		case !isUnnamed(l), isUsersHook(l):
 			return []*seen.Launch{l}
 		}
 		programs := c.programsOf(l)
@@ -75,11 +76,20 @@ func isUnnamed(l *seen.Launch) bool {
 	return l.Script == nil && catalog.BaseName(l.Name) == "" && (l.Kind == seen.Program || l.Kind == seen.Open || l.Guessed && l.Kind != seen.Tool)
 }
 
+// isUsersHook reports whether a shell runs a command for code that is named for hooks. Its field is called "command"
+// as an agent's is, and only its name would tell what may flow there.
+func isUsersHook(l *seen.Launch) bool {
+	return l.Kind == seen.Open && slices.ContainsFunc(l.Own(), func(frame seen.Frame) bool { return lexicon.NamesHook(frame.Func.Name) })
+}
+
 func isWorker(l *seen.Launch) bool { return l.Kind == seen.Agent || l.Kind == seen.Worker }
+
+// maxFields is the most fields that a query for one command names. With more, it makes something else of them.
+const maxFields = 8
 
 func (c *climber) programsOf(l *seen.Launch) *flow.Programs {
 	switch {
-	case l.Origin.Expr == nil:
+	case l.Origin.Expr == nil, len(l.Origin.Fields) > maxFields:
 		return &flow.Programs{Open: true}
 	case l.Origin.Fields != nil:
 		return c.Flow.Setting(ir.Shell, l.Origin.Fields...)

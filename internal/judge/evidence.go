@@ -46,6 +46,9 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Warning
 	case giving >= 0 && isOptional(key, forms[giving], given, forms):
 		return Pedantic
+	case giving >= 0 && key.Basis == keys.ByUse && !isLate && !isSetOnTheWay(forms[giving], key):
+		// The conditions of a function that builds environments for many launches say little about this one.
+		return Pedantic
 	case isLate && l.Pane.Restarts():
 		// The session may have it from an earlier restart.
 		return Warning
@@ -78,6 +81,11 @@ func isOptional(key keys.Key, giving *seen.Launch, others []keys.Key, forms []*s
 	return givenIfAny(giving, key) && !isOnlyName || key.Role == keys.Own && slices.ContainsFunc(others, func(other keys.Key) bool { return alwaysGives(forms, other) })
 }
 
+// isSetOnTheWay reports whether a key is set by one of the functions that lead to a launch.
+func isSetOnTheWay(l *seen.Launch, key keys.Key) bool {
+	return slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func.Contains(l.Env.Keys[key.Name].At) })
+}
+
 // givenIfAny reports whether a launch gives a key wherever it has a value for it.
 func givenIfAny(l *seen.Launch, key keys.Key) bool {
 	return gives(l, key.Name) && slices.ContainsFunc(key.Optional, func(choice ir.Span) bool { return choice.Contains(l.Env.Keys[key.Name].At) })
@@ -88,6 +96,9 @@ func (j *Judge) isLikelyWorker(l *seen.Launch, key keys.Key) bool {
 	name := catalog.BaseName(l.Name)
 	switch {
 	case key.Basis == keys.ByUse && l.Pane == nil:
+		return false
+	case key.Basis == keys.ByUse && l.Script == nil && j.FilesOf(l) != nil && !lexicon.SuggestsWorker(subcommand(l)):
+		// The project's own command reads every key somewhere, and has many jobs.
 		return false
 	case j.isReadBy(l, key.Name):
 		return true

@@ -21,6 +21,8 @@ func isHelper(l *seen.Launch, key keys.Key) bool {
 	switch {
 	case looksLikeWorker(l):
 		return false
+	case isHook(l):
+		return true
 	case !gives(l, key.Name):
 		return name != "" && l.Script == nil || isWaitedFor(l) && (key.Basis == keys.ByUse || l.Captured)
 	case !isWaitedFor(l):
@@ -34,6 +36,11 @@ func isHelper(l *seen.Launch, key keys.Key) bool {
 
 func looksLikeWorker(l *seen.Launch) bool {
 	return l.Kind != seen.Program && l.Kind != seen.Self || l.Pane != nil || lexicon.SuggestsWorker(catalog.BaseName(l.Name)+" "+l.Variable)
+}
+
+// isHook reports whether a launch runs a user's hook or a function, which is told about a worker and is none.
+func isHook(l *seen.Launch) bool {
+	return l.Kind == seen.Program && l.Pane == nil && (lexicon.NamesHook(l.Source) || lexicon.NamesHook(l.Variable))
 }
 
 func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }

@@ -38,8 +38,10 @@ func NewInference(program ir.Program, table *keys.Table) *Inference {
 	}
 	var others []*mention.Variable
 	for _, v := range mention.Survey(program, in.interest) {
-		_, isNamed := keys.GuessRole(v.Name)
+		guess, isNamed := keys.GuessRole(v.Name)
 		switch {
+		case isNamed && !guess.OnMention && isConstant(v) && len(strings.Split(guess.Family, "_")) > 2:
+			// The words before a telling ending may make it anything.
 		case isNamed:
 			in.named = append(in.named, v)
 		case !handedOn(v):
@@ -68,7 +70,7 @@ func (in *Inference) interest(name string) mention.Interest {
 		return mention.Always
 	case lexicon.IsSetting(name), lexicon.IsForeignVariable(name), lexicon.IsLineage(name):
 		return mention.Never
-	case keys.Family(name) == "" && !lexicon.NamesActor(name):
+	case keys.Family(name) == "" && !lexicon.NamesActor(name), lexicon.NamesOnlyWorkplace(name):
 		// One word in capitals is likelier a script's own variable, or the key of some table.
 		return mention.Never
 	}

@@ -91,6 +91,8 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	switch {
 	case fate.State.Has(seen.Inherited|seen.InheritedIfLacking) && (!givenIfAny(from, key) || nearness(from, to) == 0):
 		return false
+	case isHook(to):
+		return false
 	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
 		// What one of a program's commands needs says nothing about another.
 		return false

@@ -7,6 +7,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -49,6 +50,9 @@ func (j *Judge) strandedVariables(s *Site) (gaps []Gap) {
 			if j.Role(name) != "" || j.Table.Ignores(name) || slices.ContainsFunc(s.Launches, crosses) || !differs(s, l, name) {
 				continue
 			}
+			if isOwnSetting(l, name) {
+				continue
+			}
 			if at, reads := j.programReads(l, name); reads {
 				key := keys.Key{Name: name, At: at, Why: "the pane's program reads it"}
 				gaps = append(gaps, Gap{Launch: l, Key: key, Grade: Grade{Level: Error}})
@@ -56,6 +60,11 @@ func (j *Judge) strandedVariables(s *Site) (gaps []Gap) {
 		}
 	}
 	return gaps
+}
+
+// isOwnSetting reports whether a program has put one of its settings in its own environment, for itself.
+func isOwnSetting(l *seen.Launch, name string) bool {
+	return !l.Pane.Client.Passed && l.Stack.Last().Language != ir.Shell && lexicon.IsSetting(name)
 }
 
 func hasUnknownEnv(l *seen.Launch) bool {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -38,7 +39,7 @@ func saysWho(v *mention.Variable) string {
 	if lexicon.SaysWho(v.Name) {
 		return "it is named as an identity"
 	}
-	if slices.ContainsFunc(ownValues(v), func(set mention.Mention) bool { return lexicon.NamesLocation(set.Operand) }) {
+	if slices.ContainsFunc(ownValues(v), isLocation) {
 		return ""
 	}
 	for _, set := range ownValues(v) {
@@ -58,6 +59,22 @@ func saysWho(v *mention.Variable) string {
 		}
 	}
 	return ""
+}
+
+func isLocation(set mention.Mention) bool {
+	return lexicon.NamesLocation(set.Operand) || slices.ContainsFunc(set.Labels, func(label string) bool {
+		return lexicon.MakesUnique(label) && lexicon.NamesLocation(label)
+	})
+}
+
+// isConstant reports whether the project only ever gives a variable one number or switch, as it does an exit status.
+func isConstant(v *mention.Variable) bool {
+	sets := v.Of(mention.Set)
+	if len(sets) == 0 || slices.ContainsFunc(sets, func(m mention.Mention) bool { return m.Constant != sets[0].Constant }) {
+		return false
+	}
+	_, err := strconv.Atoi(sets[0].Constant)
+	return err == nil || lexicon.IsSwitchValue(sets[0].Constant)
 }
 
 func firstLabel(m mention.Mention, telling func(string) bool) string {

@@ -15,6 +15,8 @@ import (
 type origin struct {
 	// operands are the variables and fields, and callees the functions.
 	operands, callees []string
+	// holder is the object of which the first operand is a field.
+	holder string
 	// forwards means that the variable's own value is among them.
 	forwards bool
 	// inherits means that another variable of the environment, or a shared setting, is.
@@ -56,8 +58,8 @@ func (f *finder) originOf(name string, sources ...ir.Node) origin {
 		case *ir.Member:
 			if lexicon.NamesSharedSettings(identifier(n.X)) {
 				o.inherits = true
-			} else {
-				operand(n.Name, nil)
+			} else if operand(n.Name, nil); len(o.operands) == 1 {
+				o.holder = identifier(n.X)
 			}
 			return is[*ir.Call](n.X)
 		case *ir.Lib, *ir.Import:
@@ -96,7 +98,7 @@ func (f *finder) setFrom(name string, at ir.Span, sources ...ir.Node) {
 	labels := lists.Filter(slices.Concat(o.operands, o.callees), func(label string) bool { return label != "" && label != name })
 	varies := len(o.operands)+len(o.callees) > 0 && !o.inherits
 	operand := cmp.Or(append(o.operands, "")...)
-	f.add(Mention{Name: name, Kind: Set, At: at, Labels: labels, Varies: varies, Operand: operand, Optional: f.guardOf(at, operand)})
+	f.add(Mention{Name: name, Kind: Set, At: at, Labels: labels, Varies: varies, Operand: operand, Optional: cmp.Or(f.guardOf(at, operand), f.guardOf(at, o.holder))})
 }
 
 // noteWorkplace notes that an expression names a session, a pane, a log or a worktree.

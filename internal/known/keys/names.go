@@ -42,8 +42,9 @@ func GuessRole(name string) (Guess, bool) {
 		if !ok || family != "" && !strings.HasSuffix(family, "_") {
 			continue
 		}
-		isLookAlike := lexicon.IsPlatformVariable(name) || !ending.onMention && lexicon.IsSwitch(name)
-		if isLookAlike || ending.role != Parent && lexicon.IsLineage(name) {
+		isLookAlike := lexicon.IsPlatformVariable(name) || !ending.onMention && (lexicon.IsSwitch(name) || lexicon.IsForeignVariable(name))
+		namesAnother := lexicon.IsLineage(name) || !ending.onMention && lexicon.NamesLeader(name)
+		if isLookAlike || ending.role != Parent && namesAnother {
 			break
 		}
 		return Guess{ending.role, family, ending.onMention}, true

@@ -186,9 +186,15 @@ func IsGenericName(identifier string) bool {
 // IsStringType reports whether a word is the type of a string constant, in any language.
 func IsStringType(word string) bool { return word == "string" || word == "str" || word == "Final" }
 
-// NamesLocation reports whether a value is named as a path or an address.
+// NamesOnlyWorkplace reports whether a name says no more than "the session" or "the pane", as scripts call any of tmux's.
+func NamesOnlyWorkplace(name string) bool {
+	word, _ := subject(name)
+	return (word == "session" || word == "pane") && Split(name)[0] == word
+}
+
+// NamesLocation reports whether a value is named as a path or an address, or a function makes one.
 func NamesLocation(identifier string) bool {
-	return Last(identifier, "path", "dir", "directory", "folder", "root", "file", "url", "addr", "address", "port", "host")
+	return Last(identifier, "mktemp", "mkdtemp", "path", "dir", "directory", "folder", "root", "file", "url", "addr", "address", "port", "host")
 }
 
 // HoldsVariableName reports whether a constant is named as the name of an environment variable: envSeat, seatVar, seatKey.

@@ -39,6 +39,16 @@ func ReadsAsSentence(line string) bool { return sentenceStart.MatchString(line) 
 // NamesMessage reports whether a variable holds words for an agent to read.
 func NamesMessage(identifier string) bool { return Last(identifier, "prompt", "message", "msg") }
 
+// NamesHook reports whether a variable or a function is named for code that runs on another's behalf.
+func NamesHook(identifier string) bool {
+	return Any(identifier, "hook", "hooks", "callback") || Last(identifier, "fn", "func")
+}
+
+// NamesAdapter reports whether a type is named for a program, whose name is given in lower-case letters only.
+func NamesAdapter(typeName, program string) bool {
+	return strings.HasPrefix(strings.Join(Split(typeName), ""), program)
+}
+
 // programWords are the words of a variable's name that say that it holds a program.
 var programWords = []string{
 	"bin", "binary", "path", "cmd", "command", "exe", "exec", "executable", "cli", "program", "code",
