@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -41,6 +42,9 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 	if p.isSharedCopy(l) {
 		at = l.Stack.Last()
 	}
+	if at.At != s.At && p.hasShownGap(at.At) {
+		return
+	}
 	f := p.newFinding(at)
 	f.Pedantic, f.Remedy = first < 0, l.Env.CopiedAt[0]
 	f.Message = program + " gets a whole copy of the environment, with whatever identity this process has"
@@ -56,6 +60,13 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 func (p *pass) isSharedCopy(l *seen.Launch) bool {
 	return p.Duty(l).Unnamed && slices.ContainsFunc(p.Launches, func(other *seen.Launch) bool {
 		return other.Stack.Last().At == l.Stack.Last().At && other.Frame().At != l.Frame().At && other.Env.Whole && p.Duty(other).Unnamed
+	})
+}
+
+// hasShownGap reports whether another rule reports a key at a call.
+func (p *pass) hasShownGap(at ir.Span) bool {
+	return slices.ContainsFunc(p.Sites, func(s *judge.Site) bool {
+		return s.At == at && slices.ContainsFunc(s.Gaps, func(g judge.Gap) bool { return g.Level > judge.Pedantic })
 	})
 }
 

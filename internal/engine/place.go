@@ -97,7 +97,9 @@ const maxCallers = 2
 // gatherCallers moves a launch in to the innermost helper's call that more callers reach with the same program.
 func gatherCallers(launches []*seen.Launch) {
 	type passage struct{ helper, last, namedAt ir.Span }
-	through := func(l *seen.Launch, call int) passage { return passage{l.Stack[call].At, l.Stack.Last().At, l.NamedAt} }
+	through := func(l *seen.Launch, call int) passage {
+		return passage{l.Stack[call].At, l.Stack.Last().At, namedAt(l)}
+	}
 	callers := map[passage][]ir.Span{}
 	for _, l := range launches {
 		for _, call := range helperCalls(l) {
@@ -112,10 +114,18 @@ func gatherCallers(launches []*seen.Launch) {
 	}
 }
 
+// namedAt returns where a launch's program is named. For a shell that runs any command, that is the call of the shell.
+func namedAt(l *seen.Launch) ir.Span {
+	if l.Kind == seen.Open {
+		return l.Stack.Last().At
+	}
+	return l.NamedAt
+}
+
 // helperCalls returns the calls further in on which a named program's launch could as well stand, the innermost first.
 func helperCalls(l *seen.Launch) (calls []int) {
 	// A pane's keys are decided in its command, which each caller writes.
-	if l.Kind == seen.Tool || l.NamedAt.File == "" || l.Pane != nil || l.Frame().Language == ir.Shell {
+	if l.Kind == seen.Tool || namedAt(l).File == "" || l.Pane != nil || l.Frame().Language == ir.Shell {
 		return nil
 	}
 	for call := len(l.Stack) - 1; call > l.Place; call-- {
@@ -140,5 +150,5 @@ func chosenByCallers(l *seen.Launch, call int) bool {
 			return true
 		}
 	}
-	return byCallers(l.NamedAt)
+	return byCallers(namedAt(l))
 }

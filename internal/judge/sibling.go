@@ -201,6 +201,9 @@ func hasAnotherJob(l, other *seen.Launch) bool {
 	if l.Pack != nil && l.Pack.IsHeadless(l.Args) && !other.Pack.IsHeadless(other.Args) && !other.ThroughSDK {
 		return true
 	}
+	if len(l.Args) > 0 && lexicon.OnlyAsks(l.Args[0]) {
+		return true
+	}
 	return subcommand(l) != "" && subcommand(l) != subcommand(other)
 }
 

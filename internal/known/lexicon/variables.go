@@ -76,7 +76,10 @@ func IsSecret(name string) bool {
 // IsSetting reports whether a name is that of a setting, or of a thing that is worked on, and so of no identity.
 func IsSetting(name string) bool {
 	word, _ := subject(name)
-	return slices.Contains(settings, word) || slices.Contains(things, word) || IsSecret(name) || IsSwitch(name)
+	isListed := func(singular string) bool {
+		return slices.Contains(settings, singular) || slices.Contains(things, singular)
+	}
+	return isListed(word) || isListed(strings.TrimSuffix(word, "s")) || isListed(strings.TrimSuffix(word, "es")) || IsSecret(name) || IsSwitch(name)
 }
 
 // IsSwitch reports whether a name has a word that makes it a choice or a bound, as SKIP_CLAIM and MAX_TASK do.

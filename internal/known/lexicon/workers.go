@@ -39,6 +39,11 @@ func ReadsAsSentence(line string) bool { return sentenceStart.MatchString(line) 
 // NamesMessage reports whether a variable holds words for an agent to read.
 func NamesMessage(identifier string) bool { return Last(identifier, "prompt", "message", "msg") }
 
+// OnlyAsks reports whether an option makes a program print something about itself, and end.
+func OnlyAsks(option string) bool {
+	return option == "--version" || option == "--help" || strings.HasPrefix(option, "--list")
+}
+
 // NamesHook reports whether a variable or a function is named for code that runs on another's behalf.
 func NamesHook(identifier string) bool {
 	return Any(identifier, "hook", "hooks", "callback") || Last(identifier, "fn", "func")
