@@ -152,7 +152,7 @@ func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 	if l.Pane == nil || l.Pane.Restarts() {
 		return false
 	}
-	strands := func(key keys.Key) bool { return isStranded(l, l.Pane.Boundary, key) }
+	strands := func(key keys.Key) bool { return isStranded(l, l.Pane.Boundary, key) && !j.isLeftToManyShells(l, key) }
 	return (j.decidesKey(l) || slices.ContainsFunc(j.identities, strands)) && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
 		into := typed.Pane != nil && typed.Pane.Created != nil && typed.Pane.Created.Last().At == l.Stack.Last().At
 		return into && typed.Kind != seen.Tool && typed.Kind != seen.Shell
@@ -185,9 +185,6 @@ func (j *Judge) concernsProgram(l *seen.Launch, key keys.Key) bool {
 	isPart := func(file string, language ir.Language) bool {
 		mayBeLinked := language == from.Language && language != ir.Shell && (key.Family != "" || !key.Weak())
 		return file == from.At.File || mayBeLinked && (isOpen || language == ir.Go || j.commands.Together(from.At.File, file))
-	}
-	if setter := j.program.File(key.At.File); isOpen && setter != nil && isPart(setter.Path, setter.Language) {
-		return true
 	}
 	return slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return isPart(read.Frame().At.File, read.Frame().Language) })
 }
