@@ -2,6 +2,7 @@ package lib
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
@@ -37,7 +38,7 @@ func typeName(v value.Value) string {
 	case value.Null:
 		return "undefined"
 	case *value.Unknown:
-		if v.Variable != nil && v.Read == nil && v.Variable.Name[0] != '#' {
+		if v.Variable != nil && v.Read == nil && !strings.HasPrefix(v.Variable.Name, "#") {
 			return "string"
 		}
 	}

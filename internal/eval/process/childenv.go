@@ -93,7 +93,7 @@ func (m *Model) unusedEnvs(l *Launching) (unused []seen.Unused) {
 		depth--
 		for _, name := range f.Scope.Order {
 			c := f.Scope.Cells[name]
-			if name[0] == '#' || c.Value == nil || !m.Possible(c.Made, m.Here()) || !m.holdsEnv(name, c.Value) {
+			if strings.HasPrefix(name, "#") || c.Value == nil || !m.Possible(c.Made, m.Here()) || !m.holdsEnv(name, c.Value) {
 				continue
 			}
 			if env, passed := m.childEnv(c.Value, EnvRules{EnvRules: catalog.EnvRules{NilIsEmpty: true}}); passed {

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
@@ -82,7 +83,7 @@ func (m *Model) shellVariable(name string) *shellVariable {
 	}
 	isKnown := m.Inherits(env) || !slices.ContainsFunc(env.Entries, func(e *value.Entry) bool { return e.Spread })
 	// A private name, or a guard against being sourced twice, is not in the environment.
-	isInternal := name[0] == '_' && !m.shell().partial || lexicon.IsSourceGuard(name)
+	isInternal := strings.HasPrefix(name, "_") && !m.shell().partial || lexicon.IsSourceGuard(name)
 	if len(env.Entries) == 0 || m.Tracks(name) && isKnown || isInternal {
 		return &shellVariable{v: value.Null{}}
 	}
