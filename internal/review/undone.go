@@ -93,6 +93,9 @@ func (c *comparison) compareFates(old *route, name string, was seen.Key) (found 
 	}
 	gave := was.State.Has(given)
 	lost, spelled := c.shapes.loses(nameOf(name), gave)
+	if gave && !spelled && all.Has(given) && !c.editsWay(old, was.At) {
+		return nil
+	}
 	for _, now := range old.later {
 		outcome := c.outcome(old, now, name, was.State, all)
 		if outcome == rules.NowUnknown && !c.explainsDoubt(old, now, name, gave) || outcome == 0 || c.retired(name) || !c.mayUndo(old, now, name, was) {
@@ -105,6 +108,14 @@ func (c *comparison) compareFates(old *route, name string, was seen.Key) (found 
 		found = append(found, u)
 	}
 	return found
+}
+
+// editsWay reports whether the change edits a file on the way to a launch, or the one that gives it a key. If not, a
+// key that seems lost on some paths shows only that the analysis went another way.
+func (c *comparison) editsWay(old *route, given ir.Span) bool {
+	return slices.ContainsFunc(c.shapes.before.changed, func(file string) bool {
+		return file == given.File || slices.ContainsFunc(old.Stack, func(frame seen.Frame) bool { return frame.At.File == file })
+	})
 }
 
 // outcome tells what a launch gets now, or returns 0 if the variable is no less decided than it was.

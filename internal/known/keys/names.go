@@ -43,8 +43,7 @@ func GuessRole(name string) (Guess, bool) {
 			continue
 		}
 		isLookAlike := lexicon.IsPlatformVariable(name) || !ending.onMention && (lexicon.IsSwitch(name) || lexicon.IsForeignVariable(name))
-		namesAnother := lexicon.IsLineage(name) || !ending.onMention && lexicon.NamesLeader(name)
-		if isLookAlike || ending.role != Parent && namesAnother {
+		if isLookAlike || ending.role != Parent && lexicon.IsLineage(name) {
 			break
 		}
 		return Guess{ending.role, family, ending.onMention}, true
