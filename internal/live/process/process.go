@@ -56,13 +56,14 @@ func Pick(entries, names []string) map[string]string {
 // A program that sets its title writes over that block, which leaves pieces that are no assignments.
 func (p *Process) takeEnvironment(block []byte, names []string) {
 	entries := split(block)
-	isDebris := func(entry string) bool { return !strings.Contains(entry, "=") }
 	if len(entries) > 0 && isDebris(entries[0]) {
 		p.Unread = overwritten
 		return
 	}
 	p.Env = Pick(entries, names)
 }
+
+func isDebris(entry string) bool { return !strings.Contains(entry, "=") }
 
 // split returns the strings of a block in which each ends with a zero byte.
 func split(block []byte) []string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -87,8 +88,10 @@ func Read(pid int, names []string) (Process, error) {
 		output, _ := os.Readlink(path(pid, "fd/1"))
 		after, _ := os.ReadFile(path(pid, "cmdline"))
 		steady := len(before) > 0 && bytes.Equal(before, after)
+		// While bash starts, it cuts each entry in two for a moment.
+		mayBeCut := (s.Busy || attempt == 0) && slices.ContainsFunc(split(block), isDebris)
 		switch {
-		case (!steady || !s.loaded) && attempt < rereads:
+		case (!steady || !s.loaded || mayBeCut) && attempt < rereads:
 			time.Sleep(rereadPause)
 			continue
 		case !steady:
