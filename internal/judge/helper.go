@@ -51,13 +51,16 @@ func isForThisCall(l *seen.Launch, key string) bool { return l.Frame().At.Contai
 // isLeftToManyShells reports whether a script exports a weak key once and then opens many panes with no command. It
 // lays out a session, whose panes get their keys later or not at all.
 func (j *Judge) isLeftToManyShells(l *seen.Launch, key keys.Key) bool {
+	if !key.Weak() {
+		return false
+	}
 	var places []ir.Span
 	for _, other := range j.Launches {
 		if other.Kind == seen.Shell && other.Pane != nil && other.Pane.Client.Keys[key.Name].At == l.Pane.Client.Keys[key.Name].At {
 			places = lists.Union(places, other.Frame().At)
 		}
 	}
-	return key.Weak() && len(places) > maxAimedAt
+	return len(places) > maxAimedAt
 }
 
 // isScriptsOwn reports whether a script changes an inferred key for itself, and so for the many programs that it runs.

@@ -38,8 +38,11 @@ func (p *Programs) Importing(file string) string {
 
 // Together reports whether two modules may run in one process: they lie side by side, one imports the other, or a command imports both.
 func (p *Programs) Together(a, b string) bool {
+	if path.Dir(a) == path.Dir(b) {
+		return true
+	}
 	entries := append([]string{a, b}, slices.Sorted(maps.Values(p.entries()))...)
-	return path.Dir(a) == path.Dir(b) || slices.ContainsFunc(entries, func(entry string) bool { return p.Reach(entry)[a] && p.Reach(entry)[b] })
+	return slices.ContainsFunc(entries, func(entry string) bool { return p.Reach(entry)[a] && p.Reach(entry)[b] })
 }
 
 // Reach returns a source file with all the project's files that it may import or source, or nil for "".
