@@ -23,6 +23,10 @@ func (c *climber) applyStartUp(log *seen.Log) {
 			if !key.State.Has(seen.Inherited) || l.Pane != nil || from.Language != entry.Language || from.Func == entry.Func {
 				continue
 			}
+			if key.Futile.At == write.Stack.Last().At {
+				// The launch's own evaluation came by this removal, and saw that it does not help.
+				continue
+			}
 			if contains == nil {
 				contains = c.programOf(entry)
 			}

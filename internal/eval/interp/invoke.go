@@ -175,7 +175,7 @@ func (m *Machine) parameter(p ir.Param, given value.Value) value.Value {
 	}
 	switch {
 	case given == nil:
-		return m.eval(p.Default)
+		return evalDefault(m, p)
 	case p.Default != nil && m.Semantics().Undefined && value.Holds[value.Null](given):
 		return m.Choose(m.Where(given, func(v value.Value) cond.Cond { return cond.Of(v == value.Value(value.Null{})) }), m.eval(p.Default), given)
 	}

@@ -19,6 +19,7 @@ type module struct {
 	imported bool
 	// definitions are the variables that are worked out when they are first read.
 	definitions map[string]*ir.Assign
+	moments     []moment
 }
 
 // layout is a file's top level, split into the definitions that can wait and the statements that must run.
@@ -95,7 +96,7 @@ func (m *Machine) runModule(file *ir.File, imported bool) {
 		l := m.layoutOf(file)
 		f.Scope.module.definitions, body = l.definitions, l.rest
 	}
-	m.RunAll(body)
+	runTopLevel(m, body)
 	if !imported && m.Semantics().UnorderedDeclarations {
 		for _, stmt := range file.Main.Body {
 			if name, assign := definition(stmt); assign != nil && f.Scope.own(name).initial != nil {

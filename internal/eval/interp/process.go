@@ -16,7 +16,8 @@ type Process struct {
 	// Given is the environment that it was started with.
 	Given *value.Record
 	// Epoch lets the calls that were put off see the environment as it was.
-	Epoch *Epoch
+	Epoch      *Epoch
+	firstEpoch *Epoch
 	// Unmirrored holds changes made with putenv and unsetenv, which Python's os.environ does not show.
 	Unmirrored []func(*value.Record)
 	modules    map[string]*module
@@ -36,7 +37,8 @@ type Epoch struct{ Env *value.Record }
 
 // NewProcess returns a process that starts with this environment.
 func NewProcess(env *value.Record) *Process {
-	return &Process{Env: env, Given: env, Epoch: &Epoch{}, modules: map[string]*module{}}
+	first := &Epoch{}
+	return &Process{Env: env, Given: env, Epoch: first, firstEpoch: first, modules: map[string]*module{}}
 }
 
 // SourceSpan returns where evaluation stands in the project's source.

@@ -87,7 +87,7 @@ func (m *Machine) readCell(c *cell, name string, owner *Scope) value.Value {
 			m.Approximate, m.survey, m.Deadline, m.Limit = false, nil, 0, limit.Steps
 			m.Depth++
 			if m.Frame.At = initial.At(); m.Depth < limit.CallDepth {
-				c.Value = m.eval(initial)
+				c.Value = evalAsLoaded(m, owner.module, initial)
 			}
 			value.Label(c.Value, name)
 		})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 )
@@ -42,6 +43,20 @@ func (m *Model) some(collection value.Value, wanted bool) cond.Cond {
 	return found
 }
 
+// searches has the truth of a callback's result at which each of JavaScript's methods stops.
+var searches = map[string]bool{"some": true, "find": true, "findIndex": true, "every": false}
+
+// loopUntil runs a search that is written as a loop, for what its callback does.
+func (m *Model) loopUntil(collection, f value.Value, stopsAt bool) {
+	goesOn := cond.True
+	m.mapWith(collection, &interp.Builtin{Run: func(c *interp.Call) value.Value {
+		reached, stops := m.Path, cond.False
+		m.Under(goesOn, func() { stops = m.If(m.Truth(m.Apply(f, c)), cond.Of(stopsAt), cond.Of(!stopsAt)) })
+		goesOn = m.And(goesOn, m.And(reached, stops).Not())
+		return value.Null{}
+	}})
+}
+
 // find returns the first item that f accepts, or null.
 func (m *Model) find(collection, f value.Value) value.Value {
 	var first value.Value = value.Null{}
@@ -54,6 +69,15 @@ func (m *Model) find(collection, f value.Value) value.Value {
 		first = m.Choose(it.When, it.Value, first)
 	}
 	return first
+}
+
+// layered returns a view of some records, in which a later one hides an earlier one. Changes go to the last.
+func (m *Model) layered(layers ...value.Value) *value.Record {
+	view := m.Merged(layers...)
+	if len(layers) > 1 {
+		view.Beneath = m.Merged(layers[:len(layers)-1]...)
+	}
+	return view
 }
 
 func (m *Model) newSet(source value.Value) *value.List {

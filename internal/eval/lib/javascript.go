@@ -81,7 +81,7 @@ var javaScriptCollections = table.ByName(map[string]function{
 		return m.View(c.arg(0), strings.Replace(ir.LastName(c.qualified), "getOwnPropertyNames", "keys", 1))
 	},
 	"Object.fromEntries": func(m *Model, c call) value.Value { return m.Merged(c.arg(0)) },
-	"Object.create":      func(m *Model, c call) value.Value { return m.Merged(c.arg(0)) },
+	"Object.create":      func(m *Model, c call) value.Value { return m.layered(c.arg(0), m.NewRecord()) },
 	"Object.assign": func(m *Model, c call) value.Value {
 		return m.Each(m.Changed(c.arg(0)), func(target value.Value) value.Value {
 			r, ok := target.(*value.Record)

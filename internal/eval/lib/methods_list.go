@@ -11,6 +11,10 @@ import (
 
 func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 	first := value.OrNull(m.Arg(c, 0))
+	if stopsAt, isSearch := searches[c.Name]; isSearch && !c.Used {
+		m.loopUntil(l, first, stopsAt)
+		return value.Null{}
+	}
 	switch c.Name {
 	case "includes", "has":
 		return m.Contains(l, first)

@@ -15,7 +15,7 @@ var pythonCollections = table.ByName(map[string]function{
 	"collections.ChainMap": func(m *Model, c call) value.Value {
 		layers := value.ValuesOf(c.Args.Items)
 		slices.Reverse(layers)
-		return m.Merged(layers...)
+		return m.layered(layers...)
 	},
 	"dict.fromkeys": func(m *Model, c call) value.Value {
 		return m.Merged(m.MapItems(c.arg(0), func(key value.Value, _ value.Number) (value.Value, cond.Cond) {
@@ -48,7 +48,13 @@ var pythonCollections = table.ByName(map[string]function{
 		}
 		return m.filter(c.arg(1), c.arg(0), true)
 	},
-	"map": func(m *Model, c call) value.Value { return m.mapWith(c.arg(1), c.arg(0)) },
+	"map": func(m *Model, c call) value.Value {
+		if !c.Used {
+			// Nothing runs until the result is looped over.
+			return value.Null{}
+		}
+		return m.mapWith(c.arg(1), c.arg(0))
+	},
 	"next": func(m *Model, c call) value.Value {
 		return m.find(c.arg(0), &interp.Builtin{Run: func(*interp.Call) value.Value { return cond.True }})
 	},

@@ -25,6 +25,8 @@ type Rules struct {
 	Properties bool
 	// DeleteThrows means that deleting a key which is not there is an exception.
 	DeleteThrows bool
+	// DefaultsAtDefinition means that a parameter's default is worked out once, where its function is defined.
+	DefaultsAtDefinition bool
 	// Undefined means that an undefined argument takes the default, and that the process's environment stores it as text.
 	Undefined bool
 }
@@ -32,7 +34,7 @@ type Rules struct {
 var table = [...]Rules{
 	ir.Go:         {BooleanLogic: true, NullIsZero: true, CommaOK: true, StaticMethods: true, UnorderedDeclarations: true},
 	ir.Shell:      {Commands: true, BooleanLogic: true},
-	ir.Python:     {Submodules: true, DeleteThrows: true},
+	ir.Python:     {Submodules: true, DeleteThrows: true, DefaultsAtDefinition: true},
 	ir.JavaScript: {EmptyIsTrue: true, Properties: true, Undefined: true},
 }
 

@@ -18,6 +18,8 @@ type Record struct {
 	// Class is set for an instance of one, and Command for a command that can be started. Their types belong to the
 	// interpreter and the libraries.
 	Class, Command any
+	// Beneath has the entries that show through from a prototype or a lower layer, and cannot be removed here.
+	Beneath *Record
 	// CopiedAt lists where an environment was copied into this one, and Scrubbed means that something was then removed.
 	CopiedAt            []ir.Span
 	Scrubbed, searching bool
@@ -69,7 +71,7 @@ func (r *Record) Discard(unwanted func(*Entry) bool) {
 func (d *Domain) CloneRecord(r *Record) *Record {
 	d.Step(len(r.Entries) / 8)
 	copied := *r
-	copied.Made, copied.searching = d.Path, false
+	copied.Made, copied.searching, copied.Beneath = d.Path, false, nil
 	entries := make([]Entry, len(r.Entries))
 	copied.Entries = make([]*Entry, len(r.Entries))
 	for i, e := range r.Entries {
@@ -145,8 +147,14 @@ func (d *Domain) Remove(r *Record, key Value) {
 		if r == d.Host.ProcessEnv() && !d.Keys.ChangeProcessEnv(name, true) {
 			return
 		}
-		r.Scrubbed = true
 		when := d.Since(r.Made)
+		if r.Beneath != nil && r.Beneath.Find(name.String) != nil {
+			under := r.Beneath.Find(name.String)
+			d.Put(r, under.Key, d.And(when, under.When), under.Value)
+			d.Keys.NoteAttempt(name.String, "it is removed only from a layer on top of the environment, and shows through")
+			return
+		}
+		r.Scrubbed = true
 		if hole.Known(name.String) || name.Listed {
 			d.Keys.NoteRemoval(name)
 			if e := r.Find(name.String); e != nil {
