@@ -50,6 +50,7 @@ func (p *pass) launchTrace(s *judge.Site, gaps []judge.Gap) []finding.Step {
 	}
 	traceOtherPaths(t, s, gaps)
 	p.traceSiblings(t, gaps)
+	traceTwins(t, gaps)
 	for _, g := range gaps {
 		if g.Key.Role == "" {
 			t.add(g.Key.At, "reads "+g.Key.Name)
@@ -109,12 +110,12 @@ func (p *pass) traceEnvironment(t *tracer, l *seen.Launch, gaps []judge.Gap) {
 	for _, at := range l.Env.CopiedAt {
 		t.add(at, "copies the environment")
 	}
-	switch {
-	case !isBuiltElsewhere(l):
+	switch last := len(l.Env.Added) - 1; {
+	case last < 0 || !isOffTheWay(l, l.Env.AddedAt[last]):
 	case len(l.Env.CopiedAt) > 0:
-		t.add(l.Env.LastAddedAt, "adds "+l.Env.Added[len(l.Env.Added)-1]+" to that copy")
+		t.add(l.Env.AddedAt[last], "adds "+l.Env.Added[last]+" to that copy")
 	case l.Pane != nil:
-		t.add(l.Env.LastAddedAt, "adds "+l.Env.Added[len(l.Env.Added)-1]+" to what the pane gets")
+		t.add(l.Env.AddedAt[last], "adds "+l.Env.Added[last]+" to what the pane gets")
 	}
 	if name, at := p.scrubList(l); name != "" {
 		if left := names(lists.Filter(gaps, func(g judge.Gap) bool { return g.Key.Role != keys.Own })); len(left) > 0 {
@@ -142,9 +143,8 @@ func (p *pass) traceEnvironment(t *tracer, l *seen.Launch, gaps []judge.Gap) {
 	}
 }
 
-// isBuiltElsewhere reports whether a function that no other step shows puts the environment together.
-func isBuiltElsewhere(l *seen.Launch) bool {
-	at := l.Env.LastAddedAt
+// isOffTheWay reports whether a place lies in a function that no other step of a launch's trace shows.
+func isOffTheWay(l *seen.Launch, at ir.Span) bool {
 	return at.File != "" && !slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func.Contains(at) })
 }
 
@@ -192,7 +192,7 @@ func (p *pass) traceSiblings(t *tracer, gaps []judge.Gap) {
 	for _, g := range gaps {
 		// A declared key is due at any worker, and any key at a daemon, whatever its siblings do.
 		grounds := p.Duty(g.Launch).Grounds
-		restsOnSibling := g.Key.Origin == keys.Inferred && !grounds.Has(judge.ByDaemon) || g.Key.Role.Identifies() && grounds == judge.BySibling
+		restsOnSibling := g.Key.Origin == keys.Inferred && !grounds.Has(judge.ByDaemon) || g.Key.Role.Identifies() && grounds&^judge.ByTwin == judge.BySibling
 		if sibling := p.Sibling(g.Launch, g.Key.Name); sibling != nil && restsOnSibling {
 			siblings, decided[sibling] = lists.Union(siblings, sibling), lists.Union(decided[sibling], g.Key.Name)
 		}
@@ -203,6 +203,13 @@ func (p *pass) traceSiblings(t *tracer, gaps []judge.Gap) {
 			what = "the same launch of " + sibling.Pack.Name()
 		}
 		t.add(sibling.Frame().At, what+" decides "+list(decided[sibling]))
+	}
+}
+
+// traceTwins points at the code that writes the same environment out with a key in it.
+func traceTwins(t *tracer, gaps []judge.Gap) {
+	for _, g := range gaps {
+		t.add(g.Twin, "sets the same variables for another launch, and "+g.Key.Name+" with them")
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 
 var (
 	assignment = regexp.MustCompile(`^(\[.*\])?(, [\w., ]+)?\s*([+|?]*=[^=>]|=$)|^\.(append|push|extend|add|set|update|setdefault|Store)\(`)
-	parameters = regexp.MustCompile(`(\bdef|\bfunc \(.*\)|^\s*((async|static|public|private|protected|override|get) )*)\s*$`)
+	parameters = regexp.MustCompile(`(\bdef|\bfunc \(.*\)|^|[{}]|\b(async|static|public|private|protected|override|get) )\s*$`)
 )
 
 func isMember(before []byte) bool { return bytes.HasSuffix(before, []byte(".")) }

@@ -33,6 +33,8 @@ const (
 	ByPane
 	// BySibling is another launch of the program that gives or denies a key.
 	BySibling
+	// ByTwin is another environment that is written out like its own, with a key in it.
+	ByTwin
 )
 
 // Has reports whether any of some grounds holds.
@@ -52,7 +54,9 @@ type Duty struct {
 	given []keys.Key
 	// siblings has the nearest sibling that gives or denies each key.
 	siblings map[string]*seen.Launch
-	// borrowed are the keys that are due only because a sibling decides them.
+	// twins has where such an environment is given each key that this one lacks.
+	twins map[string]twin
+	// borrowed are the keys that are due only because a sibling decides them, or a twin gives them.
 	borrowed []string
 	// unseen means that the program is a script which could not be followed.
 	unseen bool
@@ -91,6 +95,9 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 	if mayHaveSiblings(l) {
 		d.siblings = j.siblingsOf(l, d.given)
 	}
+	if looksLikeWorker(l) && l.Kind != seen.Open || mayHaveSiblings(l) && !isWaitedFor(l) && !isHook(l) {
+		d.twins = j.twinsOf(l)
+	}
 	for _, ground := range []struct {
 		Ground
 		holds bool
@@ -107,6 +114,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		{ByDaemon, l.Background && j.startsOwnService(l), "it is one of the project's commands, started in the background"},
 		{ByPane, l.Pane != nil && (j.Table.Declares() || len(touched) > 0), "it runs in a tmux pane"},
 		{BySibling, len(d.siblings) > 0, "another launch of the program gives or denies an identity key"},
+		{ByTwin, slices.ContainsFunc(j.identities, func(key keys.Key) bool { return d.twins[key.Name].exact }), "another launch is given the same variables, and an identity key with them"},
 	} {
 		if ground.holds {
 			d.Worker, d.Grounds, d.Why = true, d.Grounds|ground.Ground, cmp.Or(d.Why, ground.why)
@@ -120,7 +128,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		switch {
 		case j.isDue(l, d, key, touched[key.Family]):
 			d.Keys = append(d.Keys, key.Name)
-		case d.siblings[key.Name] != nil, d.Grounds == BySibling && key.Origin == keys.Declared && key.Role.Identifies():
+		case d.siblings[key.Name] != nil, d.twins[key.Name].exact, d.Grounds&^ByTwin == BySibling && key.Origin == keys.Declared && key.Role.Identifies():
 			d.Keys, d.borrowed = append(d.Keys, key.Name), append(d.borrowed, key.Name)
 		}
 	}
@@ -132,7 +140,7 @@ func (j *Judge) isDue(l *seen.Launch, d *Duty, key keys.Key, touched bool) bool 
 	switch {
 	case key.Role == keys.Session:
 		return l.Kind == seen.Agent && key.Pack == l.Pack
-	case !key.Role.Identifies(), d.Grounds == BySibling:
+	case !key.Role.Identifies(), d.Worker && !d.Grounds.Has(^(BySibling | ByTwin)):
 		return false
 	case !d.Worker:
 		return key.Role == keys.Claim && (key.Origin == keys.Declared || touched || j.concernsProgram(l, key))

@@ -15,7 +15,7 @@ import (
 
 // gap grades a key in case a launch leaves it undecided.
 func (j *Judge) gap(l *seen.Launch, key keys.Key, forms []*seen.Launch) Gap {
-	g := Gap{Launch: l, Key: key, Grade: j.Grade(key, processOf(l))}
+	g := Gap{Launch: l, Key: key, Grade: j.Grade(key, processOf(l)), Twin: j.Duty(l).twins[key.Name].at}
 	switch {
 	case j.isForScriptAlone(l, key):
 		g.Grade, g.Minor = Grade{Level: Pedantic}, true
@@ -56,7 +56,9 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Warning
 	case isLate:
 		return Error
-	case giving >= 0, isUndone(l, key), j.Sibling(l, key.Name) != nil, duty.Grounds.Has(ByDaemon) && isDaemonFor(l, key, given), j.givenTogether(l, key, given):
+	case giving >= 0, isUndone(l, key), j.Sibling(l, key.Name) != nil, duty.twins[key.Name].exact:
+		return Warning
+	case duty.Grounds.Has(ByDaemon) && isDaemonFor(l, key, given), j.givenTogether(l, key, given):
 		return Warning
 	case key.Role == keys.Claim && len(j.Readers(key.Name)) == 0 && !j.isEverGivenWith(l, key, []keys.Key{key}):
 		// No worker gets it and nothing reads it: it is there for users' hooks.

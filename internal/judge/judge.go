@@ -39,6 +39,7 @@ type Judge struct {
 	// waitedAt has the places where a program is started and waited for.
 	waitedAt map[string][]ir.Span
 	commands *mention.Programs
+	builders map[familyIn][]*mention.Builder
 }
 
 type keyIn struct {
@@ -51,7 +52,7 @@ func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 	j := &Judge{
 		Policy: policy, Log: log, Keys: policy.Table.All(), program: program,
 		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, givenToSession: map[string]bool{},
-		readIn: map[keyIn]bool{}, commands: mention.NewPrograms(program),
+		readIn: map[keyIn]bool{}, commands: mention.NewPrograms(program), builders: map[familyIn][]*mention.Builder{},
 	}
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)

@@ -22,7 +22,8 @@ func (j *Judge) Sibling(l *seen.Launch, key string) *seen.Launch { return j.Duty
 func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.Launch {
 	var others []*decider
 	for _, other := range j.deciders {
-		isAlike := (other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)) && j.sameProgram(l, other.Launch) || areBackends(l, other.Launch)
+		isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
+		isAlike := isApart && j.sameProgram(l, other.Launch) || isTwinForm(l, other) || areBackends(l, other.Launch)
 		if isAlike && !hasAnotherJob(l, other.Launch) {
 			others = append(others, other)
 		}

@@ -29,6 +29,8 @@ type Gap struct {
 	Grade
 	// Minor means that a finding lists the key only under --pedantic, whatever its other keys are.
 	Minor bool
+	// Twin is where the project sets the key in an environment that it writes out like this launch's, if it does.
+	Twin ir.Span
 }
 
 // Fate returns what becomes of the key.
@@ -127,8 +129,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 					s.Doubts = append(s.Doubts, gap)
 				}
 			case j.scrubsItself(l, gap.Key), !j.undecided(l, gap.Key, overall[name]):
-			case d.extended && j.expectsValue(gap) && !j.isSetOnlyElsewhere(l, gap.Key) && !gap.Stranded() && (!gap.Late() || gap.Key.Weak() && givenAlike):
-				// An unknown addition may be what gives the key its value.
+			case d.extended && j.mayBeAdded(gap) && (!gap.Late() || gap.Key.Weak() && givenAlike):
 				s.Doubts = append(s.Doubts, gap)
 			case j.leftByParent(l, gap.Key):
 				s.Deferred = append(s.Deferred, gap)
@@ -163,6 +164,11 @@ func isForwardedWithOthers(g Gap) bool {
 // They are likely the same paths.
 func isOptionalOnBothSides(g Gap, overall seen.State) bool {
 	return g.Key.Weak() && g.Stranded() && overall.Has(seen.Set) && g.Launch.Pane.Client.Keys[g.Key.Name].State != seen.Set
+}
+
+// mayBeAdded reports whether an unknown addition may be what gives a key its value.
+func (j *Judge) mayBeAdded(g Gap) bool {
+	return j.expectsValue(g) && !j.isSetOnlyElsewhere(g.Launch, g.Key) && !g.Stranded() && (g.Twin.File == "" || g.Level == Pedantic)
 }
 
 // expectsValue reports whether a worker is meant to be given a key, rather than be kept from it.

@@ -68,8 +68,8 @@ type Env struct {
 	// Added lists all names that are given a value, tracked or not. Extended means that unknown ones may be too.
 	Added    []string
 	Extended bool
-	// LastAddedAt is where the last of those names is written.
-	LastAddedAt ir.Span
+	// AddedAt has where each of those names is written.
+	AddedAt []ir.Span
 	// Stop is where the analysis lost track, if a key's fate is not known or there are unknown additions.
 	Stop Stop
 	// Values has the value of each added name, in the environment of a boundary's client.

@@ -118,7 +118,9 @@ func (m *Machine) storesOf(target index.Target, writers, way []*ir.Func) (stores
 		open := slices.ContainsFunc(own, func(o value.Option) bool { return m.TaintOf(o.Value, 2)&value.TaintOuterParam != 0 })
 		if open && !m.Overdue() {
 			given := m.storesOf(target, m.Ask.Callers(writer), append(slices.Clip(way), writer))
-			if len(given) > 0 && !slices.ContainsFunc(own, func(o value.Option) bool { return m.Relevant(o.Value) }) {
+			// A default program says what the field is for. A default environment would only blur what the callers give.
+			namesProgram := func(o value.Option) bool { return m.Relevant(o.Value) && !value.Holds[*value.Record](o.Value) }
+			if len(given) > 0 && !slices.ContainsFunc(own, namesProgram) {
 				own = nil
 			}
 			own = slices.Concat(own, given)

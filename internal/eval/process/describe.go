@@ -39,7 +39,7 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 		case value.IsNull(e.Value) || value.Same(e.Value, &value.Text{}):
 			intact = false
 		case e.Key.String != "" && !e.Key.Listed && !e.Assigned && hole.Known(e.Key.String) && (m.Tracks(e.Key.String) || !isOnlySpared(e)):
-			d.Added, d.LastAddedAt = append(d.Added, e.Key.String), e.Key.At
+			d.Added, d.AddedAt = append(d.Added, e.Key.String), append(d.AddedAt, e.Key.At)
 			if l.Frame == nil {
 				m.describeAdded(&d, e)
 			}

@@ -58,13 +58,15 @@ func (m *Model) mayBeWorker(l *Launching, launch *seen.Launch) bool {
 
 // variesByObject reports whether a worker's program, or the fate of a key, is one of several.
 func variesByObject(l *Launching, launch *seen.Launch) bool {
-	if launch.Kind != seen.Agent && launch.Kind != seen.Worker || len(l.Stack) > 2 {
+	if launch.Kind == seen.Tool || len(l.Stack) > 2 {
 		return false
 	}
+	isWorker := launch.Kind == seen.Agent || launch.Kind == seen.Worker
 	for _, key := range launch.Env.Keys {
-		if key.State.Has(seen.Unknown) || key.State.Has(seen.Inherited) && key.State.Has(seen.Removed|seen.Emptied) {
+		mayBeScrubbed := key.State.Has(seen.Unknown) || key.State.Has(seen.Inherited) && key.State.Has(seen.Removed|seen.Emptied)
+		if isWorker && mayBeScrubbed || key.State.Has(seen.Set) && key.State.Has(seen.Inherited|seen.Unknown) {
 			return true
 		}
 	}
-	return l.several
+	return isWorker && l.several
 }

@@ -135,8 +135,11 @@ func (d *Domain) Put(r *Record, key *Text, when cond.Cond, v Value) *Entry {
 	if key.Listed && IsInherited(v) && d.Possible(d.And(d.Path, e.When), d.Where(e.Value, func(old Value) cond.Cond { return cond.Of(!IsInherited(old)) })) {
 		d.Keys.NoteAttempt(key.String, "a later copy of the environment puts it back")
 	}
-	e.Value, e.When = d.Choose(d.Or(when, e.When.Not()), v, e.Value), d.Or(e.When, when)
-	e.Key, e.Assigned = key, false
+	// A copy made on other paths does not take back that code named the key on these.
+	if !key.Listed || IsInherited(e.Value) || d.Possible(e.When, when) {
+		e.Key = key
+	}
+	e.Value, e.When, e.Assigned = d.Choose(d.Or(when, e.When.Not()), v, e.Value), d.Or(e.When, when), false
 	return e
 }
 

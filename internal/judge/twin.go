@@ -1,0 +1,131 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/mention"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// Twins are two functions that write an environment out alike: they set the same variables of a key's family, keys or
+// not. Where one sets the key among them, the other has left it out, whatever else may be added to either.
+
+// twin is where a key is set by the twin of a function that builds a launch's environment.
+type twin struct {
+	at ir.Span
+	// exact means that the key is all that the launch's builder lacks, of several variables. That alone makes it due.
+	exact bool
+}
+
+type familyIn struct{ family, file string }
+
+// twinsOf returns the closest twin for each key that a launch lacks.
+func (j *Judge) twinsOf(l *seen.Launch) map[string]twin {
+	twins := map[string]twin{}
+	for _, key := range j.identities {
+		if !strings.HasSuffix(key.Family, "_") || l.Env.Keys[key.Name].State.Has(seen.Set|seen.Forwarded) || !isGivenRelative(l, key) {
+			continue
+		}
+		for _, own := range j.buildersOf(l, key) {
+			for _, other := range j.buildersGiving(key, own) {
+				if alike, exact := compareBuilders(own, other); alike && !twins[key.Name].exact {
+					twins[key.Name] = twin{other.Sets[key.Name].At, exact}
+				}
+			}
+		}
+	}
+	return twins
+}
+
+func isGivenRelative(l *seen.Launch, key keys.Key) bool {
+	return slices.ContainsFunc(l.Env.Added, func(name string) bool { return name != key.Name && strings.HasPrefix(name, key.Family) })
+}
+
+// buildersOf returns the functions near a launch that set only what it is given, and do nothing about a key.
+func (j *Judge) buildersOf(l *seen.Launch, key keys.Key) []*mention.Builder {
+	near := j.buildersIn(filesNear(l), key)
+	// Where a command line was put together, the places of its names are lost.
+	if sure := lists.Filter(near, func(b *mention.Builder) bool { return takesPart(b, l, l.Env.AddedAt...) }); len(sure) > 0 {
+		near = sure
+	}
+	return lists.Filter(near, func(b *mention.Builder) bool {
+		for name, set := range b.Sets {
+			if !slices.Contains(l.Env.Added, name) && set.Optional.File == "" {
+				return false
+			}
+		}
+		return !b.Handles[key.Name]
+	})
+}
+
+// takesPart reports whether a builder is on the way to a launch, or has one of the places that name what it is given.
+func takesPart(b *mention.Builder, l *seen.Launch, places ...ir.Span) bool {
+	return slices.ContainsFunc(places, b.In.Contains) || slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func == b.In })
+}
+
+// filesNear returns the files on the way to a launch, and those that name what it is given.
+func filesNear(l *seen.Launch) (files []string) {
+	for _, frame := range l.Stack {
+		files = lists.Union(files, frame.At.File)
+	}
+	for _, at := range l.Env.AddedAt {
+		files = lists.Union(files, at.File)
+	}
+	return files
+}
+
+// buildersGiving returns the functions that set a key for a launch, or that do so beside a builder or under its name.
+func (j *Judge) buildersGiving(key keys.Key, beside *mention.Builder) []*mention.Builder {
+	files := lists.Union([]string{beside.In.File}, key.Setters...)
+	for _, giver := range j.givers[key.Name] {
+		files = lists.Union(files, filesNear(giver.Launch)...)
+	}
+	return lists.Filter(j.buildersIn(files, key), func(b *mention.Builder) bool {
+		if set, sets := b.Sets[key.Name]; !sets || set.Kind != mention.Set || set.Optional.File != "" {
+			return false
+		}
+		return b.In.File == beside.In.File || areNamesakes(b.In, beside.In) || slices.ContainsFunc(j.givers[key.Name], func(giver *decider) bool {
+			return takesPart(b, giver.Launch, giver.Env.Keys[key.Name].At)
+		})
+	})
+}
+
+func (j *Judge) buildersIn(files []string, key keys.Key) (builders []*mention.Builder) {
+	for _, file := range files {
+		in := familyIn{key.Family, file}
+		if _, known := j.builders[in]; !known && file != "" {
+			j.builders[in] = mention.Builders(j.program, file, key.Family)
+		}
+		builders = append(builders, j.builders[in]...)
+	}
+	return builders
+}
+
+// compareBuilders reports whether two thirds of what two builders set, apart from the key that the second has, are the
+// same. A constant that differs, such as a role, makes them builders for two kinds of worker.
+func compareBuilders(lacking, giving *mention.Builder) (alike, exact bool) {
+	shared, relatives := 0, len(giving.Sets)-1
+	for name, set := range lacking.Sets {
+		other, both := giving.Sets[name]
+		if both && set.Constant != other.Constant && set.Constant != "" && other.Constant != "" {
+			return false, false
+		}
+		if both {
+			shared++
+		}
+	}
+	return shared > 0 && 3*shared >= 2*(len(lacking.Sets)+relatives-shared), shared > 1 && shared == relatives
+}
+
+// isTwinForm reports whether one command is run with either of two environments, as it is by a loop over queued jobs,
+// and the first has a key's relatives without it.
+func isTwinForm(l *seen.Launch, other *decider) bool {
+	isOneCommand := len(l.Stack) == len(other.Stack) && l.Stack.StartsWith(other.Stack) && programOf(l) == programOf(other.Launch)
+	return isOneCommand && slices.ContainsFunc(other.given, func(key keys.Key) bool {
+		return !gives(l, key.Name) && !givenIfAny(other.Launch, key) && isGivenRelative(l, key)
+	})
+}
