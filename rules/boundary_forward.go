@@ -24,6 +24,7 @@ var boundaryForward = &definition{
 func checkBoundaryForward(p *pass, s *judge.Site) {
 	strands := p.Strands(s)
 	if len(strands) == 0 {
+		p.reportForgotten(s)
 		return
 	}
 	l, through := strands[0].Launch, strands[0].Boundary.Launcher
@@ -48,6 +49,21 @@ func checkBoundaryForward(p *pass, s *judge.Site) {
 	if through.Caveat != "" && f.Fix != nil {
 		f.Fix.Option = ""
 	}
+	p.report(f)
+}
+
+// reportForgotten reports a worker behind a boundary that lacks a key which its sibling is given. It has no value to forward.
+func (p *pass) reportForgotten(s *judge.Site) {
+	gaps := p.Forgotten(s)
+	if len(gaps) == 0 {
+		return
+	}
+	l := gaps[0].Launch
+	through := l.Boundary.Launcher
+	f := p.launchFinding(s, gaps)
+	f.Message = fmt.Sprintf("%s is not given %s: %s gives it %s", ProgramName(l), list(f.Keys), through.Name, through.Gives)
+	f.Help = fmt.Sprintf("put env %s in front of the command that %s runs, with this worker's own value", spell("%s=VALUE", " ", f.Keys), through.Name)
+	f.Severity, f.Scrub = finding.Warning, ir.Span{}
 	p.report(f)
 }
 

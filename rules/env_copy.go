@@ -24,6 +24,10 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 	copies := lists.Filter(s.Launches, func(l *seen.Launch) bool {
 		return l.Env.Whole && l.Pane == nil && l.Kind != seen.Pool && l.Kind != seen.Server && len(p.Chosen(l.Env, seen.Set|seen.Forwarded)) == 0
 	})
+	// An unknown addition in one form of a launch is likely what gives the others a key.
+	if slices.ContainsFunc(s.Launches, func(l *seen.Launch) bool { return len(p.Chosen(l.Env, seen.Set)) > 0 }) {
+		copies = lists.Filter(copies, func(l *seen.Launch) bool { return !l.Env.Extended })
+	}
 	if len(copies) == 0 {
 		return
 	}

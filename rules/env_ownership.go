@@ -61,7 +61,7 @@ func (p *pass) proofIn(scene *seen.Scene, test seen.Test) string {
 		return ""
 	}
 	switch {
-	case scene.Removed[key], test.Read.InField && p.isSettledWhereRead(test.Read), !withoutEvidence(scene, test.When):
+	case scene.Removed[key], p.isSettledWhereRead(test.Read), !withoutEvidence(scene, test.When):
 		return ""
 	case p.provesByMatch(scene, test):
 		return fmt.Sprintf("%s is compared with %s as proof of ownership", key, cmp.Or(test.Other, "a stored owner"))
@@ -75,9 +75,13 @@ func (p *pass) proofIn(scene *seen.Scene, test seen.Test) string {
 	return ""
 }
 
-// isSettledWhereRead reports whether the function that keeps a key in a field also removes the key, or requires it.
+// isSettledWhereRead reports whether the function that keeps a key in a field, or the top level that keeps it in a
+// variable, also removes the key or requires it.
 func (p *pass) isSettledWhereRead(read *seen.Read) bool {
 	keeper := read.Stack[0].Func
+	if isTopLevel := keeper.Name == "" && read.Stack[0].Language != ir.Shell; !read.InField && !isTopLevel {
+		return false
+	}
 	removes := func(write *seen.Write) bool {
 		return write.Key == read.Key && write.Removes && write.Stack[0].Func == keeper
 	}

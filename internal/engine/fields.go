@@ -1,17 +1,39 @@
 package engine
 
 import (
+	"cmp"
+	"go/token"
 	"path"
 	"slices"
 
+	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // A constructor may keep a key's value in a field, and Go's init in a package's variable. The functions that use
 // either then read the key without naming it.
+
+// usersOfKeyFields notes the fields that keep one of some keys, and returns the functions that are watched for their use.
+// Only a claim is followed out of its type's methods: a worker's name is handed all over a project.
+func (c *climber) usersOfKeyFields(language ir.Language, spellings []string) (users []*ir.Func) {
+	for _, field := range keyFields(c.Index, language, spellings) {
+		c.KeyFields[field] = eval.InMethods
+		users = append(users, usersOfField(c.Index, field)...)
+	}
+	claims := lists.Filter(c.Tracked(), func(name string) bool {
+		guess, _ := keys.GuessRole(name)
+		return cmp.Or(c.keys.Lookup(name).Role, guess.Role) == keys.Claim
+	})
+	for _, field := range keyFields(c.Index, language, c.spellings(language, claims)) {
+		c.KeyFields[field] = eval.Anywhere
+		users = append(users, c.Index.Users(field)...)
+	}
+	return users
+}
 
 // keyFields returns the fields and variables that are given the value of one of some keys, named outright or by an alias.
 func keyFields(x *index.Index, language ir.Language, names []string) []index.Target {
@@ -35,6 +57,9 @@ type keeper struct {
 
 func keptBy(fn *ir.Func, names []string) []index.Target {
 	k := &keeper{fn: fn, names: names}
+	for _, param := range fn.Params {
+		k.assign(&ir.Var{Name: param.Name}, param.Default)
+	}
 	ir.Inspect(&ir.Do{Body: fn.Body}, k.visit)
 	return k.kept
 }
@@ -49,12 +74,33 @@ func (k *keeper) visit(node ir.Node) bool {
 				k.store(n.Type, name.Value, field.Value)
 			}
 		}
+	case *ir.Call:
+		for _, arg := range n.Args {
+			if arg.Name != "" {
+				k.store(k.classMadeBy(n), arg.Name, arg.Value)
+			}
+		}
 	case *ir.Class:
 		for _, field := range n.Fields {
 			k.store(n.Type, field.Name, field.Value)
 		}
 	}
 	return true
+}
+
+// classMadeBy returns the class that a call names, as a dataclass's is named to make an object of it.
+func (k *keeper) classMadeBy(call *ir.Call) ir.Type {
+	made := ir.Type{File: k.fn.File, Name: ir.NameOf(call.Fun)}
+	if imported, ok := call.Fun.(*ir.Import); ok {
+		made.File = imported.File
+	}
+	if k.fn.OfClass && made.Name == k.fn.Receiver {
+		return k.fn.Owner
+	}
+	if _, isLibrary := call.Fun.(*ir.Lib); isLibrary || !token.IsExported(made.Name) {
+		return ir.Type{}
+	}
+	return made
 }
 
 func (k *keeper) assign(target, value ir.Expr) {

@@ -22,12 +22,7 @@ func (c *climber) seeds(table *keys.Table, paths []string) []*ir.Func {
 			launchWords[language] = c.LaunchWords(language)
 			spellings := c.spellings(language, names)
 			wanted[language] = slices.Concat(spellings, c.configuredNames())
-			readers := c.usersOfKeptKeys(language, spellings)
-			for _, field := range keyFields(x, language, spellings) {
-				c.KeyFields[field] = true
-				readers = append(readers, usersOfField(x, field)...)
-			}
-			for _, fn := range readers {
+			for _, fn := range slices.Concat(c.usersOfKeptKeys(language, spellings), c.usersOfKeyFields(language, spellings)) {
 				users[fn.File] = append(users[fn.File], fn)
 			}
 		}

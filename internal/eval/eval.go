@@ -30,6 +30,12 @@ const EffectDepth = limit.EffectDepth
 // LargeFunction is the size past which a function is likely to be much work.
 const LargeFunction = limit.Large
 
+// The places where a field that keeps a key is watched.
+const (
+	InMethods = interp.InMethods
+	Anywhere  = interp.Anywhere
+)
+
 // Outcome is what the evaluation of one function saw.
 type Outcome = interp.Outcome
 

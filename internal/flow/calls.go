@@ -237,6 +237,21 @@ func (c *callGraph) constructorCalls(owner *class, constructor *scope) []site {
 func (c *callGraph) makersOf(made *class) []site {
 	return c.makers.Get(made, func() []site {
 		target := index.Target{File: made.File, Name: made.Type.Name}
-		return c.callsOf(target, made.in.outermost, func(reached *callees) bool { return slices.Contains(reached.classes, made) })
+		makers := c.callsOf(target, made.in.outermost, func(reached *callees) bool { return slices.Contains(reached.classes, made) })
+		return append(makers, factoryCalls(made)...)
 	})
+}
+
+// factoryCalls returns the calls by which a class's own methods make objects of the class that they are called on.
+func factoryCalls(made *class) (calls []site) {
+	for _, method := range made.Methods {
+		if fn := ir.FuncOf(method.Value); fn != nil && fn.OfClass {
+			for _, at := range made.in.facts.scopes[fn].outermost.calls {
+				if callee, ok := at.call.Fun.(*ir.Var); ok && callee.Name == fn.Receiver && fn.Contains(at.call.Span) {
+					calls = append(calls, at.site)
+				}
+			}
+		}
+	}
+	return calls
 }

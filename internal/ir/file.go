@@ -112,6 +112,8 @@ type Func struct {
 	Fallible bool
 	// Getter marks a method that runs when it is read as a field.
 	Getter bool
+	// OfClass marks a method whose Receiver is its class rather than an object.
+	OfClass bool
 	// Manager marks a generator that is a context manager: its Yield runs the block of a With.
 	Manager bool
 	// Decorators are those that may be the project's own, the outermost first.

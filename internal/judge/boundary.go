@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -35,6 +37,34 @@ func (j *Judge) Strands(s *Site) (strands []Strand) {
 		}
 	}
 	return strands
+}
+
+// Forgotten returns the inferred keys that a sibling gives its worker, and that nothing gives to one behind such a boundary.
+func (j *Judge) Forgotten(s *Site) (gaps []Gap) {
+	for _, l := range s.Launches {
+		if l.Boundary == nil || l.Pane != nil || l.Boundary.UnknownOptions || l.Env.Extended {
+			continue
+		}
+		for _, key := range j.identities {
+			sibling := j.Sibling(l, key.Name)
+			isGiven := func(form *seen.Launch) bool {
+				return form.Boundary != nil && form.Env.Keys[key.Name].State != seen.Absent
+			}
+			isOwed := key.Origin == keys.Inferred && sibling != nil && alwaysGives([]*seen.Launch{sibling}, key) && hasSameJob(l, sibling)
+			if isOwed && !slices.ContainsFunc(s.Launches, isGiven) {
+				gaps = append(gaps, Gap{Launch: l, Key: key, Grade: Grade{Level: Warning}})
+			}
+		}
+	}
+	return gaps
+}
+
+// hasSameJob reports whether a launch starts a worker as another does. A project's command is run remotely for many errands.
+func hasSameJob(l, other *seen.Launch) bool {
+	if l.Kind == seen.Agent || l.Kind == seen.Worker {
+		return true
+	}
+	return !slices.Contains(l.Args, hole.Words) && slices.Equal(subcommands(l), subcommands(other)) && (subcommand(l) != "" || len(l.Args) == len(other.Args))
 }
 
 // stopsAt returns the boundary past which a key no longer has the value that the launching code gave it, or nil.

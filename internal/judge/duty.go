@@ -219,7 +219,7 @@ func Touches(l *seen.Launch, key string) bool {
 	if frame.Language == ir.Shell {
 		frame = l.Own()[0]
 	}
-	return frame.Touched[key] || slices.ContainsFunc(l.Envs(), func(env seen.Env) bool {
+	return frame.Touched[key] || l.Pane != nil && l.Pane.Late[key].File != "" || slices.ContainsFunc(l.Envs(), func(env seen.Env) bool {
 		return env.Keys[key].Chosen || l.Pane != nil && env.Keys[key].State.Has(seen.Set)
 	})
 }

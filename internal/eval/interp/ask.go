@@ -107,9 +107,9 @@ func (q *Inquiry) Carrier(name string) bool {
 	return ask(q, "carrier", name, identical, func(e *Project, name string) bool { return e.Carriers[name] })
 }
 
-// KeyField reports whether a function gives a field, or a file's variable, a key's value.
-func (q *Inquiry) KeyField(field index.Target) bool {
-	return ask(q, "key field", field, identical, func(e *Project, field index.Target) bool { return e.KeyFields[field] })
+// KeyField says where a field, or a file's variable, is watched because a function gives it a key's value.
+func (q *Inquiry) KeyField(field index.Target) Watch {
+	return ask(q, "key field", field, identical, func(e *Project, field index.Target) Watch { return e.KeyFields[field] })
 }
 
 // Callees returns what a call may reach.

@@ -204,7 +204,9 @@ func (m *Machine) RunAlone(fn *ir.Func, t value.Taint) {
 	if !m.Semantics().StaticMethods {
 		f.class = m.classOf(fn.Owner)
 	}
-	if fn.Receiver != "" {
+	if fn.OfClass && f.class != nil && len(m.Ask.Subclasses(fn.Owner)) == 0 {
+		f.self = f.class
+	} else if fn.Receiver != "" {
 		f.self = m.withSubclasses(receiverFor(fn), fn)
 	}
 	wrapped := m.decorated(f)
@@ -241,6 +243,10 @@ func (m *Machine) unknownParameter(p ir.Param, t value.Taint) value.Value {
 		}
 	case *value.Text:
 		if fallback.String != "" {
+			return m.Choose(m.Maybe(), u, fallback)
+		}
+	case *value.Unknown:
+		if fallback.Read != nil {
 			return m.Choose(m.Maybe(), u, fallback)
 		}
 	}

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"cmp"
+
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
@@ -8,6 +10,15 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/lexicon"
 )
+
+// isWatched reports whether this evaluation takes the use of a field for a read of a key.
+func isWatched(m *Machine, holder ir.Type, field string) bool {
+	if holder.File == "" {
+		return false
+	}
+	watch := m.Ask.KeyField(index.Target{File: holder.File, Name: field, Owner: holder})
+	return watch == Anywhere || watch == InMethods && holder == m.Root.Owner
+}
 
 // Member returns x.name. owner is x's static type, if known.
 func (m *Machine) Member(x value.Value, name string, owner ir.Type) value.Value {
@@ -21,7 +32,7 @@ func (m *Machine) Member(x value.Value, name string, owner ir.Type) value.Value 
 		switch v := option.(type) {
 		case *value.Unknown:
 			field := m.MemberOfUnknown(v, name, owner)
-			if !m.Muted && v.Type == m.Root.Owner && v.Type.File != "" && m.Ask.KeyField(index.Target{File: v.Type.File, Name: name, Owner: v.Type}) {
+			if !m.Muted && isWatched(m, cmp.Or(v.Type, owner), name) {
 				field = m.Resolve(field, value.Global)
 				m.Observer.NoteEarlierReads(field, true)
 			}

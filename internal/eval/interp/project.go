@@ -29,7 +29,7 @@ type Project struct {
 	// Carriers holds the names of the fields and variables that were seen to hold a function that launches.
 	Carriers map[string]bool
 	// KeyFields holds the fields that are given a key's value.
-	KeyFields map[index.Target]bool
+	KeyFields map[index.Target]Watch
 	// Settled holds the calls about whose launches the callers of their function can add nothing.
 	Settled map[ir.Span]bool
 
@@ -44,6 +44,16 @@ type Project struct {
 	relevant map[string]bool
 }
 
+// Watch says where the use of a field counts as a read of the key that it keeps.
+type Watch uint8
+
+// The places where a field is watched.
+const (
+	Nowhere Watch = iota
+	InMethods
+	Anywhere
+)
+
 // Identifies reports whether a name is or may be a key that tells who a process is.
 func (m *Machine) Identifies(name string) bool { return m.Tracks(name) && m.roles[name] != keys.Keep }
 
@@ -52,7 +62,7 @@ func NewProject(x *index.Index, settings *config.Config, table *keys.Table, cand
 	e := &Project{
 		Index: x, Flow: flow.New(x), Settings: settings, Catalog: table.Catalog,
 		Followed: map[*ir.Func]bool{}, FollowedCalls: map[ir.Span]bool{}, Carriers: map[string]bool{},
-		KeyFields: map[index.Target]bool{}, Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{}, relevant: map[string]bool{},
+		KeyFields: map[index.Target]Watch{}, Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{}, relevant: map[string]bool{},
 	}
 	for _, key := range table.All() {
 		e.tracked = append(e.tracked, key.Name)

@@ -99,7 +99,7 @@ func (m *Machine) readCell(c *cell, name string, owner *Scope) value.Value {
 	v := m.Narrow(c.Value)
 	if owner.module != nil && owner.module.imported && !m.Muted {
 		// Go's init may give a package's variable its value.
-		isSetLater := value.Holds[*value.Unknown](v) && m.Ask.KeyField(index.Target{File: owner.module.file.Path, Name: name})
+		isSetLater := value.Holds[*value.Unknown](v) && m.Ask.KeyField(index.Target{File: owner.module.file.Path, Name: name}) != Nowhere
 		if isSetLater {
 			v = m.Resolve(v, value.Global)
 		}

@@ -109,6 +109,7 @@ var goOthers = table.ByName(map[string]function{
 	"sort.Strings": sortStrings,
 	"sort.Slice":   nothing,
 	"flag.String pflag.String pflag.StringP": func(m *Model, c call) value.Value {
+		m.noteOptionDefault(c.Call)
 		return m.Choose(m.Maybe(), &value.Unknown{Taint: value.TaintVaries}, m.flagDefault(c.Call))
 	},
 	"flag.Arg flag.Args": func(*Model, call) value.Value {

@@ -41,6 +41,7 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 	}
 	m.callTmuxBehind(c)
 	process.NoteChoices(m.Model, c.Name, c.Args)
+	m.noteOptionDefault(c)
 	if receiver, ok := from.(*value.Unknown); ok && !c.Used && lexicon.EndsCommand(receiver.Name(), c.Name) {
 		m.ExitProcess(value.Number{Int: 1})
 	}
@@ -77,14 +78,6 @@ func (m *Model) takeLock(result *value.Unknown, c *interp.Call) {
 	} else {
 		m.Alive = m.And(m.Alive, m.Or(m.Path.Not(), held))
 	}
-}
-
-// flagDefault returns the default of a call that defines one of Go's string flags, or nil.
-func (m *Model) flagDefault(c *interp.Call) value.Value {
-	if m.Language() != ir.Go || !slices.Contains([]string{"String", "StringP", "StringVar", "StringVarP"}, c.Name) || len(c.Args.Items) < 3 {
-		return nil
-	}
-	return m.Arg(c, -2)
 }
 
 // handOver gives a function to outside code, and returns the taint of what it gives that code.

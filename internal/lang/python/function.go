@@ -10,8 +10,8 @@ import (
 
 // decorations are what a definition's decorators say about it. Those of libraries are dropped.
 type decorations struct {
-	static, getter, route, overload, yieldsOnce, record bool
-	own                                                 []ir.Expr
+	static, ofClass, getter, route, overload, yieldsOnce, record bool
+	own                                                          []ir.Expr
 }
 
 func (l *lowerer) decorations(n ts.Node) decorations {
@@ -38,6 +38,8 @@ func (l *lowerer) decorations(n ts.Node) decorations {
 			}
 		case "staticmethod":
 			d.static = true
+		case "classmethod":
+			d.ofClass = true
 		case "property", "functools.cached_property":
 			d.getter = true
 		case "typing.overload", "typing_extensions.overload":
@@ -91,7 +93,7 @@ func (l *lowerer) definition(n ts.Node) []ir.Stmt {
 // function lowers a def or a lambda.
 func (l *lowerer) function(n ts.Node, d decorations) *ir.Func {
 	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Concurrent: d.route, Async: n.Has("async")}
-	fn.Manager, fn.Decorators = d.yieldsOnce, d.own
+	fn.Manager, fn.OfClass, fn.Decorators = d.yieldsOnce, d.ofClass, d.own
 	outer, body := l.frame, n.Field("body")
 	fn.Result = l.annotation(n.Field("return_type"))
 	found := scan(body)

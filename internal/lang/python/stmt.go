@@ -237,6 +237,7 @@ func (l *lowerer) loop(n ts.Node) []ir.Stmt {
 
 func (l *lowerer) try(n ts.Node) []ir.Stmt {
 	try := &ir.Try{Span: n.Span(), Body: l.block(n.Field("body"))}
+	lookup := soleLookup(try.Body)
 	for clause := range n.Children() {
 		switch clause.Kind() {
 		case "except_clause":
@@ -253,7 +254,30 @@ func (l *lowerer) try(n ts.Node) []ir.Stmt {
 			try.Finally = l.block(clause.Find("block"))
 		}
 	}
+	if lookup != nil && len(try.Handlers) == 1 && strings.Contains(n.Find("except_clause").Field("value").Text(), "KeyError") {
+		// That is how Python asks whether a variable is set.
+		isSet := &ir.Binary{Span: lookup.Span, Op: ir.In, X: lookup.Key, Y: lookup.X}
+		try.Body, try.Handlers = []ir.Stmt{&ir.If{Span: try.Span, Cond: isSet, Then: try.Body, Else: try.Handlers[0]}}, nil
+	}
 	return []ir.Stmt{try}
+}
+
+// soleLookup returns the `os.environ[name]` whose value is all that some statements assign or return, or nil.
+func soleLookup(body []ir.Stmt) *ir.Index {
+	if len(body) != 1 {
+		return nil
+	}
+	var result ir.Expr
+	switch stmt := body[0].(type) {
+	case *ir.Assign:
+		result = stmt.Value
+	case *ir.Return:
+		result = stmt.Value
+	}
+	if lookup, ok := result.(*ir.Index); ok && libName(lookup.X) == "os.environ" {
+		return lookup
+	}
+	return nil
 }
 
 // with lowers a with statement to one With for each manager, each inside the one before.
