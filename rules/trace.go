@@ -42,7 +42,7 @@ func (p *pass) launchTrace(s *judge.Site, gaps []judge.Gap) []finding.Step {
 	}
 	for _, l := range routes[:min(len(routes), maxRoutes)] {
 		p.traceCallers(t, l)
-		if isHardToFind(s, l) && !p.onlyQuotes(l.NamedAt) {
+		if isHardToFind(s, l) && !p.Duty(l).Unnamed && !p.onlyQuotes(l.NamedAt) {
 			t.add(l.NamedAt, "names "+ProgramName(l))
 		}
 		p.traceEnvironment(t, l, lists.Filter(gaps, func(g judge.Gap) bool { return g.Launch == l }))
