@@ -49,6 +49,9 @@ func (f *finder) call(n *ir.Call) {
 		f.pieces(f.formatted(args), n.Span)
 		f.done[args[0]] = true
 	case lexicon.BindsVariables(callee):
+		for _, arg := range args[1:] {
+			f.stored[arg] = f.text(args[0])
+		}
 		f.readAll(args)
 	case f.handlesEnvironment(n):
 		f.environmentCall(n, callee, args)

@@ -1,7 +1,9 @@
 package mention
 
 import (
+	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -17,22 +19,32 @@ func (f *finder) option(name string, value ir.Expr) {
 	}
 }
 
-// declarations match the variable in a Go field's tag and in a decorator of Python's click. The IR has neither.
+// declarations match the variable in a Go field's tag and in a decorator of Python's click, after the name of the
+// field or the option if that can be told. The IR has neither.
 var declarations = map[ir.Language]*regexp.Regexp{
-	ir.Go:     regexp.MustCompile(`env(?:config)?:"(\w+)`),
-	ir.Python: regexp.MustCompile(`envvar\s*=[\s\[]*["'](\w+)`),
+	ir.Go:     regexp.MustCompile(`(?:(\w+)\s+\S+\s+\x60[^\x60]*)?env(?:config)?:"(\w+)`),
+	ir.Python: regexp.MustCompile(`(?:["']--([\w-]+)[^()]*)?envvar\s*=[\s\[]*["'](\w+)`),
 }
 
 // declaredIn notes the variables that a function's text, or a top level's, declares so.
 func (f *finder) declaredIn(fn *ir.Func) {
 	text := textOf(f.program, fn.File)
-	if declarations[f.language] == nil || int(fn.End) > len(text) {
+	if declarations[f.language] == nil || int(fn.End) > len(text) || !mayDeclare(text[fn.Start:fn.End]) {
 		return
 	}
 	for _, match := range declarations[f.language].FindAllSubmatchIndex(text[fn.Start:fn.End], -1) {
-		at := ir.Span{File: fn.File, Start: fn.Start + int32(match[2]), End: fn.Start + int32(match[3])}
+		at := ir.Span{File: fn.File, Start: fn.Start + int32(match[4]), End: fn.Start + int32(match[5])}
+		var labels []string
+		if match[2] >= 0 {
+			labels = []string{string(text[fn.Start:][match[2]:match[3]])}
+		}
 		if !comment.Holds(text, int(at.Start)) {
-			f.add(Mention{Name: string(text[at.Start:at.End]), Kind: Read, At: at})
+			f.add(Mention{Name: string(text[at.Start:at.End]), Kind: Read, At: at, Labels: labels})
 		}
 	}
+}
+
+// mayDeclare spares most texts the slow search.
+func mayDeclare(text []byte) bool {
+	return slices.ContainsFunc([]string{`env:"`, `envconfig:"`, "envvar"}, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
 }

@@ -82,7 +82,7 @@ func TestIdioms(t *testing.T) {
 		{"py", `def f(me=os.getenv("KEY")): pass`, "read me"},
 		{"py", `me = a if a else os.getenv("KEY")`, "read me"},
 		{"py", "class C:\n    me = os.getenv('KEY')", "read me"},
-		{"py", "import click\n@click.option('--as', envvar='KEY')\ndef f(): pass", "read"},
+		{"py", "import click\n@click.option('--as', envvar='KEY')\ndef f(): pass", "read as"},
 		{"py", "# envvar='KEY'", ""},
 		{"py", "def need(name): return os.environ[name]\nme = need('KEY')", "read me"},
 		{"py", "def show(name): return name\nshow('KEY')", ""},
@@ -116,7 +116,7 @@ func TestIdioms(t *testing.T) {
 		{"go", `me := os.Getenv("KEY"); _ = me`, "read me"},
 		{"go", `add := func(k, v string) {}; add("KEY", name)`, "paired name"},
 		{"go", `_, _ = os.Getwd(); _ = fmt.Sprint("KEY=", name)`, "set name"},
-		{"go", "type c struct { Me string `env:\"KEY\"` }", "read"},
+		{"go", "type c struct { Me string `env:\"KEY\"` }", "read Me"},
 		{"go", `entry := "KEY="; entry += name`, "drop; paired"},
 		{"go", `fmt.Printf("KEY=%s", name); _ = "pass KEY=1 to retry"`, ""},
 	} {

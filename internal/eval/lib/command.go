@@ -35,6 +35,9 @@ func (m *Model) newCommand(argv *value.List) *value.Record {
 	r.Type = commandType
 	if len(argv.Items) > 0 {
 		m.Put(r, m.NewText("Args"), cond.True, argv)
+		if program := argv.Items[0]; !program.Spread && program.When == cond.True {
+			m.Put(r, m.NewText("Path"), cond.True, program.Value)
+		}
 	}
 	m.makeCommand(r)
 	return r

@@ -84,7 +84,12 @@ func (m *Model) startWith(name string, api catalog.LaunchAPI, c *interp.Call, bo
 		m.End()
 	}
 	if tagOf(name) != "bun.$" {
-		return &value.Unknown{Launches: launches}
+		started := &value.Unknown{Launches: launches}
+		if command := m.Arg(c, api.From); name == "subprocess.Popen" && command != nil {
+			// A supervisor starts the process again from this.
+			started.Members = map[string]value.Value{"args": command}
+		}
+		return started
 	}
 	return m.provisional(launches, []string{"env"}, func(change *interp.Call) { start(m.Arg(change, 0)) })
 }
