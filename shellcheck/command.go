@@ -1,6 +1,8 @@
 package shellcheck
 
 import (
+	"slices"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -162,7 +164,7 @@ func (l *lowerer) function(c *syntax.FuncDecl) ir.Stmt {
 }
 
 func (l *lowerer) assigns(assigns []*syntax.Assign) []ir.ShellAssign {
-	var lowered []ir.ShellAssign
+	lowered := slices.Grow([]ir.ShellAssign(nil), len(assigns))
 	for _, assign := range assigns {
 		at := l.span(assign)
 		if assign.Name == nil {

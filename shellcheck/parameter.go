@@ -60,5 +60,5 @@ func (l *lowerer) operand(expansion ir.Span, word *syntax.Word, within quoting) 
 	if word == nil {
 		return &ir.Word{Span: expansion}
 	}
-	return &ir.Word{Span: l.span(word), Parts: l.parts(nil, word.Parts, within)}
+	return new(l.wordIn(word, within))
 }

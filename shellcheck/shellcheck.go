@@ -40,7 +40,7 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 	if script == nil {
 		return nil, parseErr
 	}
-	l := &lowerer{text: text, whole: ir.Span{File: name, End: int32(len(text))}, literals: map[string][]ir.WordPart{}}
+	l := &lowerer{text: text, whole: ir.Span{File: name, End: int32(len(text))}, literals: map[literalPart][]ir.WordPart{}}
 	body := l.stmts(script.Stmts)
 	if l.err != nil {
 		return nil, l.err
@@ -83,7 +83,7 @@ type lowerer struct {
 	// assigned holds what the arithmetic of the current statement assigns.
 	assigned []ir.ShellAssign
 	// literals holds the parts of each plain word of a file.
-	literals map[string][]ir.WordPart
+	literals map[literalPart][]ir.WordPart
 	// depth, links and braceBytes count towards the limits, and cases numbers the made-up variables.
 	depth, links, braceBytes, cases int
 	err                             error

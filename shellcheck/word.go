@@ -48,16 +48,26 @@ func literal(word ir.Word) string {
 }
 
 func (l *lowerer) word(word *syntax.Word) ir.Word {
-	// Most words are a few commands and options over and over, and can share their parts.
-	text := word.Lit()
-	if parts, known := l.literals[text]; known {
+	return l.wordIn(word, bare)
+}
+
+// literalPart is a word that is nothing but text.
+type literalPart struct {
+	text   string
+	quoted bool
+}
+
+func (l *lowerer) wordIn(word *syntax.Word, within quoting) ir.Word {
+	parts := l.parts(nil, word.Parts, within)
+	if len(parts) != 1 || parts[0].Param != nil || parts[0].Output != nil || parts[0].Unknown || l.pinned {
 		return ir.Word{Span: l.span(word), Parts: parts}
 	}
-	parts := slices.Clip(l.parts(nil, word.Parts, bare))
-	if len(parts) == 1 && text != "" && parts[0].Text == text && !l.pinned {
-		l.literals[text] = parts
+	// Most words are a few commands and options over and over, and can share their parts.
+	literal := literalPart{parts[0].Text, parts[0].Quoted}
+	if l.literals[literal] == nil {
+		l.literals[literal] = slices.Clip(parts)
 	}
-	return ir.Word{Span: l.span(word), Parts: parts}
+	return ir.Word{Span: l.span(word), Parts: l.literals[literal]}
 }
 
 // value lowers the right side of an assignment, which may be missing.
@@ -65,7 +75,7 @@ func (l *lowerer) value(assignment ir.Span, word *syntax.Word) ir.Word {
 	if word == nil {
 		return ir.Word{Span: assignment}
 	}
-	return ir.Word{Span: l.span(word), Parts: l.parts(nil, word.Parts, inAssignment)}
+	return l.wordIn(word, inAssignment)
 }
 
 // fields lowers words in a place where braces expand.

@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // The ways to a launch multiply with each caller, and most end alike. This file keeps one of each kind.
@@ -20,16 +21,17 @@ func (c *climber) distinct(launches []*seen.Launch, tails map[*seen.Launch][]*ta
 		place, last ir.Span
 		program     string
 	}
-	plain, repeated := map[plainCall]bool{}, map[*seen.Launch]bool{}
+	plain, repeated := map[plainCall]bool{}, make(map[*seen.Launch]bool, len(launches))
+	spelled := parallel.Map(launches, c.formOf)
 	forms, members := map[*tail][]string{}, map[*tail][]*seen.Launch{}
 	var ways []*tail
-	for _, l := range launches {
-		if l.Kind == seen.Tool && l.Boundary == nil {
+	for i, l := range launches {
+		if spelled[i] == "" {
 			call := plainCall{l.Frame().At, l.Stack.Last().At, l.Name}
 			repeated[l], plain[call] = plain[call], true
 			continue
 		}
-		way, form := tails[l][0], c.formOf(l)
+		way, form := tails[l][0], spelled[i]
 		if forms[way] == nil {
 			ways = append(ways, way)
 		}
@@ -48,8 +50,11 @@ func (c *climber) distinct(launches []*seen.Launch, tails map[*seen.Launch][]*ta
 	return lists.Filter(launches, func(l *seen.Launch) bool { return !repeated[l] })
 }
 
-// formOf returns a text that two launches share if they are judged alike.
+// formOf returns a text that two launches share if they are judged alike, or "" for a plain tool.
 func (c *climber) formOf(l *seen.Launch) string {
+	if l.Kind == seen.Tool && l.Boundary == nil {
+		return ""
+	}
 	if l.Script != nil && !l.Script.Pristine || l.Parent != nil {
 		// Other launches refer to it.
 		return fmt.Sprintf("%p", l)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
@@ -20,7 +21,7 @@ func (c *climber) unreached(launches []*seen.Launch) (found []*seen.Launch) {
 			made[frame.At.File] = append(made[frame.At.File], frame.At)
 		}
 	}
-	for _, fn := range parallel.Filter(c.covered(), c.Notable) {
+	for _, fn := range parallel.Filter(c.covered(), c.namesAgent) {
 		language, isMain := c.Index.Language(fn.File), c.Index.IsMain(fn)
 		ir.Inspect(&ir.Do{Body: fn.Body}, func(node ir.Node) bool {
 			if argv := c.spelledOut(node, language); c.startsSession(argv) && !slices.ContainsFunc(made[fn.File], node.At().Contains) {
@@ -43,6 +44,16 @@ func (c *climber) covered() (functions []*ir.Func) {
 		}
 	}
 	return functions
+}
+
+// namesAgent reports whether a function spells out the program of an agent CLI.
+func (c *climber) namesAgent(fn *ir.Func) bool {
+	return slices.ContainsFunc(c.Catalog.Packs, func(pack *catalog.Pack) bool {
+		return slices.ContainsFunc(pack.Programs, func(program string) bool {
+			_, mentions := slices.BinarySearch(c.Index.Mentioning(c.Index.Language(fn.File), program), fn.File)
+			return mentions
+		})
+	}) && c.Notable(fn)
 }
 
 func (c *climber) startsSession(argv []string) bool {

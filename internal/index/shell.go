@@ -27,7 +27,9 @@ func (x *Index) findDefiners() map[string][]string {
 	definers, scripts := map[string][]string{}, x.byLanguage[ir.Shell]
 	for i, names := range parallel.Map(scripts, func(f *file) []string { return definedNames(x.Text(f.path)) }) {
 		for _, name := range names {
-			definers[name] = lists.Union(definers[name], scripts[i].path)
+			if known := definers[name]; len(known) == 0 || known[len(known)-1] != scripts[i].path {
+				definers[name] = append(known, scripts[i].path)
+			}
 		}
 	}
 	return definers

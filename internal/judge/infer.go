@@ -11,7 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/mention"
-	"github.com/envlint/envlint/internal/util/lists"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Every variable that is followed makes each environment longer, so the candidates of each sort are bounded.
@@ -57,7 +57,7 @@ func NewInference(program ir.Program, table *keys.Table) *Inference {
 		}
 	}
 	in.named, in.used = mostMentioned(in.named), mostMentioned(in.used)
-	in.relatives = mostMentioned(lists.Filter(others, in.readBesideOwnKey))
+	in.relatives = mostMentioned(parallel.Filter(others, in.readBesideOwnKey))
 	return in
 }
 

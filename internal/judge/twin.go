@@ -54,7 +54,7 @@ func (j *Judge) buildersOf(l *seen.Launch, key keys.Key) []*mention.Builder {
 	}
 	return lists.Filter(near, func(b *mention.Builder) bool {
 		for name, set := range b.Sets {
-			if !slices.Contains(l.Env.Added, name) && set.Optional.File == "" {
+			if !slices.Contains(l.Env.Added, name) && isFirm(set) {
 				return false
 			}
 		}
@@ -85,7 +85,7 @@ func (j *Judge) buildersGiving(key keys.Key, beside *mention.Builder) []*mention
 		files = lists.Union(files, filesNear(giver.Launch)...)
 	}
 	return lists.Filter(j.buildersIn(files, key), func(b *mention.Builder) bool {
-		if set, sets := b.Sets[key.Name]; !sets || set.Kind != mention.Set || set.Optional.File != "" {
+		if set, sets := b.Sets[key.Name]; !sets || !isFirm(set) || b.Language != beside.Language {
 			return false
 		}
 		return b.In.File == beside.In.File || areNamesakes(b.In, beside.In) || slices.ContainsFunc(j.givers[key.Name], func(giver *decider) bool {
@@ -104,6 +104,9 @@ func (j *Judge) buildersIn(files []string, key keys.Key) (builders []*mention.Bu
 	}
 	return builders
 }
+
+// isFirm reports whether a variable is given a value of its own, and not only where there is one.
+func isFirm(set mention.Mention) bool { return set.Kind == mention.Set && set.Optional.File == "" }
 
 // compareBuilders reports whether two thirds of what two builders set, apart from the key that the second has, are the
 // same. A constant that differs, such as a role, makes them builders for two kinds of worker.

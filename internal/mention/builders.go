@@ -9,7 +9,8 @@ import (
 
 // Builder is a function that gives values to variables of one family.
 type Builder struct {
-	In *ir.Func
+	In       *ir.Func
+	Language ir.Language
 	// Sets has the first place that gives each a value, and Handles all that it does anything with but read.
 	Sets    map[string]Mention
 	Handles map[string]bool
@@ -28,7 +29,7 @@ func Builders(program ir.Program, path, prefix string) (builders []*Builder) {
 		}
 		i := slices.IndexFunc(builders, func(b *Builder) bool { return b.In == m.In })
 		if i < 0 {
-			i, builders = len(builders), append(builders, &Builder{In: m.In, Sets: map[string]Mention{}, Handles: map[string]bool{}})
+			i, builders = len(builders), append(builders, &Builder{In: m.In, Language: file.Language, Sets: map[string]Mention{}, Handles: map[string]bool{}})
 		}
 		b := builders[i]
 		b.Handles[m.Name] = true

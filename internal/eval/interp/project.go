@@ -14,6 +14,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -32,6 +33,8 @@ type Project struct {
 	KeyFields map[index.Target]Watch
 	// Settled holds the calls about whose launches the callers of their function can add nothing.
 	Settled map[ir.Span]bool
+	// Untouched has every tracked key as inherited. Most launches share it.
+	Untouched map[string]seen.Key
 
 	layouts     sync.Map
 	notable     parallel.Memo[*ir.Func, bool]
@@ -73,6 +76,10 @@ func NewProject(x *index.Index, settings *config.Config, table *keys.Table, cand
 			e.tracked = append(e.tracked, name)
 			e.roles[name] = ""
 		}
+	}
+	e.Untouched = make(map[string]seen.Key, len(e.tracked))
+	for _, name := range e.tracked {
+		e.Untouched[name] = seen.Key{State: seen.Inherited}
 	}
 	relevant := slices.Concat(e.tracked, launcherWords, PaneCommands)
 	for _, pack := range e.Catalog.Packs {

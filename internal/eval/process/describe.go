@@ -71,9 +71,12 @@ const usualKeys = 128
 // shared returns the fates of the tracked keys by name. One launch after another has the same, and gets the same map.
 func (m *Model) shared(fates []seen.Key) map[string]seen.Key {
 	if m.lastKeys == nil || !slices.Equal(fates, m.lastFates) {
-		m.lastFates, m.lastKeys = append(m.lastFates[:0], fates...), make(map[string]seen.Key, len(fates))
-		for i, name := range m.Tracked() {
-			m.lastKeys[name] = fates[i]
+		m.lastFates = append(m.lastFates[:0], fates...)
+		if m.lastKeys = m.Untouched; slices.ContainsFunc(fates, func(key seen.Key) bool { return key != seen.Key{State: seen.Inherited} }) {
+			m.lastKeys = make(map[string]seen.Key, len(fates))
+			for i, name := range m.Tracked() {
+				m.lastKeys[name] = fates[i]
+			}
 		}
 	}
 	return m.lastKeys

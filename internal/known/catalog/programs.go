@@ -49,8 +49,9 @@ func (c *Catalog) Agent(program string) *Pack {
 
 // AgentByName returns the pack of the CLI that a variable is named after, as claudePath is, or nil.
 func (c *Catalog) AgentByName(variable string) *Pack {
+	letters := strings.Join(lexicon.Split(variable), "")
 	for _, pack := range c.Packs {
-		if lexicon.HoldsProgram(variable, pack.Hint) {
+		if strings.Contains(letters, pack.Hint) && lexicon.HoldsProgram(variable, pack.Hint) {
 			return pack
 		}
 	}
