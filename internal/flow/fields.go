@@ -239,11 +239,8 @@ func (s *search) readByName(n node, name string, own bool) {
 	if own && !lexicon.IsGenericName(name) {
 		files = append(files, lists.Filter(s.filesNear(here, name, use, s.namesIn), func(file string) bool { return file != here.Path })...)
 	}
-	for _, file := range files {
-		if s.factsOf(file) == nil {
-			continue
-		}
-		for _, store := range s.factsOf(file).stores[name] {
+	for _, f := range s.factsOfAll(files) {
+		for _, store := range f.stores[name] {
 			if own || store.option {
 				s.readWrite(n, store.write, false, true)
 			}
@@ -261,10 +258,9 @@ func (g *Graph) storesOf(f field) []*store {
 		g.sought.LoadOrStore(f.name, true)
 		found = slices.Clone(home.stores[f.name])
 		target := index.Target{File: f.owner.File, Name: f.name, Owner: f.owner}
-		for _, other := range g.index.Acquainted(target) {
-			if other != f.owner.File && g.mayStore(other, f) && g.factsOf(other) != nil {
-				found = append(found, g.factsOf(other).stores[f.name]...)
-			}
+		others := lists.Filter(g.index.Acquainted(target), func(file string) bool { return file != f.owner.File && g.mayStore(file, f) })
+		for _, other := range g.factsOfAll(others) {
+			found = append(found, other.stores[f.name]...)
 		}
 		return found
 	})

@@ -6,9 +6,11 @@ import (
 	"bytes"
 	"path"
 	"sync"
+	"sync/atomic"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/util/comment"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -39,6 +41,7 @@ type file struct {
 	pieces   []piece
 	once     sync.Once
 	tops     []*ir.Func
+	lowered  atomic.Bool
 }
 
 type wordIn struct {
@@ -84,9 +87,14 @@ func (x *Index) Text(name string) []byte {
 
 // Lower lowers files on all cores, for a caller that is about to go through them one by one.
 func (x *Index) Lower(names []string) {
-	if len(names) > 1 {
-		parallel.Map(names, x.Tops)
+	if waiting := lists.Filter(names, x.isUnlowered); len(waiting) > 1 {
+		parallel.Map(waiting, x.Tops)
 	}
+}
+
+func (x *Index) isUnlowered(name string) bool {
+	f := x.files[name]
+	return f != nil && !f.lowered.Load()
 }
 
 // Language returns a source file's language, or 0.

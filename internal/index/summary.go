@@ -69,6 +69,7 @@ func (x *Index) Tops(name string) []*ir.Func {
 		if lowered := x.Program.File(name); lowered != nil {
 			f.tops = TopsOf(lowered)
 		}
+		f.lowered.Store(true)
 	})
 	return f.tops
 }
