@@ -95,7 +95,7 @@ func relevance(j *judge.Judge, s *judge.Site, l *seen.Launch) int {
 
 func whyInDoubt(j *judge.Judge, doubt judge.Gap) string {
 	stop := doubt.Launch.Env.Stop
-	if doubt.Fate().State.Has(seen.Unknown|seen.Lost) || !doubt.Launch.Env.Extended {
+	if !doubt.Fate().State.Has(seen.Inherited|seen.InheritedIfLacking) || doubt.Fate().State.Has(seen.Unknown|seen.Lost) || !doubt.Launch.Env.Extended {
 		return "its environment " + stopped(j, stop)
 	}
 	why := "only an unknown addition to its environment may set " + doubt.Key.Name

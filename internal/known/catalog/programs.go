@@ -49,9 +49,8 @@ func (c *Catalog) Agent(program string) *Pack {
 
 // AgentByName returns the pack of the CLI that a variable is named after, as claudePath is, or nil.
 func (c *Catalog) AgentByName(variable string) *Pack {
-	letters := strings.Join(lexicon.Split(variable), "")
 	for _, pack := range c.Packs {
-		if strings.Contains(letters, pack.Hint) && lexicon.HoldsProgram(variable, pack.Hint) {
+		if lexicon.HoldsProgram(variable, pack.Hint) {
 			return pack
 		}
 	}

@@ -76,6 +76,9 @@ var programWords = []string{
 // HoldsProgram reports whether a variable is named after a program, whose name is given in lower-case letters only.
 // What follows the name decides: claudeBin and openCodePath hold a CLI, and claudeHookScript does not.
 func HoldsProgram(variable, program string) bool {
+	if !hasLettersOf(variable, program) {
+		return false
+	}
 	words := Split(variable)
 	for first := range words {
 		for last := first; last < len(words); last++ {
@@ -85,6 +88,17 @@ func HoldsProgram(variable, program string) bool {
 		}
 	}
 	return false
+}
+
+// hasLettersOf reports whether a name has a lower-case word's letters in order. It spares most names their splitting.
+func hasLettersOf(name, word string) bool {
+	const lowerCase = 0x20
+	for i := 0; i < len(name) && word != ""; i++ {
+		if name[i]|lowerCase == word[0] {
+			word = word[1:]
+		}
+	}
+	return word == ""
 }
 
 // ProgramBefore returns the word before a last word such as bin or path, as bee in beeBin, or "".
