@@ -62,7 +62,7 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 	switch {
 	case launch.Stack[0].Language == ir.Shell:
 		return true
-	case staysHere(launch):
+	case staysHere(launch), depth > eval.HandedDepth && launch.Computed:
 		return false
 	case launch.Needs&(seen.InputProgram|seen.InputArguments) != 0 && c.mayBeTold(launch):
 		return true

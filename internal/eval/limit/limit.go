@@ -64,6 +64,9 @@ const (
 	SourceDepth = 6
 	// EffectDepth is how many calls away a change to a tmux server, or a command not yet started, is still shown to callers.
 	EffectDepth = 3
+	// HandedDepth is how many calls away a program that some call returned is still sought among callers. It seems to come
+	// from them, as that call's arguments do, so one lookup by an id would lead through a whole service.
+	HandedDepth = 6
 )
 
 // Sizes of values. A larger value loses detail, so that one which doubles in a loop stays small.
