@@ -219,7 +219,7 @@ with contextlib.suppress(KeyError): del e[k]`,
     def p(self): pass
     @p.setter
     def p(self, v): pass`,
-		`(Assign A (Class type:<a.py:A> bases:[@B] methods:[(Attribute "m" (Func "m" receiver:"self" owner:<a.py:A> params:[(Param "x")] [(Call (Member (Call @super) "m"))])) (Attribute "s" (Func "s" owner:<a.py:A> params:[(Param "x")])) (Attribute "c" (Func "c" receiver:"cls" owner:<a.py:A>)) (Attribute "p" (Func "p" receiver:"self" owner:<a.py:A> getter)) (Attribute "p#1" (Func "p" receiver:"self" owner:<a.py:A> params:[(Param "v")]))]) define)`,
+		`(Assign A (Class type:<a.py:A> bases:[@B] methods:[(Attribute "m" (Func "m" receiver:"self" owner:<a.py:A> params:[(Param "x")] [(Call (Member (Call @super) "m"))])) (Attribute "s" (Func "s" owner:<a.py:A> params:[(Param "x")])) (Attribute "c" (Func "c" receiver:"cls" owner:<a.py:A> ofclass)) (Attribute "p" (Func "p" receiver:"self" owner:<a.py:A> getter)) (Attribute "p#1" (Func "p" receiver:"self" owner:<a.py:A> params:[(Param "v")]))]) define)`,
 	},
 	{
 		"class scope",
