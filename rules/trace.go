@@ -192,7 +192,7 @@ func (p *pass) traceSiblings(t *tracer, gaps []judge.Gap) {
 	for _, g := range gaps {
 		// A declared key is due at any worker, and any key at a daemon, whatever its siblings do.
 		grounds := p.Duty(g.Launch).Grounds
-		restsOnSibling := g.Key.Origin == keys.Inferred && !grounds.Has(judge.ByDaemon) || g.Key.Role.Identifies() && grounds&^judge.ByTwin == judge.BySibling
+		restsOnSibling := g.Key.Origin == keys.Inferred && !grounds.Has(judge.ByDaemon) || g.Key.Role.Identifies() && grounds.RestOnSibling()
 		if sibling := p.Sibling(g.Launch, g.Key.Name); sibling != nil && restsOnSibling {
 			siblings, decided[sibling] = lists.Union(siblings, sibling), lists.Union(decided[sibling], g.Key.Name)
 		}

@@ -63,11 +63,13 @@ func (l *lowerer) wordIn(word *syntax.Word, within quoting) ir.Word {
 		return ir.Word{Span: l.span(word), Parts: parts}
 	}
 	// Most words are a few commands and options over and over, and can share their parts.
-	literal := literalPart{parts[0].Text, parts[0].Quoted}
-	if l.literals[literal] == nil {
-		l.literals[literal] = slices.Clip(parts)
+	part := literalPart{parts[0].Text, parts[0].Quoted}
+	shared := l.literals[part]
+	if shared == nil {
+		shared = slices.Clip(parts)
+		l.literals[part] = shared
 	}
-	return ir.Word{Span: l.span(word), Parts: l.literals[literal]}
+	return ir.Word{Span: l.span(word), Parts: shared}
 }
 
 // value lowers the right side of an assignment, which may be missing.

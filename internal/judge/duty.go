@@ -37,6 +37,9 @@ const (
 	ByTwin
 )
 
+// RestOnSibling reports whether only a sibling makes a launch a worker's, with or without a twin.
+func (g Ground) RestOnSibling() bool { return g&^ByTwin == BySibling }
+
 // Has reports whether any of some grounds holds.
 func (g Ground) Has(grounds Ground) bool { return g&grounds != 0 }
 
@@ -128,7 +131,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		switch {
 		case j.isDue(l, d, key, touched[key.Family]):
 			d.Keys = append(d.Keys, key.Name)
-		case d.siblings[key.Name] != nil, d.twins[key.Name].exact, d.Grounds&^ByTwin == BySibling && key.Origin == keys.Declared && key.Role.Identifies():
+		case d.siblings[key.Name] != nil, d.twins[key.Name].exact, d.Grounds.RestOnSibling() && key.Origin == keys.Declared && key.Role.Identifies():
 			d.Keys, d.borrowed = append(d.Keys, key.Name), append(d.borrowed, key.Name)
 		}
 	}

@@ -166,10 +166,12 @@ func (m *Model) subshell(run func()) (success cond.Cond) {
 	// A subshell that starts a program itself has its reason to unset.
 	idle := !slices.ContainsFunc(m.Outcome.Launches[launches:], func(l *seen.Launch) bool { return l.Kind != seen.Tool })
 	changes := s.undo[len(saved.undo):]
-	// Only the last value counts: a local, or an assignment in front of a command, passes through being unset.
-	for _, change := range changes {
-		if idle && m.Touches != touches && value.IsNull(s.variables[change.name].valueOrNil()) {
-			m.NoteAttempt(change.name, "it is unset in a subshell, which changes nothing outside it")
+	if idle && m.Touches != touches {
+		// Only the last value counts: a local, or an assignment in front of a command, passes through being unset.
+		for _, change := range changes {
+			if value.IsNull(s.variables[change.name].valueOrNil()) {
+				m.NoteAttempt(change.name, "it is unset in a subshell, which changes nothing outside it")
+			}
 		}
 	}
 	for _, change := range slices.Backward(changes) {

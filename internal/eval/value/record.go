@@ -151,8 +151,7 @@ func (d *Domain) Remove(r *Record, key Value) {
 			return
 		}
 		when := d.Since(r.Made)
-		if r.Beneath != nil && r.Beneath.Find(name.String) != nil {
-			under := r.Beneath.Find(name.String)
+		if under := r.beneath(name.String); under != nil {
 			d.Put(r, under.Key, d.And(when, under.When), under.Value)
 			d.Keys.NoteAttempt(name.String, "it is removed only from a layer on top of the environment, and shows through")
 			return
@@ -373,3 +372,11 @@ func (d *Domain) EntryList(r *Record, makeItem func(key, v Value) Value) *List {
 
 // MapType marks JavaScript's Map, whose entries are not its properties.
 var MapType = ir.Type{Name: "Map"}
+
+// beneath returns the entry of a lower layer that shows through once a key is removed, or nil.
+func (r *Record) beneath(key string) *Entry {
+	if r.Beneath == nil {
+		return nil
+	}
+	return r.Beneath.Find(key)
+}
