@@ -40,6 +40,7 @@ type Judge struct {
 	waitedAt map[string][]ir.Span
 	commands *mention.Programs
 	builders map[familyIn][]*mention.Builder
+	setters  map[string][]setter
 }
 
 type keyIn struct {
@@ -53,6 +54,7 @@ func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 		Policy: policy, Log: log, Keys: policy.Table.All(), program: program,
 		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, givenToSession: map[string]bool{},
 		readIn: map[keyIn]bool{}, commands: mention.NewPrograms(program), builders: map[familyIn][]*mention.Builder{},
+		setters: map[string][]setter{},
 	}
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)

@@ -27,7 +27,7 @@ type familyIn struct{ family, file string }
 func (j *Judge) twinsOf(l *seen.Launch) map[string]twin {
 	twins := map[string]twin{}
 	for _, key := range j.identities {
-		if !strings.HasSuffix(key.Family, "_") || l.Env.Keys[key.Name].State.Has(seen.Set|seen.Forwarded) || !isGivenRelative(l, key) {
+		if l.Env.Keys[key.Name].State.Has(seen.Set|seen.Forwarded) || !isGivenRelative(l, key) {
 			continue
 		}
 		for _, own := range j.buildersOf(l, key) {
@@ -41,8 +41,9 @@ func (j *Judge) twinsOf(l *seen.Launch) map[string]twin {
 	return twins
 }
 
+// isGivenRelative reports whether a launch is given another variable with a key's prefix, if the key has one.
 func isGivenRelative(l *seen.Launch, key keys.Key) bool {
-	return slices.ContainsFunc(l.Env.Added, func(name string) bool { return name != key.Name && strings.HasPrefix(name, key.Family) })
+	return strings.HasSuffix(key.Family, "_") && slices.ContainsFunc(l.Env.Added, func(name string) bool { return name != key.Name && strings.HasPrefix(name, key.Family) })
 }
 
 // buildersOf returns the functions near a launch that set only what it is given, and do nothing about a key.
@@ -80,18 +81,45 @@ func filesNear(l *seen.Launch) (files []string) {
 
 // buildersGiving returns the functions that set a key for a launch, or that do so beside a builder or under its name.
 func (j *Judge) buildersGiving(key keys.Key, beside *mention.Builder) []*mention.Builder {
-	files := lists.Union([]string{beside.In.File}, key.Setters...)
+	found := lists.Filter(j.buildersIn([]string{beside.In.File}, key), func(b *mention.Builder) bool { return setsFirmly(b, key) })
+	for _, s := range j.settersOf(key) {
+		if s.In.File != beside.In.File && s.Language == beside.Language && (s.forLaunch || areNamesakes(s.In, beside.In)) {
+			found = append(found, s.Builder)
+		}
+	}
+	return found
+}
+
+// setter is a builder that sets some key. forLaunch means that a launch gets the key from it.
+type setter struct {
+	*mention.Builder
+	forLaunch bool
+}
+
+func (j *Judge) settersOf(key keys.Key) []setter {
+	setters, known := j.setters[key.Name]
+	if known {
+		return setters
+	}
+	files := slices.Clone(key.Setters)
 	for _, giver := range j.givers[key.Name] {
 		files = lists.Union(files, filesNear(giver.Launch)...)
 	}
-	return lists.Filter(j.buildersIn(files, key), func(b *mention.Builder) bool {
-		if set, sets := b.Sets[key.Name]; !sets || !isFirm(set) || b.Language != beside.Language {
-			return false
+	for _, b := range j.buildersIn(files, key) {
+		if setsFirmly(b, key) {
+			forLaunch := slices.ContainsFunc(j.givers[key.Name], func(giver *decider) bool {
+				return takesPart(b, giver.Launch, giver.Env.Keys[key.Name].At)
+			})
+			setters = append(setters, setter{b, forLaunch})
 		}
-		return b.In.File == beside.In.File || areNamesakes(b.In, beside.In) || slices.ContainsFunc(j.givers[key.Name], func(giver *decider) bool {
-			return takesPart(b, giver.Launch, giver.Env.Keys[key.Name].At)
-		})
-	})
+	}
+	j.setters[key.Name] = setters
+	return setters
+}
+
+func setsFirmly(b *mention.Builder, key keys.Key) bool {
+	set, sets := b.Sets[key.Name]
+	return sets && isFirm(set)
 }
 
 func (j *Judge) buildersIn(files []string, key keys.Key) (builders []*mention.Builder) {
