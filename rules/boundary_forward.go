@@ -75,6 +75,8 @@ func forwardHelp(through *launcher.Boundary, language ir.Language, keys []string
 	}
 	inside := fmt.Sprintf("put env %s in front of the command that %s runs", spell(assignment, " ", keys), through.Name)
 	switch {
+	case through.List != "":
+		return fmt.Sprintf("add %s to %s, or %s", spell("%s", ":", keys), through.List, inside)
 	case through.Option == "":
 		return inside
 	case through.Caveat != "":

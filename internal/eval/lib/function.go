@@ -4,6 +4,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // function is the model of a library's function. It returns nil for a call that it does not understand.
@@ -48,7 +49,13 @@ func nothing(*Model, call) value.Value { return value.Null{} }
 // evidence models a function whose result a child cannot inherit.
 func evidence(*Model, call) value.Value { return &value.Unknown{Taint: value.TaintEvidence} }
 
-func platform(m *Model, _ call) value.Value { return m.Inherited(value.Platform, false) }
+// platform names the operating system. Code for WSL is followed on Windows too, since what it starts runs in Linux.
+func platform(m *Model, _ call) value.Value {
+	if m.Ask.Summary(m.Frame.Func).Any(lexicon.SpeaksOfWSL) {
+		return m.Inherited(value.AnyPlatform, false)
+	}
+	return m.Inherited(value.Platform, false)
+}
 
 func processID(*Model, call) value.Value {
 	return &value.Unknown{Taint: value.TaintEvidence | value.TaintFresh}

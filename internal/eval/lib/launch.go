@@ -117,6 +117,10 @@ func (m *Model) afterFork(inherits bool, options value.Value, run func()) {
 }
 
 func (m *Model) launchShape(l process.Launching, api catalog.LaunchAPI, c *interp.Call, own, options value.Value) {
+	if api.Shape == catalog.OwnProgram {
+		m.Start(l, m.NewList(&value.Unknown{Taint: value.TaintSelf}))
+		return
+	}
 	command := m.Arg(c, api.From)
 	for _, keyword := range []string{"args", "cmd", "command"} {
 		if holder := own; holder != nil && (command == nil || command == holder) {

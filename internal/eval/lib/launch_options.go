@@ -13,7 +13,7 @@ import (
 
 // launchOptions returns the keywords or the options object of a call, or nil.
 func (m *Model) launchOptions(api catalog.LaunchAPI, c *interp.Call) value.Value {
-	if m.Language() != ir.JavaScript {
+	if m.Language() != ir.JavaScript || api.Shape == catalog.OwnProgram {
 		if c.Named == nil {
 			return nil
 		}
@@ -39,7 +39,7 @@ func (m *Model) envArgument(api catalog.LaunchAPI, c *interp.Call, options value
 		return m.Nth(c.Args, -1)
 	case api.Attributes:
 		return m.Field(m.Deref(m.Arg(c, api.Env)), "Env")
-	case api.Env > 0:
+	case api.Env > 0, api.Shape == catalog.OwnProgram:
 		return m.Argument(c, api.Env, "env")
 	case options == nil:
 		return nil

@@ -37,7 +37,7 @@ var variables = table.ByName(map[string]func(*Model) value.Value{
 	"process.execArgv": func(m *Model) value.Value { return m.NewList() },
 	"process.pid":      func(m *Model) value.Value { return processID(m, call{}) },
 	"process.ppid":     func(*Model) value.Value { return &value.Unknown{Taint: value.TaintEvidence} },
-	"process.platform sys.platform os.name runtime.GOOS": func(m *Model) value.Value { return m.Inherited(value.Platform, false) },
+	"process.platform sys.platform os.name runtime.GOOS": func(m *Model) value.Value { return platform(m, call{}) },
 	"os.EOL os.linesep": func(m *Model) value.Value { return m.NewText("\n") },
 	"os.sep path.sep":   func(m *Model) value.Value { return m.NewText("/") },
 })

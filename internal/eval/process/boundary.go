@@ -30,6 +30,9 @@ func (m *Model) cross(l *Launching, through *launcher.Boundary, env *value.Recor
 func (m *Model) crossStep(l *Launching, step launcher.Step) {
 	client, _ := l.env()
 	env := m.NewRecord()
+	if list := client.Find(step.Crosses.List); list != nil && step.Crosses.List != "" {
+		m.keepListed(&step, list.Value)
+	}
 	if step.Crosses.Holds {
 		env = m.CloneRecord(m.sessionEnv(step.Session))
 	} else if step.Unknown {
@@ -48,6 +51,19 @@ func (m *Model) crossStep(l *Launching, step launcher.Step) {
 		}
 	}
 	m.forward(l, env, client, step.Keep)
+}
+
+// keepListed has a step forward the variables that a boundary's List names on any path.
+func (m *Model) keepListed(step *launcher.Step, list value.Value) {
+	for _, option := range m.Options(m.Resolve(list, value.Deep)) {
+		for item := range strings.SplitSeq(m.StringOf(option.Value), ":") {
+			if name, _, _ := strings.Cut(item, "/"); hole.Known(name) {
+				step.Keep = lists.Union(step.Keep, name)
+			} else {
+				step.Unknown = true
+			}
+		}
+	}
 }
 
 func (m *Model) mayBeFilled(v value.Value) (may bool) {

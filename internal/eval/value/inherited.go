@@ -35,8 +35,11 @@ func IsInherited(v Value) bool {
 	})
 }
 
-// Platform stands for the operating system's name. It is any but Windows, as in the choice of Go files.
-const Platform = "#platform"
+// These stand for the operating system's name. Platform is any but Windows, as in the choice of Go files.
+const (
+	Platform    = "#platform"
+	AnyPlatform = "#any platform"
+)
 
 // Inherits reports whether a record has what a process inherited, beyond the tracked keys.
 func (d *Domain) Inherits(r *Record) bool {

@@ -39,6 +39,8 @@ const (
 	ProgramAndEach
 	// NodeModule is a script for node, and then perhaps its arguments.
 	NodeModule
+	// OwnProgram is the running program, and takes nothing but an environment.
+	OwnProgram
 	// GoCommand makes an exec.Cmd, and StartsCommand starts one.
 	GoCommand
 	StartsCommand
@@ -122,6 +124,7 @@ var launchAPIs = map[ir.Language]map[string]LaunchAPI{
 		"child_process.spawnSync child_process.execFile child_process.execFileSync cross-spawn.sync": {Shape: ProgramAndArgs, Output: Piped},
 		"child_process.exec child_process.execSync shelljs.exec":                                     {Shape: ShellString, Output: Piped},
 		"child_process.fork": {Shape: NodeModule, Async: true},
+		"cluster.fork":       {Shape: OwnProgram, Merges: true, Detaches: true},
 		"Bun.$ bun.$":        {Shape: ShellString, Output: Piped, Tag: true, NoEnv: true},
 		"zx.$":               {Shape: ShellString, Output: Piped, Tag: true},
 		"execa execa.execa execa.execaSync execa.sync": {Shape: ProgramAndArgs, Output: Piped, Tag: true, Merges: true, MergeOption: "extendEnv"},
@@ -166,7 +169,7 @@ func (c *Catalog) LaunchWords(language ir.Language) []string {
 				// These words are all over comments. Imported by name, they come with "from os import".
 				library = "." + function
 			}
-		case "Bun", "bun":
+		case "Bun", "bun", "cluster":
 			library = strings.TrimSuffix(library+"."+function, "$")
 		}
 		if !slices.Contains(found, library) {

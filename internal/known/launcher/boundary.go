@@ -15,6 +15,8 @@ type Boundary struct {
 	// Option forwards the caller's variable whose name is appended. A space in it separates two words. Without one,
 	// `env NAME=value` goes in front of the command.
 	Option string
+	// List is the caller's variable that names those to forward, apart by colons, each perhaps with flags after a slash.
+	List string
 	// Caveat is what else the option needs, if anything.
 	Caveat string
 	// Holds means that the far side was started by someone else, and may hold any variable.
@@ -35,7 +37,7 @@ var (
 )
 
 // These are taken from documentation alone: ssh_config(5), doas.conf(5), systemd-run(1), the references of docker run,
-// podman run and kubectl exec, and the help of kitten @ launch.
+// podman run, kubectl exec and WSL, and the help of kitten @ launch.
 var (
 	sshBoundary     = &Boundary{Name: "ssh", Gives: "a new environment on the other host", Option: "-o SendEnv=", Caveat: "the server must list it under AcceptEnv"}
 	doasBoundary    = &Boundary{Name: "doas", Gives: "a reset environment"}
@@ -43,6 +45,7 @@ var (
 	dockerBoundary  = &Boundary{Name: "docker", Gives: "the container's environment", Option: "-e "}
 	podmanBoundary  = &Boundary{Name: "podman", Gives: "the container's environment", Option: "-e "}
 	kubectlBoundary = &Boundary{Name: "kubectl exec", Gives: "the container's environment"}
+	wslBoundary     = &Boundary{Name: "wsl", Gives: "the Linux system's environment", List: "WSLENV"}
 	kittyBoundary   = &Boundary{Name: "kitten @ launch", Gives: "kitty's own environment", Holds: true}
 )
 

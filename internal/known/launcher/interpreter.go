@@ -13,6 +13,11 @@ func IsOtherShell(program string) bool {
 	return slices.Contains([]string{"fish", "csh", "tcsh", "nu", "pwsh", "powershell", "cmd"}, strings.TrimSuffix(program, ".exe"))
 }
 
+// IsOtherInterpreter reports whether a program runs scripts in a language that envlint does not read.
+func IsOtherInterpreter(program string) bool {
+	return slices.Contains(strings.Fields("bb clj clojure elixir expect groovy julia lua luajit php Rscript ruby tclsh"), program)
+}
+
 func shell(args []string) Step {
 	var found options
 	for len(args) > 0 {

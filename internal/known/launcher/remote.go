@@ -3,9 +3,11 @@ package launcher
 import (
 	"slices"
 	"strings"
+
+	"github.com/envlint/envlint/internal/ir/hole"
 )
 
-// The wrappers in this file have a server run the command: on another host, in a container or as a service.
+// The wrappers in this file have a server run the command: on another host or system, in a container or as a service.
 
 func ssh(args []string) Step {
 	g := grammar{valued: "BbcDEeFIiJLlmOoPpQRSWw"}
@@ -31,6 +33,19 @@ func ssh(args []string) Step {
 		}
 	}
 	return step
+}
+
+func wsl(args []string) Step {
+	found, command := grammar{valued: "du", long: "cd distribution distribution-id shell-type user"}.parseAcrossWords(args)
+	starting := []string{"-d", "-u", "-e", "--cd", "--distribution", "--distribution-id", "--exec", "--shell-type", "--system", "--user", hole.Words}
+	if slices.ContainsFunc(found, func(o option) bool { return !slices.Contains(starting, o.name) }) {
+		// The other options manage WSL itself.
+		return Step{}
+	}
+	if len(command) > 0 && command[0] == "~" {
+		return wsl(command[1:])
+	}
+	return Step{Crosses: wslBoundary, Argv: command, ReadsInput: len(command) == 0}
 }
 
 // containerGrammar lists the options with no value, which are the few.

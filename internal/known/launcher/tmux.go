@@ -67,8 +67,10 @@ func startsWithTmuxCommand(found options, args []string) bool {
 	if foreign || len(args) == 0 {
 		return false
 	}
-	_, ok := tmuxAliases[strings.TrimSuffix(args[0], ";")]
-	return ok
+	// People leave off the s of show-options and the like. A shorter prefix could be any program's command.
+	word := strings.TrimSuffix(args[0], ";")
+	_, isWhole := tmuxAliases[word]
+	return isWhole || strings.HasSuffix(tmuxName(word), word+"s")
 }
 
 // splitChain splits at every word that ends in a semicolon, unless a backslash stands before it.

@@ -47,6 +47,7 @@ var wrappers = table.ByName(map[string]reader{
 	"setpriv": setpriv,
 
 	"ssh":            ssh,
+	"wsl":            wsl,
 	"docker":         container(dockerBoundary),
 	"docker-compose": compose(dockerBoundary),
 	"podman":         container(podmanBoundary),

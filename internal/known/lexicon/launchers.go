@@ -15,3 +15,6 @@ func LauncherIn(variable string) string {
 func IsTerminal(variable string) bool {
 	return Any(variable, "tty", "pty", "pts", "openpty", "slave", "terminal")
 }
+
+// SpeaksOfWSL reports whether a name or a string has to do with the Windows Subsystem for Linux.
+func SpeaksOfWSL(text string) bool { return Any(text, "wsl", "wslenv") }
