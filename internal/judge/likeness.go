@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -33,6 +35,8 @@ func (j *Judge) sameProgram(a, b *seen.Launch) bool {
 		return j.EntryOf(a) != "" && j.EntryOf(a) == j.EntryOf(b)
 	case a.Script != nil || b.Script != nil:
 		return a.Script != nil && b.Script != nil && a.Script.File == b.Script.File
+	case launcher.IsOtherInterpreter(catalog.BaseName(a.Name)):
+		return catalog.BaseName(a.Name) == catalog.BaseName(b.Name) && scriptName(a) != "" && scriptName(a) == scriptName(b)
 	case a.Frame().Language != b.Frame().Language:
 		// A script may restart a worker that a program started and named. An agent CLI's name says too little.
 		return a.Kind == seen.Program && b.Kind == seen.Program && !isWaitedFor(a) && !isWaitedFor(b) && len(j.given(b)) > 0 &&
@@ -45,6 +49,14 @@ func (j *Judge) sameProgram(a, b *seen.Launch) bool {
 		return catalog.BaseName(a.Name) == catalog.BaseName(b.Name)
 	}
 	return sameSource(a, b)
+}
+
+// scriptName returns the base name of an interpreter's first operand, or "" if that is not known.
+func scriptName(l *seen.Launch) string {
+	if i := slices.IndexFunc(l.Args, func(word string) bool { return !strings.HasPrefix(word, "-") }); i >= 0 {
+		return catalog.BaseName(l.Args[i])
+	}
+	return ""
 }
 
 // areNamesakes reports whether two functions have one name and one folder, as the implementations of an interface do.

@@ -44,6 +44,7 @@ func (f *finder) visitCode(node ir.Node) bool {
 	case *ir.Not:
 		f.exclusion(n.X)
 	case *ir.Class:
+		f.settings(n)
 		for _, field := range n.Fields {
 			f.store(field.Value, field.Name)
 		}
@@ -107,7 +108,9 @@ func (f *finder) store(value ir.Node, name string) {
 
 func (f *finder) record(n *ir.Record) {
 	for _, field := range n.Fields {
-		if field.Key != nil && n.Type.Name == "" {
+		if field.Key != nil && isValidator(field.Value) {
+			f.read(f.text(field.Key), field.Key)
+		} else if field.Key != nil && n.Type.Name == "" {
 			f.set(f.text(field.Key), field.Value, field.Key.At())
 		}
 		f.store(field.Value, f.text(field.Key))

@@ -50,6 +50,9 @@ func Survey(program ir.Program, interest func(name string) Interest) []*Variable
 			for _, spelling := range append(all.aliases[name], name) {
 				spellings[spelling] = true
 			}
+			if all.hasSettingsPrefix(name) {
+				spellings[settingsClass] = true
+			}
 		}
 	}
 	// The chosen files show other names too: those that are only read, and those that are put together from constants.

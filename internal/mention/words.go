@@ -21,6 +21,8 @@ type vocabulary struct {
 	passed, equated map[string]bool
 	// lookedUp are the words that may be looked up in an environment.
 	lookedUp map[string]bool
+	// prefixes are those of the project's classes of settings.
+	prefixes map[string]bool
 	// aliases has the constants that may hold each name.
 	aliases map[string][]string
 }
@@ -28,7 +30,7 @@ type vocabulary struct {
 func newVocabulary() *vocabulary {
 	return &vocabulary{
 		names: map[string]bool{}, assigned: map[string]bool{}, passed: map[string]bool{}, equated: map[string]bool{},
-		lookedUp: map[string]bool{}, aliases: map[string][]string{},
+		lookedUp: map[string]bool{}, prefixes: map[string]bool{}, aliases: map[string][]string{},
 	}
 }
 
@@ -38,6 +40,7 @@ func (v *vocabulary) add(other *vocabulary) {
 	maps.Copy(v.passed, other.passed)
 	maps.Copy(v.equated, other.equated)
 	maps.Copy(v.lookedUp, other.lookedUp)
+	maps.Copy(v.prefixes, other.prefixes)
 	for name, aliases := range other.aliases {
 		v.aliases[name] = lists.Union(v.aliases[name], aliases...)
 	}
@@ -45,7 +48,7 @@ func (v *vocabulary) add(other *vocabulary) {
 
 // mayBeHandedOn reports whether a name may be both given a value and read from an environment.
 func (v *vocabulary) mayBeHandedOn(name string) bool {
-	if v.lookedUp[name] {
+	if v.lookedUp[name] || v.hasSettingsPrefix(name) {
 		return v.assigned[name] || len(v.aliases[name]) > 0
 	}
 	// A helper or a loop may look it up. Many constants are passed around, so its own name must say who.
@@ -93,6 +96,7 @@ func scan(text []byte) *vocabulary {
 		}
 		previous, beforeThat, gapStart = word, previous, end
 	}
+	v.noteSchemas(text)
 	return v
 }
 

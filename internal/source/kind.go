@@ -38,7 +38,7 @@ var (
 		ir.Go:         regexp.MustCompile(`_test\.go$`),
 		ir.Shell:      regexp.MustCompile(`\.bats$|^tests?[-_.]|(^self|[-_.](self|smoke)?)tests?(\.\w+)?$|[_.]spec\.\w+$`),
 		ir.Python:     regexp.MustCompile(`^test[-_]|[-_]tests?\.\w+$|^(conftest|tests?)\.py$`),
-		ir.JavaScript: regexp.MustCompile(`[-_.]test\.\w+$|\.(spec|e2e|e2e-spec|cy|test-d)\.\w+$|^test[-.]`),
+		ir.JavaScript: regexp.MustCompile(`[-_.]test\.\w+$|\.(spec|e2e|e2e-spec|cy|test-(d|support|helpers?|utils?))\.\w+$|^test[-.]`),
 	}
 )
 
