@@ -38,7 +38,11 @@ type Verdict struct {
 }
 
 func verdict(j *judge.Judge, s *judge.Site, findings []finding.Finding) Verdict {
-	launches := slices.SortedStableFunc(slices.Values(s.Launches), func(a, b *seen.Launch) int { return relevance(j, s, b) - relevance(j, s, a) })
+	ranks := make(map[*seen.Launch]int, len(s.Launches))
+	for _, l := range s.Launches {
+		ranks[l] = relevance(j, s, l)
+	}
+	launches := slices.SortedStableFunc(slices.Values(s.Launches), func(a, b *seen.Launch) int { return ranks[b] - ranks[a] })
 	first, duty := launches[0], j.Duty(launches[0])
 	v := Verdict{At: s.At, Status: NotWorker, Program: ProgramName(first), Reason: duty.Why, Launches: launches}
 	leaks := lists.Filter(findings, func(f finding.Finding) bool { return definitionOf(f.Rule).leaks })

@@ -159,6 +159,7 @@ func usersOfField(x *index.Index, field index.Target) (methods []*ir.Func) {
 	if x.Language(field.File) == ir.Go {
 		files = lists.Filter(x.Mentioning(ir.Go, field.Name), func(file string) bool { return path.Dir(file) == path.Dir(field.File) })
 	}
+	x.Lower(files)
 	for _, file := range files {
 		methods = append(methods, lists.Filter(x.Tops(file), func(fn *ir.Func) bool { return fn.Owner == field.Owner && x.Summary(fn).Names(field.Name) })...)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Twins are two functions that write an environment out alike: they set the same variables of a key's family, keys or
@@ -123,12 +124,15 @@ func setsFirmly(b *mention.Builder, key keys.Key) bool {
 }
 
 func (j *Judge) buildersIn(files []string, key keys.Key) (builders []*mention.Builder) {
+	unread := lists.Filter(files, func(file string) bool {
+		_, known := j.builders[familyIn{key.Family, file}]
+		return !known && file != ""
+	})
+	for i, found := range parallel.Map(unread, func(file string) []*mention.Builder { return mention.Builders(j.program, file, key.Family) }) {
+		j.builders[familyIn{key.Family, unread[i]}] = found
+	}
 	for _, file := range files {
-		in := familyIn{key.Family, file}
-		if _, known := j.builders[in]; !known && file != "" {
-			j.builders[in] = mention.Builders(j.program, file, key.Family)
-		}
-		builders = append(builders, j.builders[in]...)
+		builders = append(builders, j.builders[familyIn{key.Family, file}]...)
 	}
 	return builders
 }

@@ -15,7 +15,7 @@ func IsOtherShell(program string) bool {
 
 // IsOtherInterpreter reports whether a program runs scripts in a language that envlint does not read.
 func IsOtherInterpreter(program string) bool {
-	return slices.Contains(strings.Fields("bb clj clojure elixir expect groovy julia lua luajit php Rscript ruby tclsh"), program)
+	return slices.Contains([]string{"bb", "clj", "clojure", "elixir", "expect", "groovy", "julia", "lua", "php", "Rscript", "ruby", "tclsh"}, program)
 }
 
 func shell(args []string) Step {
