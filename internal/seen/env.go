@@ -82,6 +82,12 @@ func (e *Env) Put(name string, key Key) {
 	e.Keys[name] = key
 }
 
+// Doubt notes that a command line which could not be followed may change a key.
+func (e *Env) Doubt(name string, at ir.Span) {
+	e.Put(name, Key{State: Unknown})
+	e.Whole, e.Stop = false, Stop{At: at, Why: "is changed by a command line that could not be followed"}
+}
+
 // Value is what a variable is given.
 type Value struct {
 	At ir.Span

@@ -12,6 +12,11 @@ type manager struct {
 	call      *Call
 }
 
+// Enclosure is a library's context manager.
+type Enclosure struct {
+	Around func(block func())
+}
+
 func (m *Machine) runWith(n *ir.With) {
 	block := func(given value.Value) {
 		if n.Target != nil {
@@ -22,6 +27,8 @@ func (m *Machine) runWith(n *ir.With) {
 	switch entered := m.enterable(m.eval(n.Manager)).(type) {
 	case *manager:
 		m.runManaged(entered, block)
+	case *Enclosure:
+		entered.Around(func() { block(&value.Unknown{}) })
 	case *value.Record:
 		block(m.callIfDeclared(entered, "__enter__", n))
 		before := m.Path

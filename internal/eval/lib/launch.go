@@ -71,7 +71,7 @@ func (m *Model) startWith(name string, api catalog.LaunchAPI, c *interp.Call, bo
 	start := func(env value.Value) []*seen.Launch {
 		l := m.NewLaunching(env, rules)
 		isOn := func(option string) bool { return m.optionIs(options, option, cond.False) == cond.True }
-		l.Background = api.Detaches || isOn("detached") || api.Async && isOn("start_new_session")
+		l.Background = api.Detaches || isOn("detached") || api.Async && isOn("start_new_session") || api.Replaces && m.leavesSession()
 		l.Captured = m.isCaptured(api, options) || l.Captured && api.Output != catalog.Terminal
 		l.Call, l.Stdin = name, m.knownInput(options)
 		m.launchShape(l, api, c, own, options)
@@ -92,6 +92,11 @@ func (m *Model) startWith(name string, api catalog.LaunchAPI, c *interp.Call, bo
 		return started
 	}
 	return m.provisional(launches, []string{"env"}, func(change *interp.Call) { start(m.Arg(change, 0)) })
+}
+
+// leavesSession reports whether the running function makes a daemon of its process.
+func (m *Model) leavesSession() bool {
+	return m.Ask.Summary(m.Frame.Func).UsesLib(func(name string) bool { return name == "os.setsid" })
 }
 
 // afterFork runs code in the child, once Python's preexec_fn has changed the environment that it inherits.

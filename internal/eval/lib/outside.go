@@ -42,8 +42,12 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 	m.callTmuxBehind(c)
 	process.NoteChoices(m.Model, c.Name, c.Args)
 	m.noteOptionDefault(c)
-	if receiver, ok := from.(*value.Unknown); ok && !c.Used && lexicon.EndsCommand(receiver.Name(), c.Name) {
-		m.ExitProcess(value.Number{Int: 1})
+	if receiver, ok := from.(*value.Unknown); ok && !c.Used {
+		// The object may be a buffer that keeps what it is given.
+		m.NoteSpelled(receiver, result)
+		if lexicon.EndsCommand(receiver.Name(), c.Name) {
+			m.ExitProcess(value.Number{Int: 1})
+		}
 	}
 	for _, arg := range given {
 		switch v := m.Narrow(arg).(type) {
@@ -61,7 +65,9 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 			filled.Taint |= result.Taint & value.TaintVaries
 			v.Set(m.Choose(m.Maybe(), filled, v.Get()))
 		case *value.Record:
-			m.exposeRecord(v, c, from)
+			if m.exposeRecord(v, c, from); lexicon.FillsTemplate(c.Name) {
+				m.write(v, result)
+			}
 		}
 	}
 	return result

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/util/table"
@@ -36,6 +37,7 @@ var pythonFunctions = table.ByName(map[string]function{
 	"shutil.which":                func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
 	"str os.fspath os.fsdecode os.fsencode int os.path.abspath os.path.realpath os.path.normpath " +
 		"os.path.expanduser os.path.expandvars re.escape iter staticmethod types.MappingProxyType": firstArgument,
+	"unittest.mock.patch.dict mock.patch.dict": patchEnvironment,
 	"typing.cast":                      func(_ *Model, c call) value.Value { return c.arg(1) },
 	"textwrap.dedent inspect.cleandoc": func(m *Model, c call) value.Value { return m.MapText(c.arg(0), dedent) },
 	"pathlib.Path pathlib.PurePath pathlib.PosixPath os.path.join": func(m *Model, c call) value.Value {
@@ -75,6 +77,23 @@ func namespace(m *Model, c call) value.Value {
 	options := m.dictionary(c.Call)
 	options.Type = ir.Type{Name: c.qualified}
 	return options
+}
+
+// patchEnvironment changes the process's environment for the block of a with statement, and then undoes all changes to it.
+func patchEnvironment(m *Model, c call) value.Value {
+	if name, _ := m.Constant(c.arg(0)); name != "os.environ" && c.arg(0) != value.Value(m.Process.Env) {
+		return nil
+	}
+	return &interp.Enclosure{Around: func(block func()) {
+		before, added := m.CloneRecord(m.Process.Env), m.dictionary(m.forward(c.Call))
+		m.Under(m.optionIs(added, "clear", cond.False), func() { m.clear(m.Process.Env) })
+		added.Discard(func(e *value.Entry) bool { return e.Key.String == "clear" })
+		m.Spread(m.Process.Env, added)
+		block()
+		if m.ChangeProcessEnv(m.NewText(""), false) {
+			m.Process.Env = before
+		}
+	}}
 }
 
 func (m *Model) getattr(object, name, fallback value.Value) value.Value {

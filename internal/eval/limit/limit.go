@@ -62,6 +62,8 @@ const (
 	Reexports = 4
 	// SourceDepth is how far into a string the reads that it is made from are sought.
 	SourceDepth = 6
+	// SpellingDepth is how far into a value the keys that its strings name are sought.
+	SpellingDepth = 3
 	// EffectDepth is how many calls away a change to a tmux server, or a command not yet started, is still shown to callers.
 	EffectDepth = 3
 	// HandedDepth is how many calls away a program that some call returned is still sought among callers. It seems to come

@@ -37,6 +37,7 @@ const (
 	tests
 	sources
 	evaluates
+	traps
 	jumps
 	indirect
 	changesState
@@ -44,10 +45,11 @@ const (
 )
 
 var builtins = table.ByName(map[string]builtin{
-	": true trap wait disown shopt umask ulimit alias unalias popd complete setopt emulate autoload": succeeds,
+	": true wait disown shopt umask ulimit alias unalias popd complete setopt emulate autoload": succeeds,
 	"false":                                fails,
 	"[ test":                               tests,
 	"source .":                             sources,
+	"trap":                                 traps,
 	"eval":                                 evaluates,
 	"exit return break continue":           jumps,
 	"exec command builtin type which hash": indirect,
@@ -69,6 +71,9 @@ func (m *Model) runBuiltin(name string, argv *value.List, n *ir.Command) (cond.C
 	case evaluates:
 		m.EvalText(m.JoinItems(m.ListOf(m.Drop(argv.Items, 1)), m.NewText(" ")))
 		return m.Maybe(), true
+	case traps:
+		m.runTrap(argv)
+		return cond.True, true
 	case jumps:
 		m.runJump(name, m.Nth(argv, 1))
 		return cond.True, true
@@ -81,6 +86,17 @@ func (m *Model) runBuiltin(name string, argv *value.List, n *ir.Command) (cond.C
 		return m.runOutputBuiltin(name, argv), true
 	}
 	return cond.False, false
+}
+
+// runTrap runs a handler whose own text reads a key, as if the signal came at once. A function is run alone anyway.
+func (m *Model) runTrap(argv *value.List) {
+	_, operands := m.flags(argv)
+	handler, ok := m.Nth(operands, 0).(*value.Text)
+	if ok && slices.ContainsFunc(m.Tracked(), func(name string) bool {
+		return m.Identifies(name) && (strings.Contains(handler.String, "$"+name) || strings.Contains(handler.String, "${"+name))
+	}) {
+		m.subshell(func() { m.EvalText(handler) })
+	}
 }
 
 func (m *Model) runJump(name string, operand value.Value) {

@@ -143,6 +143,7 @@ var identifiers = regexp.MustCompile(`[A-Za-z_][\w-]*`)
 // outputOf returns what a program prints. That of a reader of data files remembers the names that it was asked for.
 func (m *Model) outputOf(name string, argv *value.List) *value.Unknown {
 	printed := &value.Unknown{}
+	m.NoteSpelled(printed, argv, m.shell().input)
 	if lexicon.MakesUnique(name) {
 		printed.Taint = value.TaintFresh
 	}

@@ -52,6 +52,7 @@ func (d *Domain) Derive(parts ...Value) *Unknown {
 			u.source = d.SourceOf(part, 1)
 		}
 	}
+	d.NoteSpelled(u, parts...)
 	return u
 }
 

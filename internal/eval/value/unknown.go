@@ -43,6 +43,8 @@ type Unknown struct {
 	Read     *seen.Read
 	// source is the unknown that this one is a part of, or was made from.
 	source *Unknown
+	// spelled, if set, has the keys that were named in the strings which it was made from.
+	spelled *[]string
 	// LengthOf is set for the length of something.
 	LengthOf Value
 	// Launches are those of a process handle.
@@ -184,7 +186,7 @@ func (d *Domain) Lift(v Value, f func(Value) Value) Value {
 		if !ok {
 			return f(option)
 		}
-		result := &Unknown{Names: slices.Clone(u.Names), Taint: u.Taint &^ TaintKey, Stored: u.Stored, source: d.SourceOf(u, 0)}
+		result := &Unknown{Names: slices.Clone(u.Names), Taint: u.Taint &^ TaintKey, Stored: u.Stored, source: d.SourceOf(u, 0), spelled: u.spelled}
 		if u.Compute == nil {
 			return result
 		}

@@ -123,10 +123,10 @@ var launchAPIs = map[ir.Language]map[string]LaunchAPI{
 		"child_process.spawn cross-spawn cross-spawn.spawn":                                          {Shape: ProgramAndArgs, Output: Piped, Async: true},
 		"child_process.spawnSync child_process.execFile child_process.execFileSync cross-spawn.sync": {Shape: ProgramAndArgs, Output: Piped},
 		"child_process.exec child_process.execSync shelljs.exec":                                     {Shape: ShellString, Output: Piped},
-		"child_process.fork": {Shape: NodeModule, Async: true},
-		"cluster.fork":       {Shape: OwnProgram, Merges: true, Detaches: true},
-		"Bun.$ bun.$":        {Shape: ShellString, Output: Piped, Tag: true, NoEnv: true},
-		"zx.$":               {Shape: ShellString, Output: Piped, Tag: true},
+		"child_process.fork electron.utilityProcess.fork":                                            {Shape: NodeModule, Async: true},
+		"cluster.fork": {Shape: OwnProgram, Merges: true, Detaches: true},
+		"Bun.$ bun.$":  {Shape: ShellString, Output: Piped, Tag: true, NoEnv: true},
+		"zx.$":         {Shape: ShellString, Output: Piped, Tag: true},
 		"execa execa.execa execa.execaSync execa.sync": {Shape: ProgramAndArgs, Output: Piped, Tag: true, Merges: true, MergeOption: "extendEnv"},
 		"execa.execaCommand execa.execaCommandSync execa.command execa.commandSync execa.$ execa.$.sync": {
 			Shape: ShellString, Output: Piped, Tag: true, Merges: true, MergeOption: "extendEnv",
@@ -169,6 +169,8 @@ func (c *Catalog) LaunchWords(language ir.Language) []string {
 				// These words are all over comments. Imported by name, they come with "from os import".
 				library = "." + function
 			}
+		case "electron.utilityProcess":
+			library = "utilityProcess"
 		case "Bun", "bun", "cluster":
 			library = strings.TrimSuffix(library+"."+function, "$")
 		}

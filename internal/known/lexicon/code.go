@@ -124,3 +124,6 @@ func HandlesText(function string) bool {
 	keeps := Any(function, "append", "push", "add", "set", "write", "insert", "extend", "format", "quote", "escape", "join", "replace", "match", "test", "equal", "contains")
 	return IsLogCall(function) || shows || keeps
 }
+
+// FillsTemplate reports whether a method writes a template out, as those of Go's text/template do.
+func FillsTemplate(method string) bool { return method == "Execute" || method == "ExecuteTemplate" }

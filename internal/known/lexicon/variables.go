@@ -31,11 +31,11 @@ var (
 	secrets = strings.Fields(`token secret password passphrase pass credentials apikey authkey`)
 
 	// things are what workers work on, or have in common, even where each has an id.
-	things = strings.Fields(`account algorithm app application archive article artifact asset backup benchmark board branch bucket build bundle
-		calendar call campaign causation change channel chart chat checkpoint class client cluster collection commit component container
-		correlation course customer cycle dashboard database dataset db deploy deployment device disk distro document entity epic event experiment
-		feature font form function gpu group hook image index installation invoice layout library license logger migration milestone module
-		namespace network order org organization outcome package page payment photo pipeline plan playlist plugin pr product profile project queue
+	things = strings.Fields(`account album algorithm app application archive article artifact asset backup benchmark board book branch bucket build bundle
+		calendar call camera campaign card cart causation change channel chart chat checkpoint class client cluster collection commit component container
+		correlation course customer cycle dashboard database dataset db deploy deployment device disk distro doc document entity epic event experiment
+		feature font form function game gpu group hook image index installation interface invoice layout library license logger migration milestone module
+		namespace network order org organization outcome package page payment photo pipeline plan playlist plugin pr printer product profile project queue
 		recipe ref registry release remote repo report repository request resource revision scenario schema server service sheet site skill
 		snapshot span sprint stream subnet subscription suite table tag target team template tenant test tier tool topic trace transaction turn
 		upload user vault video voice volume webhook workflow workspace`)
