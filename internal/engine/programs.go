@@ -128,7 +128,7 @@ func (c *climber) withCommand(l *seen.Launch, command flow.Command, all *flow.Pr
 	// Which prefix goes with which command is not known, so a key that any of them may decide is in doubt.
 	for name := range found.Env.Keys {
 		if found.Kind != seen.Tool && (all.Prefix().Removes || slices.Contains(all.Prefix().Words, name)) {
-			found.Env.Doubt(name, l.Origin.Expr.At())
+			found.Env.Doubt(name, seen.Stop{At: l.Origin.Expr.At(), Why: "is changed by a command line that could not be followed"})
 		}
 	}
 	return found

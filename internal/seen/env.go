@@ -82,10 +82,10 @@ func (e *Env) Put(name string, key Key) {
 	e.Keys[name] = key
 }
 
-// Doubt notes that a command line which could not be followed may change a key.
-func (e *Env) Doubt(name string, at ir.Span) {
+// Doubt makes the fate of a key unknown.
+func (e *Env) Doubt(name string, why Stop) {
 	e.Put(name, Key{State: Unknown})
-	e.Whole, e.Stop = false, Stop{At: at, Why: "is changed by a command line that could not be followed"}
+	e.Whole, e.Stop = false, why
 }
 
 // Value is what a variable is given.

@@ -228,7 +228,7 @@ func (m *Machine) CallDependency(name string, c *Call) value.Value {
 			return result
 		}
 	}
-	return m.Lazy(m.Library.CallOutside(c, nil), func(e value.Effort) value.Value {
+	return m.Lazy(m.Library.CallUnmodelled(name, c), func(e value.Effort) value.Value {
 		if e < value.Global {
 			return nil
 		}

@@ -13,6 +13,7 @@ type Library interface {
 	CallLib(name string, c *Call) value.Value
 	CallMethodOnAny(u *value.Unknown, c *Call) value.Value
 	CallOutside(c *Call, from value.Value) *value.Unknown
+	CallUnmodelled(name string, c *Call) *value.Unknown
 	ChangesReceiver(method string) bool
 	CopiesEnvironment(expr ir.Expr) bool
 	InitStruct(r *value.Record)

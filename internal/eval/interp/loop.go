@@ -187,7 +187,7 @@ func (m *Machine) runWhile(n *ir.While) {
 	}
 	// A loop is unrolled while its condition is known, as long as it goes through a collection or is short.
 	rounds := limit.WhileRounds
-	if n.Cond != nil && (m.Semantics().Commands || measures(n.Cond)) {
+	if n.Cond != nil && (m.Semantics().Commands || measures(n.Cond) || countsDown(n)) {
 		rounds = limit.CountedRounds
 	}
 	m.inBlock(&exit{label: n.Label, loop: true}, func(e *exit) {
@@ -225,6 +225,20 @@ func endless(n *ir.While) bool {
 		return len(c.Words) == 1
 	}
 	return false
+}
+
+// countsDown reports whether a loop ends at an index of 0, as one does that deletes from a list.
+func countsDown(n *ir.While) bool {
+	not, ok := n.Cond.(*ir.Not)
+	if !ok || len(n.Post) == 0 {
+		return false
+	}
+	below, ok := not.X.(*ir.Binary)
+	if !ok || below.Op != ir.Less {
+		return false
+	}
+	bound, ok := below.Y.(*ir.Int)
+	return ok && bound.Value == 0
 }
 
 // measures reports whether an expression takes the length of something.

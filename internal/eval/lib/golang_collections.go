@@ -26,6 +26,7 @@ var goCollections = table.ByName(map[string]function{
 		}
 		return m.filter(c.arg(0), c.arg(1), false)
 	},
+	"slices.Insert": func(m *Model, c call) value.Value { return m.changedCopy(c.arg(0), "insert", m.forward(c.Call)) },
 	"slices.Filter": func(m *Model, c call) value.Value { return m.filter(c.arg(0), c.arg(1), true) },
 	"slices.Clone slices.Clip slices.Grow slices.Sorted slices.Collect slices.Values slices.Compact": func(m *Model, c call) value.Value {
 		return m.CopyOf(c.arg(0))

@@ -53,7 +53,7 @@ func (m *Model) CallLib(name string, c *interp.Call) value.Value {
 	if host, _, isPath := strings.Cut(name, "/"); isPath && strings.Contains(host, ".") {
 		return m.CallDependency(name, c)
 	}
-	return m.CallOutside(c, nil)
+	return m.CallUnmodelled(name, c)
 }
 
 // UsesEnvironment reports whether a function's own text shows a change to the process's environment, or a use of all of it.

@@ -33,6 +33,8 @@ func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 		return m.MapItems(l, func(v value.Value, _ value.Number) (value.Value, cond.Cond) { return v, m.Contains(first, v) })
 	case "copy", "values", "keys", "toSorted", "toArray":
 		return m.CopyOf(l)
+	case "toSpliced":
+		return m.changedCopy(l, "splice", c)
 	case "sort", "reverse":
 		return l
 	case "slice":
@@ -70,6 +72,14 @@ func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 		return total
 	}
 	return m.changeList(l, c)
+}
+
+// changedCopy returns a copy of a list on which a method has been called.
+func (m *Model) changedCopy(list value.Value, method string, c *interp.Call) *value.List {
+	copied, change := m.ListOf(m.Items(list, value.Deep)), *c
+	change.Name = method
+	m.changeList(copied, &change)
+	return copied
 }
 
 func (m *Model) changeList(l *value.List, c *interp.Call) value.Value {

@@ -3,6 +3,7 @@ package lib
 import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 )
@@ -52,6 +53,9 @@ func (m *Model) callRecordMethod(r *value.Record, c *interp.Call) value.Value {
 			return m.Apply(first, m.CallWith(m.ItemOf(pair, value.Number{Int: 1}), m.ItemOf(pair, value.Number{Int: 0}))), cond.False
 		})
 		return value.Null{}
+	}
+	if !c.Used && m.Inherits(r) {
+		process.HandOver(m.Model, m.keysToldOf(c))
 	}
 	return nil
 }

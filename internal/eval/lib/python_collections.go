@@ -63,6 +63,15 @@ var pythonCollections = table.ByName(map[string]function{
 			return m.NewList(position, v), cond.True
 		})
 	},
+	"zip": func(m *Model, c call) value.Value {
+		names, ok := m.Resolve(c.arg(0), value.Cached).(*value.List)
+		if !ok || len(c.Args.Items) != 2 || !value.Certain(names.Items) {
+			return nil
+		}
+		return m.MapItems(names, func(name value.Value, position value.Number) (value.Value, cond.Cond) {
+			return m.NewList(name, m.ItemOf(c.arg(1), value.Number{Int: position.Int})), cond.True
+		})
+	},
 	"itertools.chain":               func(m *Model, c call) value.Value { return m.flatten(c.Args) },
 	"itertools.chain.from_iterable": func(m *Model, c call) value.Value { return m.flatten(c.arg(0)) },
 	"isinstance":                    func(m *Model, c call) value.Value { return m.isInstance(c.arg(0), c.arg(1)) },

@@ -11,7 +11,7 @@ import (
 )
 
 // environNames are the names of the process's environment as an object.
-var environNames = []string{"os.environ", "process.env", "Bun.env"}
+var environNames = []string{"os.environ", "os.environb", "process.env", "Bun.env"}
 
 // variables are the libraries' variables whose value is known.
 var variables = table.ByName(map[string]func(*Model) value.Value{

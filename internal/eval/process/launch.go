@@ -35,8 +35,6 @@ type Launching struct {
 	rest    []value.Value
 	// guards has the conditions of the words that set or remove a variable.
 	guards map[string]cond.Cond
-	// garbled are the keys that its unknown program, which is a command line, may change.
-	garbled []string
 	// typed is the unknown text that it types into a pane, if that starts nothing as far as can be seen.
 	typed *value.Unknown
 	// born is the clock when the earliest word that names the program or a key was made.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -86,6 +87,7 @@ func (m *Model) declareWord(word value.Value, d declaration) {
 		name, rest, assigns := value.CutAssignment(t.String)
 		if !hole.Known(name) || name == "" {
 			m.shell().extended = m.shell().extended || d.export && name != ""
+			process.HandOver(m.Model, m.SpelledIn(t))
 			return
 		}
 		var v value.Value

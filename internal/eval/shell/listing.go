@@ -65,7 +65,7 @@ func (m *Model) listed(program string, args []string, input *value.List) *value.
 		return m.namesOf(input)
 	case (program == "grep" || program == "egrep") && len(args) > 0:
 		return m.grep(input, strings.Join(args[:len(args)-1], ""), args[len(args)-1])
-	case (program == "sed" || program == "awk") && anchored.MatchString(script) && !strings.ContainsAny(script, "|!"):
+	case (program == "sed" || program == "awk") && anchored.MatchString(script) && !strings.ContainsAny(script, "|!") && !strings.Contains(script, "unset"):
 		return m.namesOf(m.grep(input, "", "^"+anchored.FindStringSubmatch(script)[1]))
 	}
 	return nil

@@ -44,7 +44,13 @@ func (m *Model) partValue(word ir.Word, part ir.WordPart) value.Value {
 	case part.Param != nil:
 		return m.expandParameter(part.Param, part.Quoted)
 	case part.Output != nil:
-		if printed := m.substitute(part.Output); !part.Unknown && !part.IsFile {
+		printed := m.substitute(part.Output)
+		if part.IsFile {
+			pipe := &value.Unknown{}
+			m.WriteFile(pipe, printed, false)
+			return pipe
+		}
+		if !part.Unknown {
 			return printed
 		}
 		fallthrough

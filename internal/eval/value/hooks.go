@@ -20,6 +20,7 @@ type Host interface {
 	ProcessEnv() *Record
 	RelevantText(s string) bool
 	Semantics() *semantics.Rules
+	Tracked() []string
 	Tracks(name string) bool
 }
 

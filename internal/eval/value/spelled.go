@@ -28,9 +28,7 @@ func (d *Domain) addSpelled(names []string, v Value, depth int) []string {
 	case *Text:
 		if !v.Listed && (strings.Contains(v.String, "=") || strings.Contains(v.String, "unset ") || strings.Contains(v.String, "-u ")) {
 			for word := range strings.FieldsFuncSeq(v.String, separatesKeys) {
-				if len(word) > 1 && d.Host.Identifies(word) {
-					names = lists.Union(names, word)
-				}
+				names = lists.Union(names, d.keysMeant(word, v.String)...)
 			}
 		}
 		d.EachHole(v.String, func(inner Value) { names = d.addSpelled(names, inner, depth-1) })
@@ -44,6 +42,19 @@ func (d *Domain) addSpelled(names []string, v Value, depth int) []string {
 		}
 	}
 	return names
+}
+
+// keysMeant returns the key that a word of a text is or, in a filter that writes unset commands, those that it starts.
+func (d *Domain) keysMeant(word, text string) []string {
+	switch {
+	case len(word) < len("ROLE"):
+		return nil
+	case d.Host.Identifies(word):
+		return []string{word}
+	case strings.Contains(text, "^") && strings.Contains(text, "unset "):
+		return lists.Filter(d.Host.Tracked(), func(key string) bool { return strings.HasPrefix(key, word) && d.Host.Identifies(key) })
+	}
+	return nil
 }
 
 func separatesKeys(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') }

@@ -1,6 +1,7 @@
 package lexicon
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -204,6 +205,13 @@ func VerbOf(function string) Verb {
 // HandlesEnvironment reports whether a function is named for an environment, as getenv and envOr are.
 func HandlesEnvironment(function string) bool {
 	return MentionsEnvironment(function) || strings.HasSuffix(strings.ToLower(function), "env")
+}
+
+// ChangesEnvironment reports whether a library's function, with its package, is named for changing an environment.
+func ChangesEnvironment(qualified string) bool {
+	name := path.Base(qualified)
+	function := name[strings.LastIndexByte(name, '.')+1:]
+	return strings.Contains(strings.ToLower(name), "env") && (VerbOf(function) != Gets || Any(function, "modified", "override", "patch", "temporary", "stub"))
 }
 
 // BindsVariables reports whether an option or a call tells a library for flags or settings which variables to read.
