@@ -209,6 +209,13 @@ func (m *Machine) CallMethod(receiver value.Value, static ir.Type, c *Call) valu
 	if m.Library.ChangesReceiver(c.Name) && static.File == "" {
 		receiver = m.Changed(receiver)
 	}
+	if pointer, ok := receiver.(*value.Pointer); ok && static.File != "" {
+		// The method may replace the list or the string that it is called on.
+		if method := m.MethodOf(value.Null{}, c.Name, static); method != nil && !value.Holds[*value.Record](m.Resolve(pointer.Get(), value.Cached)) {
+			method.self = pointer
+			return m.callFunction(method, c)
+		}
+	}
 	receiver = m.Resolve(m.Deref(receiver), value.Cached)
 	if method := m.sharedMethod(receiver, c.Name, static); method != nil {
 		return m.callFunction(method, c)

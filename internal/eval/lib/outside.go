@@ -50,6 +50,9 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 		}
 	}
 	for _, arg := range given {
+		if m.HoldsEnvOrCommand(arg, 0) && m.mayScrub(from, c) {
+			arg = m.Changed(arg)
+		}
 		switch v := m.Narrow(arg).(type) {
 		case *interp.Function:
 			result.Taint |= m.handOver(v, c, from) & (value.TaintPoolEnv | value.MarkPoolMatch)
@@ -88,6 +91,9 @@ func (m *Model) takeLock(result *value.Unknown, c *interp.Call) {
 
 // handOver gives a function to outside code, and returns the taint of what it gives that code.
 func (m *Model) handOver(f *interp.Function, c *interp.Call, from value.Value) (t value.Taint) {
+	if receiver, ok := from.(*value.Unknown); ok && f.Local && lexicon.RunsOnce(receiver.Name(), c.Name) {
+		return m.TaintOf(m.Apply(f, m.CallWith()), 2)
+	}
 	concurrent := m.runsAlongside(c)
 	if m.NotePutOff(f); m.Muted || !f.Local && (!concurrent || !m.Ask.Followed(f.Code)) {
 		return 0
@@ -101,9 +107,13 @@ func (m *Model) handOver(f *interp.Function, c *interp.Call, from value.Value) (
 
 func (m *Model) exposeRecord(r *value.Record, c *interp.Call, callee value.Value) {
 	switch {
-	case lexicon.IsLogCall(c.Name) || r.Command != nil:
+	case lexicon.IsLogCall(c.Name):
+	case r.Command != nil:
+		if m.isRegisteredHook(callee, c) {
+			m.StoreField(r, m.NewText("Env"), &value.Unknown{})
+		}
 	case m.Inherits(r):
-		if !c.Used && r != m.Process.Env && lexicon.MayScrub(c.Name) {
+		if r != m.Process.Env && m.mayScrub(callee, c) {
 			m.Remove(r, &value.Unknown{})
 		}
 	case m.Language() == ir.Go && (lexicon.Decodes(c.Name) || len(r.Entries) == 0 && r.Type.File != ""):
@@ -113,6 +123,17 @@ func (m *Model) exposeRecord(r *value.Record, c *interp.Call, callee value.Value
 		// A function that a caller hands in, such as an option, may change any field.
 		m.overwrite(r, &value.Unknown{Type: r.Type, Taint: value.TaintParam})
 	}
+}
+
+func (m *Model) mayScrub(callee value.Value, c *interp.Call) bool {
+	return !c.Used && lexicon.MayScrub(c.Name) || m.isRegisteredHook(callee, c)
+}
+
+// isRegisteredHook reports whether a call is made for its effect, of a function that other code has put in a list or a variable.
+func (m *Model) isRegisteredHook(callee value.Value, c *interp.Call) bool {
+	// An arrow function returns the result of its one call, whether or not that is wanted.
+	isForEffect := !c.Used || m.Language() == ir.JavaScript && m.Frame.Func.Name == ""
+	return isForEffect && !c.IsMethod() && m.TaintOf(callee, 1)&value.TaintKept != 0
 }
 
 func (m *Model) isParameter(callee value.Value) bool {

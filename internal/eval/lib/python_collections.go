@@ -22,9 +22,10 @@ var pythonCollections = table.ByName(map[string]function{
 			return m.NewList(key, c.arg(1)), cond.True
 		}))
 	},
-	"list tuple sorted reversed": func(m *Model, c call) value.Value { return m.ListOf(m.Items(c.arg(0), value.Cached)) },
-	"set frozenset":              func(m *Model, c call) value.Value { return m.newSet(c.arg(0)) },
-	"copy.deepcopy":              func(m *Model, c call) value.Value { return m.CopyOf(c.arg(0)) },
+	"list tuple sorted reversed":                  func(m *Model, c call) value.Value { return m.ListOf(m.Items(c.arg(0), value.Cached)) },
+	"set frozenset":                               func(m *Model, c call) value.Value { return m.newSet(c.arg(0)) },
+	"dataclasses.asdict attrs.asdict attr.asdict": func(m *Model, c call) value.Value { return m.Merged(m.Resolve(c.arg(0), value.Deep)) },
+	"copy.deepcopy":                               func(m *Model, c call) value.Value { return m.CopyOf(c.arg(0)) },
 	"copy.copy": func(m *Model, c call) value.Value {
 		if c.arg(0) == value.Value(m.Process.Env) {
 			return c.arg(0)

@@ -59,7 +59,7 @@ func TestsLock(function string) bool {
 
 // MayScrub reports whether a function may take keys out of the environment that it is given.
 func MayScrub(function string) bool {
-	return Any(function, "scrub", "strip", "clean", "sanitize", "remove", "filter", "drop", "unset", "clear", "prepare", "apply")
+	return Any(function, "scrub", "strip", "clean", "sanitize", "remove", "filter", "drop", "unset", "clear", "prepare", "apply", "emit")
 }
 
 // Decodes reports whether a function fills in the object that it is given.
@@ -127,3 +127,6 @@ func HandlesText(function string) bool {
 
 // FillsTemplate reports whether a method writes a template out, as those of Go's text/template do.
 func FillsTemplate(method string) bool { return method == "Execute" || method == "ExecuteTemplate" }
+
+// RunsOnce reports whether a call is that of Go's sync.Once, which has run its function by the time that it returns.
+func RunsOnce(receiver, method string) bool { return method == "Do" && Any(receiver, "once") }

@@ -174,6 +174,7 @@ func (f *FrontEnd) checkBodies(dir string, outer *declared, file *ast.File, info
 		}
 		return true
 	})
+	defer keepConvertedTypes(file, borrower.Scope())()
 	bodies := *file
 	bodies.Decls = nil
 	for _, decl := range file.Decls {

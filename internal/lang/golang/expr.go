@@ -208,7 +208,30 @@ func (l *lowerer) selector(e *ast.SelectorExpr) ir.Expr {
 	case l.isType(e.X):
 		return &ir.FuncLit{Func: l.forwarder(l.span(e), l.typeOf(e.X), e.Sel.Name)}
 	}
-	return l.member(l.span(e), l.expr(e.X), l.typeOf(e.X), e.Sel.Name)
+	return l.member(l.span(e), l.receiver(e), l.typeOf(e.X), e.Sel.Name)
+}
+
+// receiver lowers what a name is selected from. For a method of a slice or a string, it spells out the & or * that Go
+// implies. A struct is always shared in the IR.
+func (l *lowerer) receiver(e *ast.SelectorExpr) ir.Expr {
+	x := l.expr(e.X)
+	method, ok := l.Info.Uses[e.Sel].(*types.Func)
+	if !ok || method.Signature().Recv() == nil {
+		return x
+	}
+	declared := method.Signature().Recv().Type()
+	switch pointee(declared).Underlying().(type) {
+	case *types.Slice, *types.Basic:
+		_, wantsPointer := declared.(*types.Pointer)
+		_, isPointer := l.typeOf(e.X).(*types.Pointer)
+		switch isOwn := types.Identical(pointee(declared), pointee(l.typeOf(e.X))); {
+		case isOwn && wantsPointer && !isPointer:
+			return &ir.AddressOf{Span: x.At(), X: x}
+		case isOwn && isPointer && !wantsPointer:
+			return &ir.Deref{Span: x.At(), X: x}
+		}
+	}
+	return x
 }
 
 func (l *lowerer) unary(e *ast.UnaryExpr) ir.Expr {
