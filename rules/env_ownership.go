@@ -139,8 +139,11 @@ func isRequired(scene *seen.Scene, test seen.Test) bool {
 	}
 	space, atoms, hasReturned := scene.Space, scene.Atoms[test.Read.Key], false
 	lacking := space.And(test.When, space.And(atoms.Exists, atoms.Filled).Not())
+	if test.Kind == seen.Exists {
+		lacking = space.And(test.When, atoms.Exists.Not())
+	}
 	return slices.ContainsFunc(scene.Acts, func(act seen.Act) bool {
-		if act.Kind != seen.Fail && (act.Kind != seen.Return || hasReturned) {
+		if act.Kind != seen.Fail && !givesUp(scene, act) && (act.Kind != seen.Return || hasReturned) {
 			return false
 		}
 		ifPresent, ifAbsent := dependence(scene, act, atoms.Exists, atoms.Filled)
@@ -150,6 +153,12 @@ func isRequired(scene *seen.Scene, test seen.Test) bool {
 		}
 		return ifAbsent != cond.False && ifPresent == cond.False && (!hasReturned || space.Implies(lacking, act.When))
 	})
+}
+
+// givesUp reports whether a call is named for failing. One that only logs an error must be followed by a return.
+func givesUp(scene *seen.Scene, call seen.Act) bool {
+	returns := func(act seen.Act) bool { return act.Kind == seen.Return && act.When == call.When }
+	return lexicon.ReportsFailure(call.Name) && (!lexicon.OnlyReports(call.Name) || slices.ContainsFunc(scene.Acts, returns))
 }
 
 func (p *pass) provesByMatch(scene *seen.Scene, test seen.Test) bool {

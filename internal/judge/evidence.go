@@ -208,7 +208,13 @@ func refusesNesting(l *seen.Launch, key keys.Key) bool {
 // A session keeps such a key for its later panes.
 func (j *Judge) keptBySession(l *seen.Launch, key keys.Key) bool {
 	isInferred := key.Origin == keys.Inferred
-	if l.Pane == nil || j.inLauncher(l) || !l.Pane.Restarts() && (!isInferred || !l.Pane.InOldSession) {
+	switch {
+	case l.Pane == nil || j.inLauncher(l):
+		return false
+	case isInferred && l.Pane.Command == "send-keys" && l.Pane.Created == nil:
+		// A shell that is running has only what its session was made with.
+		return j.givenToSession[key.Name]
+	case !l.Pane.Restarts() && (!isInferred || !l.Pane.InOldSession):
 		return false
 	}
 	return j.givenToSession[key.Name] || isInferred && slices.ContainsFunc(j.Settings, func(setting *seen.Write) bool {
@@ -217,10 +223,11 @@ func (j *Judge) keptBySession(l *seen.Launch, key keys.Key) bool {
 }
 
 // scrubsItself reports whether a program that starts itself again has code that takes a key out of its own environment.
-// For a weak key, any of the project's commands counts.
+// So does the function of its subcommand that sets the key anew. For a weak key, any of the project's commands counts.
 func (j *Judge) scrubsItself(l *seen.Launch, key keys.Key) bool {
 	return slices.ContainsFunc(j.Writes, func(write *seen.Write) bool {
-		if write.Key != key.Name || !write.Removes || slices.ContainsFunc(l.Stack, func(f seen.Frame) bool { return f.Func == write.Frame().Func }) {
+		decides := write.Removes || l.Kind == seen.Self && lexicon.ServesSubcommand(write.Frame().Func.Name, subcommand(l))
+		if write.Key != key.Name || !decides || slices.ContainsFunc(l.Stack, func(f seen.Frame) bool { return f.Func == write.Frame().Func }) {
 			return false
 		}
 		if l.Kind == seen.Self {

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -20,6 +21,9 @@ func (j *Judge) Sibling(l *seen.Launch, key string) *seen.Launch { return j.Duty
 
 // siblingsOf returns, for a launch that is given some keys, the nearest sibling that decides each key.
 func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.Launch {
+	if isReload(l) {
+		return nil
+	}
 	var others []*decider
 	for _, other := range j.deciders {
 		isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
@@ -48,6 +52,11 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 		}
 	}
 	return siblings
+}
+
+// isReload reports whether a program replaces itself in its own process, and so stays who it was.
+func isReload(l *seen.Launch) bool {
+	return l.Kind == seen.Self && !l.Background && subcommand(l) == "" && (l.Call == "syscall.Exec" || strings.HasPrefix(l.Call, "os.exec"))
 }
 
 // nearness is 2 for launches in one function, 1 for those in one file, through one launching function or in backends, and 0 otherwise.

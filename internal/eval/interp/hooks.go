@@ -42,7 +42,7 @@ type Observer interface {
 	NoteEarlierReads(v value.Value, inField bool)
 	NoteNamedCall(dotted string, c *Call, callee *ir.Func, result value.Value)
 	NotePoolReturn(v value.Value)
-	NoteReturn(v value.Value, failure bool)
+	NoteReturn(v value.Value, written ir.Expr, failure bool)
 	NoteStruct(r *value.Record)
 	NoteUse(name string, place any, v value.Value, final func() value.Value)
 }

@@ -79,7 +79,7 @@ func (m *Machine) runReturn(n *ir.Return) {
 	f := m.Frame
 	f.At = n.Span
 	failure := m.failure(v)
-	m.Observer.NoteReturn(v, failure)
+	m.Observer.NoteReturn(v, n.Value, failure)
 	m.Observer.NotePoolReturn(v)
 	m.Outcome.ReturnsLaunch = m.Outcome.ReturnsLaunch || f.Func == m.Root && !m.Muted && holdsTmuxLine(v, 2)
 	// A caller that put the call off has tested the error already, so what comes with one is never used.

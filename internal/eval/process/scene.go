@@ -98,10 +98,11 @@ func (m *Model) NoteAct(kind seen.ActKind, name string, outcome cond.Cond) {
 }
 
 // NoteReturn notes a return, as an answer, a failure or a result.
-func (m *Model) NoteReturn(v value.Value, failure bool) {
+func (m *Model) NoteReturn(v value.Value, written ir.Expr, failure bool) {
 	if !m.Watching() {
 		return
 	}
+	failure = failure || m.scenes[m.Frame] != nil && holdsError(written)
 	results := []value.Value{v}
 	if l, ok := v.(*value.List); ok && value.Certain(l.Items) && len(l.Items) > 0 && m.Language() == ir.Go {
 		results = value.ValuesOf(l.Items)
@@ -123,6 +124,31 @@ func (m *Model) NoteReturn(v value.Value, failure bool) {
 		m.NoteAct(seen.Return, "", cond.True)
 	}
 	m.NoteResult(results[0])
+}
+
+// holdsError reports whether a result is written with an error in it, as a response or a tool's answer is.
+func holdsError(result ir.Expr) (found bool) {
+	ir.Inspect(result, func(node ir.Node) bool {
+		if record, ok := node.(*ir.Record); ok {
+			found = found || slices.ContainsFunc(record.Fields, isErrorField)
+		}
+		return ir.FuncOf(node) == nil
+	})
+	return found
+}
+
+func isErrorField(field ir.Field) bool {
+	name, ok := field.Key.(*ir.Str)
+	if !ok || !lexicon.ReportsFailure(name.Value) {
+		return false
+	}
+	switch held := field.Value.(type) {
+	case *ir.Bool:
+		return held.Value
+	case *ir.Str, *ir.Concat:
+		return true
+	}
+	return false
 }
 
 // NoteResult notes a value that the running function gives its caller.

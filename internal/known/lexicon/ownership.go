@@ -40,6 +40,11 @@ func OnlyReports(call string) bool {
 		"debug", "info", "warn", "warning", "trace")
 }
 
+// ReportsFailure reports whether a call makes an error, tells of one, or gives up for one.
+func ReportsFailure(call string) bool {
+	return Last(call, "error", "err", "exception", "fatal", "fatalf", "die", "bail", "abort", "reject", "usage") || Any(call, "required")
+}
+
 // builders are the last words of calls that make a string, a list or a map of their arguments.
 var builders = []string{
 	"sprintf", "sprint", "errorf", "format", "join", "append", "push", "extend", "update", "set", "add", "setdefault", "get", "getenv",
@@ -50,7 +55,7 @@ var builders = []string{
 // OnlyLabels reports whether a call logs, or builds a string, a list or a map.
 func OnlyLabels(call string) bool {
 	return OnlyReports(call) || Last(call, builders...) ||
-		Any(call, "label", "labels", "tag", "tags", "prefix", "strings", "strconv", "filepath", "path", "environ", "errors")
+		Any(call, "label", "labels", "tag", "tags", "title", "metrics", "statsd", "prefix", "strings", "strconv", "filepath", "path", "environ", "errors")
 }
 
 // MeansCoordinator reports whether a value is named for the coordinator.

@@ -19,7 +19,7 @@ var (
 		tls tmux twilio uv vercel virtual vite wandb wezterm wsl zellij`)
 
 	// settings are the words for where, how much, how or whether.
-	settings = strings.Fields(`addr address age api at arch args argv attempts backend base bin binary budget bytes cache cert cli cmd code color cols
+	settings = strings.Fields(`addr address age api arn at arch args argv attempts backend base bin binary budget bytes cache cert cli cmd code color cols
 		command config content context count cwd data date days debug delay depth description dir directory dirs disabled domain duration effort email enabled
 		encoding endpoint engine env environment every exe fd file filter flag fingerprint flags folder format from hash header headers home host hostname hours interval ids inbox ip iter iteration json kind kwargs labels lang language level
 		limit lines list locale log map max message method min minutes mode model ms names number options opts out output override path paths pattern percent phase platform policy port prefix
@@ -32,12 +32,12 @@ var (
 	secrets = strings.Fields(`token secret password passphrase pass credentials apikey authkey`)
 
 	// things are what workers work on, or have in common, even where each has an id.
-	things = strings.Fields(`account album algorithm app application archive article artifact asset backup benchmark board book branch bucket build bundle
+	things = strings.Fields(`account album algorithm app application archive article artifact asset backup batch benchmark board book branch bucket build bundle
 		calendar call camera campaign card cart causation change channel chart chat checkpoint class client cluster collection commit component container
 		correlation course customer cycle dashboard database dataset db deploy deployment device disk distro doc document entity epic event experiment
-		feature font form function game gpu group hook image index installation interface invoice layout library license logger migration milestone module
+		feature font form frame function game gpu group hook image index installation interface invoice layer layout library license logger migration milestone module
 		namespace network order org organization outcome package page payment photo pipeline plan playlist plugin pr printer product profile project queue
-		recipe ref registry release remote repo report repository request resource revision scenario schema server service sheet site skill
+		recipe ref registry release remote repo report repository request resource revision scenario schema server service sheet shot site skill
 		snapshot span sprint stream subnet subscription suite table tag target team template tenant test tier tool topic trace transaction turn
 		upload user vault video voice volume webhook workflow workspace`)
 
@@ -45,8 +45,11 @@ var (
 	actors = strings.Fields(`actor agent alias author bot caller callsign identity instance member nickname owner pane peer persona role seat sender session slot
 		speaker teammate who whoami worker`)
 
-	// hosted are the things whose owner or author is an account on a code host.
-	hosted = strings.Fields(`commit pr repo repository`)
+	// hosted are the things whose owner or author is an account on a code host, or in a database.
+	hosted = strings.Fields(`commit database db pr repo repository schema table`)
+
+	// terms are the pairs of words that end in one for who, and mean a setting.
+	terms = []string{"user agent", "iam role", "db role", "database role", "signing identity", "codesign identity", "time slot", "auth session", "instance type"}
 
 	// tags say only that something is being named.
 	tags = strings.Fields(`id uuid name key label type`)
@@ -97,6 +100,9 @@ func IsSetting(name string) bool {
 	word, tag := subject(name)
 	// Each worker has a worktree of its own, so its name or id says who. Without one, the word stands for its path.
 	if word == "worktree" && tag == "" {
+		return true
+	}
+	if words := Split(name); len(words) > 1 && slices.Contains(terms, strings.Join(words[len(words)-2:], " ")) {
 		return true
 	}
 	isListed := func(singular string) bool {

@@ -54,7 +54,13 @@ func NamesMessage(identifier string) bool {
 
 // OnlyAsks reports whether an option makes a program print something about itself, and end.
 func OnlyAsks(option string) bool {
-	return strings.HasPrefix(option, "--list") || strings.HasPrefix(option, "--") && Any(option, "version", "help", "info")
+	isTrial := slices.Contains([]string{"-h", "--check", "--dry-run", "--self-test", "--selftest"}, option)
+	return isTrial || strings.HasPrefix(option, "--list") || strings.HasPrefix(option, "--") && Any(option, "version", "help", "info")
+}
+
+// ServesSubcommand reports whether a function is named as the one that runs a subcommand, as runDaemon is.
+func ServesSubcommand(function, subcommand string) bool {
+	return Any(function, subcommand) && !Any(function, "start", "spawn", "launch", "ensure", "restart")
 }
 
 // NamesHook reports whether a variable or a function is named for code that runs on another's behalf.
