@@ -73,6 +73,13 @@ func areBackends(a, b *seen.Launch) bool {
 	return areNamesakes(a.Frame().Func, b.Frame().Func) || a.Frame().At == b.Frame().At
 }
 
+// standsInFor reports whether a pane runs a command of the user's where, on another path, it gives an agent CLI a key.
+func standsInFor(l *seen.Launch, agent *decider) bool {
+	isOneCommand := len(l.Stack) == len(agent.Stack) && l.Stack.StartsWith(agent.Stack)
+	isUnnamed := l.Kind == seen.Program && l.Script == nil && catalog.BaseName(l.Name) == ""
+	return isOneCommand && isUnnamed && l.Pane != nil && agent.Kind == seen.Agent && len(agent.given) > 0
+}
+
 // isFinishedApart reports whether two callers have one helper make a worker's command, and the other then decides its keys.
 func isFinishedApart(l *seen.Launch, other *decider) bool {
 	if l.Place == 0 || other.Place == 0 || isWaitedFor(l) && l.Pack == nil {
