@@ -40,6 +40,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 	given := duty.givenInFamily(key)
 	giving := slices.IndexFunc(forms, func(form *seen.Launch) bool { return gives(form, key.Name) })
 	isLate := l.Pane != nil && l.Pane.Late[key.Name].File != "" && len(j.Readers(key.Name)) > 0
+	isInDoubt := func(form *seen.Launch) bool { return form.Env.Keys[key.Name].State.Has(seen.Unknown | seen.Lost) }
 	isRelative := key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker)
 	switch {
 	case !duty.Worker && (j.isProof(key) || Touches(l, key.Name)):
@@ -51,7 +52,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 	case giving >= 0 && key.Basis == keys.ByUse && !isLate && !isSetOnTheWay(forms[giving], key) && !isSetForOneBackend(forms[giving], l, key):
 		// The conditions of a function that builds environments for many launches say little about this one.
 		return Pedantic
-	case isLate && (l.Pane.Restarts() || giving >= 0):
+	case isLate && (l.Pane.Restarts() || giving >= 0 || slices.ContainsFunc(forms, isInDoubt)):
 		// The session may have it from an earlier restart, or the code makes up for it on a path that may be the only one.
 		return Warning
 	case isLate:
