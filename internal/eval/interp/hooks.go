@@ -16,7 +16,7 @@ type Library interface {
 	CallUnmodelled(name string, c *Call) *value.Unknown
 	ChangesReceiver(method string) bool
 	CopiesEnvironment(expr ir.Expr) bool
-	HandOverKeys(function string, c *Call)
+	DoubtNamedKeys(function string, c *Call)
 	InitStruct(r *value.Record)
 	InjectedAPI(object *value.Unknown, c *Call) string
 	IsField(r *value.Record, name string) bool

@@ -14,7 +14,7 @@ func (m *Machine) invoke(f *Function, c *Call) value.Value { return m.invokeAs(f
 
 func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 	if m.Depth >= limit.CallDepth || m.Running(f.Code) {
-		m.Library.HandOverKeys(f.Code.Name, c)
+		m.Library.DoubtNamedKeys(f.Code.Name, c)
 		return m.Derive(c.Args)
 	}
 	if methods := m.overrides(f); methods != nil {

@@ -55,7 +55,7 @@ func (m *Model) callRecordMethod(r *value.Record, c *interp.Call) value.Value {
 		return value.Null{}
 	}
 	if !c.Used && m.Inherits(r) {
-		process.HandOver(m.Model, m.keysToldOf(c))
+		process.DoubtKeys(m.Model, m.keysToldOf(c))
 	}
 	return nil
 }

@@ -11,17 +11,17 @@ import (
 
 // CallUnmodelled calls a library's function that has no model.
 func (m *Model) CallUnmodelled(name string, c *interp.Call) *value.Unknown {
-	m.HandOverKeys(name, c)
+	m.DoubtNamedKeys(name, c)
 	return m.CallOutside(c, nil)
 }
 
-// HandOverKeys doubts the keys that a function which is not run is told of, if it is handed an environment to change,
+// DoubtNamedKeys doubts the keys that a function which is not run is told of, if it is handed an environment to change,
 // or is named for changing the process's.
-func (m *Model) HandOverKeys(function string, c *interp.Call) {
+func (m *Model) DoubtNamedKeys(function string, c *interp.Call) {
 	isEnvironment := func(v value.Value) bool { return m.HoldsEnvOrCommand(m.Resolve(v, value.Deep), 0) }
 	if keys := m.keysToldOf(c); keys != nil && !lexicon.IsLogCall(c.Name) {
 		if lexicon.ChangesEnvironment(function) || !c.Used && slices.ContainsFunc(c.Given(), isEnvironment) {
-			process.HandOver(m.Model, keys)
+			process.DoubtKeys(m.Model, keys)
 		}
 	}
 }

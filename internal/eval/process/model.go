@@ -21,9 +21,9 @@ type Model struct {
 	// keptTests has the latest test of each key that unwatched code made.
 	keptTests map[string]keptTest
 	// via has the launch that started each process.
-	via        map[*interp.Process]*Launching
-	attempts   map[string]seen.Attempt
-	handedOver map[*interp.Process][]handover
+	via      map[*interp.Process]*Launching
+	attempts map[string]seen.Attempt
+	doubted  map[*interp.Process][]doubtedKey
 	// patternHit and namedHit say where a key was last matched by a pattern, and by its name.
 	patternHit, namedHit map[string]ir.Span
 	memberships          map[string][]membership
@@ -41,7 +41,7 @@ type Model struct {
 // Scripts must be set before the machine runs.
 func New(machine *interp.Machine) *Model {
 	m := &Model{
-		Machine: machine, scenes: map[*interp.Frame]*scene{}, via: map[*interp.Process]*Launching{}, handedOver: map[*interp.Process][]handover{},
+		Machine: machine, scenes: map[*interp.Frame]*scene{}, via: map[*interp.Process]*Launching{}, doubted: map[*interp.Process][]doubtedKey{},
 		attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
 		memberships: map[string][]membership{}, scripts: map[string]*seen.Script{}, plainCalls: plainCalls{}, keptTests: map[string]keptTest{},
 	}

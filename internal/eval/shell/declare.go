@@ -87,7 +87,7 @@ func (m *Model) declareWord(word value.Value, d declaration) {
 		name, rest, assigns := value.CutAssignment(t.String)
 		if !hole.Known(name) || name == "" {
 			m.shell().extended = m.shell().extended || d.export && name != ""
-			process.HandOver(m.Model, m.SpelledIn(t))
+			process.DoubtKeys(m.Model, m.SpelledIn(t))
 			return
 		}
 		var v value.Value

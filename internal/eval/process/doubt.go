@@ -1,0 +1,32 @@
+package process
+
+import (
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+)
+
+// Code may name a key to something that is not modelled: a library that is handed an environment, or sed, whose output is
+// then run. That may decide the key, so it is in doubt for the later launches of the process.
+
+// doubtedKey is a key that was named so, with the place.
+type doubtedKey struct {
+	key string
+	at  ir.Span
+}
+
+// DoubtKeys notes that the running code names some keys so.
+func DoubtKeys(m *Model, keys []string) {
+	for _, key := range keys {
+		m.doubted[m.Process] = lists.Union(m.doubted[m.Process], doubtedKey{key, m.SourceSpan()})
+	}
+}
+
+// applyDoubts makes the fate of those keys unknown, where nothing else decides them.
+func applyDoubts(m *Model, env *seen.Env) {
+	for _, d := range m.doubted[m.Process] {
+		if env.Keys[d.key].State.Has(seen.Inherited | seen.InheritedIfLacking | seen.Absent) {
+			env.Doubt(d.key, seen.Stop{At: d.at, Why: "may be changed by code that could not be followed"})
+		}
+	}
+}
