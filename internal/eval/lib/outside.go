@@ -68,7 +68,8 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 			filled.Taint |= result.Taint & value.TaintVaries
 			v.Set(m.Choose(m.Maybe(), filled, v.Get()))
 		case *value.Record:
-			if m.exposeRecord(v, c, from); lexicon.FillsTemplate(c.Name) {
+			m.exposeRecord(v, c, from)
+			if lexicon.FillsTemplate(c.Name) {
 				m.write(v, result)
 			}
 		}

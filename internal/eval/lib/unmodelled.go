@@ -19,10 +19,12 @@ func (m *Model) CallUnmodelled(name string, c *interp.Call) *value.Unknown {
 // or is named for changing the process's.
 func (m *Model) DoubtNamedKeys(function string, c *interp.Call) {
 	isEnvironment := func(v value.Value) bool { return m.HoldsEnvOrCommand(m.Resolve(v, value.Deep), 0) }
-	if keys := m.keysToldOf(c); keys != nil && !lexicon.IsLogCall(c.Name) {
-		if lexicon.ChangesEnvironment(function) || !c.Used && slices.ContainsFunc(c.Given(), isEnvironment) {
-			process.DoubtKeys(m.Model, keys)
-		}
+	keys := m.keysToldOf(c)
+	if keys == nil || lexicon.IsLogCall(c.Name) {
+		return
+	}
+	if lexicon.ChangesEnvironment(function) || !c.Used && slices.ContainsFunc(c.Given(), isEnvironment) {
+		process.DoubtKeys(m.Model, keys)
 	}
 }
 
