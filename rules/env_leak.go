@@ -28,6 +28,12 @@ func checkEnvLeak(p *pass, s *judge.Site) {
 		own := lists.Filter(f.Keys, func(name string) bool { return p.Role(name) == keys.Own })
 		others := lists.Filter(f.Keys, func(name string) bool { return p.Role(name) != keys.Own })
 		var help []string
+		if gaps[0].Launch.Terminal.File != "" && len(others) == 0 {
+			// The editor is no worker, so the likelier harm is that there is no value at all.
+			f.Message = fmt.Sprintf("%s is not given %s: its terminal has only the editor's environment", programs(gaps), list(own))
+			f.Help = fmt.Sprintf("add %s to env in the options of createTerminal", spell("%s: value", ", ", own))
+			return f
+		}
 		if len(own) > 0 {
 			help = append(help, fmt.Sprintf("give the child its own %s, after any copy of the environment, or remove %s", list(own), agree(own, "it", "them")))
 		}

@@ -41,6 +41,9 @@ func (p *pass) removalHelp(l *seen.Launch, names []string) string {
 	if help := p.listHelp(l, names); help != "" {
 		return help
 	}
+	if l.Terminal.File != "" {
+		return fmt.Sprintf("add %s to env in the options of createTerminal", spell("%s: null", ", ", names))
+	}
 	at := remedy(l)
 	if at.Language == ir.Shell {
 		return fmt.Sprintf("run unset %s first, or start it with env %s", strings.Join(names, " "), spell("-u %s", " ", names))

@@ -110,6 +110,7 @@ func (p *pass) traceEnvironment(t *tracer, l *seen.Launch, gaps []judge.Gap) {
 	for _, at := range l.Env.CopiedAt {
 		t.add(at, "copies the environment")
 	}
+	t.add(l.Terminal, "opens the terminal, which gets the editor's environment")
 	switch last := len(l.Env.Added) - 1; {
 	case last < 0 || !isOffTheWay(l, l.Env.AddedAt[last]):
 	case len(l.Env.CopiedAt) > 0:

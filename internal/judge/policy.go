@@ -28,6 +28,8 @@ type Process struct {
 	Captured, ThroughSDK bool
 	// FromServer means that what it inherits comes from a tmux server's global environment.
 	FromServer bool
+	// FromEditor means that it comes from an editor, which a person starts.
+	FromEditor bool
 }
 
 // Classify says what a command line starts. The line must be free of wrappers such as env.
@@ -49,6 +51,7 @@ func processOf(l *seen.Launch) Process {
 	process := Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Given: l.Env.Added, Captured: l.Captured, ThroughSDK: l.ThroughSDK}
 	for ; l != nil; l = l.Parent {
 		process.FromServer = process.FromServer || l.Pane != nil
+		process.FromEditor = process.FromEditor || l.Terminal.File != ""
 	}
 	return process
 }

@@ -28,7 +28,9 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	for _, other := range j.deciders {
 		isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
 		isAlike := isApart && j.sameProgram(l, other.Launch) || isTwinForm(l, other) || areBackends(l, other.Launch) || standsInFor(l, other)
-		if isAlike && !hasAnotherJob(l, other.Launch) {
+		// What an editor gives its tabs says nothing of other processes.
+		isTabs := other.Terminal.File != "" && l.Terminal.File == ""
+		if isAlike && !isTabs && !hasAnotherJob(l, other.Launch) {
 			others = append(others, other)
 		}
 	}
@@ -151,9 +153,9 @@ func mayHaveSiblings(l *seen.Launch) bool {
 	return isProgram && !isMessage(l) && !isShell && !isInterpreter
 }
 
-// hasAnotherJob reports whether a launch is waited for, and asks the program for something else than another does.
+// hasAnotherJob reports whether a launch is waited for or shown in an editor, and asks the program for something else than another does.
 func hasAnotherJob(l, other *seen.Launch) bool {
-	if !isWaitedFor(l) {
+	if !isWaitedFor(l) && l.Terminal.File == "" {
 		return false
 	}
 	if l.Pack != nil && l.Pack.IsHeadless(l.Args) && !other.Pack.IsHeadless(other.Args) && !other.ThroughSDK {

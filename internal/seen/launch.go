@@ -134,6 +134,8 @@ type Launch struct {
 	Env Env
 	// Pane is set where the process runs in a tmux pane. Env then starts from the server's.
 	Pane *Pane
+	// Terminal is where an editor's terminal is opened, if the process runs in one. Env then starts from the editor's.
+	Terminal ir.Span
 	// Boundary is the last one on the way to the process, tmux or another.
 	Boundary *Boundary
 	// Script is set where the program is a script of the project.

@@ -163,7 +163,7 @@ func (m *Machine) urgentValue(v value.Value, used bool, depth int) bool {
 		case *value.Record:
 			return v.Command != nil && !m.Muted || v == m.Process.Env && !used
 		case *value.Unknown:
-			return v.Read != nil && !m.Muted && m.Identifies(v.Read.Key)
+			return !m.Muted && (v.Read != nil && m.Identifies(v.Read.Key) || m.Library.TakesCommands(v))
 		}
 		return m.Launches(o.Value)
 	})

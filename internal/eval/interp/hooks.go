@@ -27,6 +27,7 @@ type Library interface {
 	RunsConcurrently(fn *ir.Func) bool
 	SplitLib(name string) (object, key value.Value)
 	StoreLib(name string, v value.Value)
+	TakesCommands(u *value.Unknown) bool
 	UsesEnvironment(fn *ir.Func) bool
 }
 

@@ -38,6 +38,8 @@ func (m *Model) callLaunchAPI(name string, c *interp.Call) value.Value {
 		return value.Null{}
 	case !ok:
 		return nil
+	case api.Shape == catalog.EditorTerminal:
+		return m.openTerminal(name, c)
 	case api.Shape != catalog.GoCommand && api.Shape != catalog.StartsCommand && c.Used && m.soughtProgram(c.Args) != nil:
 		return m.outputOf(name, m.soughtProgram(c.Args))
 	case api.Shape == catalog.GoCommand:

@@ -16,13 +16,15 @@ type handle struct {
 	launches []*seen.Launch
 	methods  []string
 	restart  func(*interp.Call)
+	// takesCommands means that the methods say what to run, so that nothing is seen unless their calls are.
+	takesCommands bool
 }
 
 // provisional returns a handle on launches that a call of one of the methods replaces with those of restart.
 func (m *Model) provisional(launches []*seen.Launch, methods []string, restart func(*interp.Call)) *value.Unknown {
 	u := &value.Unknown{Launches: launches}
 	if len(methods) > 0 {
-		m.handles[u] = &handle{launches, methods, restart}
+		m.handles[u] = &handle{launches: launches, methods: methods, restart: restart}
 	}
 	return u
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/launcher"
@@ -20,6 +21,8 @@ type Launching struct {
 	Frame *interp.Frame
 	// Call is the qualified name of the library function that starts it, if any.
 	Call string
+	// Terminal is where the editor's terminal that it runs in is opened, if it does.
+	Terminal ir.Span
 	// env makes the environment, which most launches never need. given is what the launching process started with.
 	env    func() (*value.Record, bool)
 	given  *value.Record

@@ -41,6 +41,8 @@ const (
 	NodeModule
 	// OwnProgram is the running program, and takes nothing but an environment.
 	OwnProgram
+	// EditorTerminal opens a terminal in an editor, into which commands are typed.
+	EditorTerminal
 	// GoCommand makes an exec.Cmd, and StartsCommand starts one.
 	GoCommand
 	StartsCommand
@@ -137,8 +139,9 @@ var launchAPIs = map[ir.Language]map[string]LaunchAPI{
 		"node-pty.spawn @lydell/node-pty.spawn @homebridge/node-pty-prebuilt-multiarch.spawn bun-pty.spawn": {
 			Shape: ProgramAndArgs, Output: Terminal, Async: true, Rules: EnvRules{UndefinedIsText: true},
 		},
-		"Bun.spawn bun.spawn":         {Shape: ListOrString, Output: Piped, Async: true, Rules: EnvRules{NilIsInitial: true}},
-		"Bun.spawnSync bun.spawnSync": {Shape: ListOrString, Output: Piped, Rules: EnvRules{NilIsInitial: true}},
+		"vscode.window.createTerminal": {Shape: EditorTerminal, Async: true},
+		"Bun.spawn bun.spawn":          {Shape: ListOrString, Output: Piped, Async: true, Rules: EnvRules{NilIsInitial: true}},
+		"Bun.spawnSync bun.spawnSync":  {Shape: ListOrString, Output: Piped, Rules: EnvRules{NilIsInitial: true}},
 	}),
 }
 
@@ -164,7 +167,7 @@ func (c *Catalog) LaunchWords(language ir.Language) []string {
 			library, function = name[:dot], name[dot+1:]
 		}
 		switch library {
-		case "os", "syscall", "asyncio", "asyncio.subprocess":
+		case "os", "syscall", "asyncio", "asyncio.subprocess", "vscode.window":
 			if library = function; name == "os.system" || name == "os.popen" {
 				// These words are all over comments. Imported by name, they come with "from os import".
 				library = "." + function
