@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/finding"
@@ -25,8 +26,8 @@ func checkEnvLeak(p *pass, s *judge.Site) {
 	p.reportGaps(lists.Filter(s.Gaps, func(g judge.Gap) bool { return g.Launch.Pane == nil }), func(gaps []judge.Gap) finding.Finding {
 		f := p.launchFinding(s, gaps)
 		f.Message = fmt.Sprintf("%s inherits %s%s%s", programs(gaps), list(f.Keys), harm(gaps), futile(gaps))
-		own := lists.Filter(f.Keys, func(name string) bool { return p.Role(name) == keys.Own })
-		others := lists.Filter(f.Keys, func(name string) bool { return p.Role(name) != keys.Own })
+		mayBeGiven := func(name string) bool { return p.Role(name) == keys.Own && gaps[0].Launch.PoolFlag() == "" }
+		own, others := lists.Filter(f.Keys, mayBeGiven), slices.DeleteFunc(slices.Clone(f.Keys), mayBeGiven)
 		var help []string
 		if gaps[0].Launch.Terminal.File != "" && len(others) == 0 {
 			// The editor is no worker, so the likelier harm is that there is no value at all.

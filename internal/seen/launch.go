@@ -149,6 +149,14 @@ type Launch struct {
 // Frame returns the call on which findings about the launch stand.
 func (l *Launch) Frame() Frame { return l.Stack[l.Place] }
 
+// PoolFlag returns the flag with which an agent CLI hands its session to a daemon that sessions share, or "".
+func (l *Launch) PoolFlag() string {
+	if l.Kind != Agent {
+		return ""
+	}
+	return l.Pack.PoolFlag(l.Args)
+}
+
 // Own returns the part of the stack that lies in the launching process.
 func (l *Launch) Own() Stack {
 	if l.Parent == nil {

@@ -123,7 +123,7 @@ func (m *Model) renderText(p *picker, v value.Value, out *shellText, depth int) 
 		m.eachPiece(v.String, out, func(inner value.Value) { m.renderText(p, inner, out, depth+1) })
 	case *value.Choice:
 		picked := p.pick(v.Options, func() bool {
-			return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) || m.makesHeadless(strings.Fields(out.String()), v)
+			return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) || m.changesMode(strings.Fields(out.String()), v)
 		})
 		m.renderText(p, picked, out, depth+1)
 	case *value.Unknown:

@@ -73,7 +73,7 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 		m.Step(len(items))
 		for i, it := range items {
 			matters := func() bool {
-				return len(words) < leading || it.Spread || m.Relevant(it.Value) || m.makesHeadless(words, it.Value)
+				return len(words) < leading || it.Spread || m.Relevant(it.Value) || m.changesMode(words, it.Value)
 			}
 			if it.When != cond.True && guarded[i] && len(words) > 0 {
 				if p.allows(it) {
@@ -87,7 +87,7 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 				continue
 			}
 			v := m.Resolve(it.Value, value.Cached)
-			if c, ok := v.(*value.Choice); ok && (len(words) < leading || m.Relevant(c) || m.makesHeadless(words, c)) {
+			if c, ok := v.(*value.Choice); ok && (len(words) < leading || m.Relevant(c) || m.changesMode(words, c)) {
 				v = p.pick(c.Options, func() bool { return true })
 			} else if ok && onlyFlags(c) {
 				// As a hole it would be taken for the command that follows the flags.
@@ -99,12 +99,13 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 	})
 }
 
-// makesHeadless reports whether arguments after these words may make an agent CLI print its answer and exit.
-func (m *Model) makesHeadless(words []string, args value.Value) bool {
+// changesMode reports whether arguments after these words may make an agent CLI print its answer and exit, or leave its session to a daemon.
+func (m *Model) changesMode(words []string, args value.Value) bool {
 	return slices.ContainsFunc(value.OptionsOf(args), func(o value.Option) bool {
 		flags, ok := o.Value.(*value.Text)
 		return ok && strings.HasPrefix(strings.TrimSpace(flags.String), "-") && slices.ContainsFunc(m.Catalog.Packs, func(pack *catalog.Pack) bool {
-			return pack.IsHeadless(strings.Fields(flags.String)) && slices.ContainsFunc(words, func(word string) bool { return m.Catalog.Agent(word) == pack })
+			added := strings.Fields(flags.String)
+			return (pack.IsHeadless(added) || pack.PoolFlag(added) != "") && slices.ContainsFunc(words, func(word string) bool { return m.Catalog.Agent(word) == pack })
 		})
 	})
 }

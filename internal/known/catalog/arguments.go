@@ -54,6 +54,15 @@ func (p *Pack) IsHeadless(args []string) bool {
 	return slices.ContainsFunc(flagsIn(args), func(flag string) bool { return slices.Contains(p.Headless, flag) })
 }
 
+// PoolFlag returns the flag among some arguments that hands the session to the CLI's daemon, or "".
+func (p *Pack) PoolFlag(args []string) string {
+	flags := flagsIn(args)
+	if i := slices.IndexFunc(flags, func(flag string) bool { return slices.Contains(p.Pooled, flag) }); i >= 0 {
+		return flags[i]
+	}
+	return ""
+}
+
 var shortFlags = regexp.MustCompile(`^-[a-zA-Z]{2,3}$`)
 
 // flagsIn returns the flags before any --, without their values, and with -cp as -c and -p.

@@ -42,11 +42,13 @@ keep:
   - {name: CLAUDE_CODE_GIT_BASH_PATH, evidence: "Where the CLI finds bash on Windows."}
   - {name: CLAUDE_CONFIG_DIR, evidence: "Where the CLI's settings and credentials are."}
 quiet: [mcp, auth, login, logout, config, doctor, update, upgrade, install, plugin, plugins, setup-token, migrate-installer, agents, attach, stop, logs,
-  rm, daemon, project, auto-mode]
+  rm, daemon, project, auto-mode, /login, /logout, /usage, /status]
 switches: [--verbose, --dangerously-skip-permissions]
 options: [--model, --settings, --setting-sources, --permission-mode]
 # The CLI accepts the formats only together with --print.
 headless: [-p, --print, --output-format, --input-format]
+# https://github.com/anthropics/claude-code/issues/85116 and https://github.com/stablyai/orca/pull/15304
+pooled: [--bg]
 flags: [--dangerously-skip-permissions, --append-system-prompt, --permission-mode, --allowedTools, --disallowedTools, --fork-session, --permission-prompt-tool, --no-session-persistence, --setting-sources]
 sdk:
   - {call: "@anthropic-ai/claude-agent-sdk.query", env: options.env}
