@@ -28,9 +28,9 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	for _, other := range j.deciders {
 		isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
 		isAlike := isApart && j.sameProgram(l, other.Launch) || isTwinForm(l, other) || areBackends(l, other.Launch) || standsInFor(l, other)
-		// What an editor gives its tabs says nothing of other processes.
-		isTabs := other.Terminal.File != "" && l.Terminal.File == ""
-		if isAlike && !isTabs && !hasAnotherJob(l, other.Launch) {
+		// A person's tabs and the processes that run unseen are named in different ways.
+		isSameSetting := (other.Terminal.File == "") == (l.Terminal.File == "")
+		if isAlike && isSameSetting && !hasAnotherJob(l, other.Launch) {
 			others = append(others, other)
 		}
 	}
