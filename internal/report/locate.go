@@ -87,7 +87,10 @@ func (l *Locator) Findings(findings []finding.Finding) []Finding {
 			located[i].Group = fmt.Sprintf("%s %s:%d-%d", f.Rule, place.File, place.Start, place.End)
 		}
 		for _, step := range f.Trace {
-			located[i].Trace = append(located[i].Trace, Step{l.Locate(step.At), step.Note})
+			next := Step{l.Locate(step.At), step.Note}
+			if !slices.ContainsFunc(located[i].Trace, func(s Step) bool { return s.File == next.File && s.Line == next.Line && s.Note == next.Note }) {
+				located[i].Trace = append(located[i].Trace, next)
+			}
 		}
 	}
 	linkCounterparts(located)
