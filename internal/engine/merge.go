@@ -22,7 +22,7 @@ type tail struct {
 	asks  bool
 	// called means that a caller in the same process was seen, and keysVary that one changed what becomes of a key.
 	called, keysVary bool
-	// named means that a caller's view knows the program.
+	// named means that a caller's view knows the program, or gave up before it could.
 	named bool
 	// scripts are those in which it was seen when their launch was followed.
 	scripts []string
@@ -125,17 +125,22 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 
 // notice tells a tail of a launch that was seen from further out.
 func (t *tail) notice(l *seen.Launch) {
-	if len(t.alone) == 0 || partlyLost(l) {
+	if len(t.alone) == 0 || t.knowsBetter(l) {
 		return
 	}
 	if l.Parent == nil {
-		t.called, t.named = true, t.named || l.Kind != seen.Program || catalog.BaseName(l.Name) != ""
+		t.called, t.named = true, t.named || l.Abandoned || l.Kind != seen.Program || catalog.BaseName(l.Name) != ""
 	} else if !slices.Contains(t.scripts, l.Parent.Script.File) {
 		t.scripts = append(t.scripts, l.Parent.Script.File)
 	}
 	if t.needs&seen.InputKeys != 0 && !t.keysVary {
 		t.keysVary = !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return sameFate(own.Env, l.Env) })
 	}
+}
+
+// knowsBetter reports whether a tail's own view is worth more than one from further out. That of an unfinished command never is.
+func (t *tail) knowsBetter(l *seen.Launch) bool {
+	return partlyLost(l) && !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return own.Pending })
 }
 
 // partlyLost reports whether some of a launch was too much work to follow.
@@ -168,7 +173,7 @@ func redundant(l *seen.Launch, tails []*tail) bool {
 		return true
 	}
 	return slices.ContainsFunc(tails[1:], func(t *tail) bool {
-		return len(t.alone) > 0 && (!t.asks || t.needs&(seen.InputProgram|seen.InputArguments) == 0 && partlyLost(l))
+		return len(t.alone) > 0 && (!t.asks || t.needs&(seen.InputProgram|seen.InputArguments) == 0 && t.knowsBetter(l))
 	})
 }
 

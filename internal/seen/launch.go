@@ -97,6 +97,8 @@ type Launch struct {
 	Site int
 	// Needs tells what came from the parameters of the function where evaluation started.
 	Needs Input
+	// Pending means that it is a command which was handed on unstarted, so that a caller may still change it.
+	Pending bool
 	// Computed means that an unknown program is the result of some call, rather than a parameter or a field as it is.
 	Computed bool
 	// AsksCallers means that the callers of that function may know more, even if they do not move the Place.

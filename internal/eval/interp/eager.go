@@ -36,7 +36,7 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 		if e > value.Shallow && f.Code.Result.File != "" {
 			return m.buildObject(f, c)
 		}
-		return m.rationed(result, e, valueShares[max(e, value.Shallow)], func() value.Value { return m.invokeAs(f, c, true) })
+		return m.rationed(result, e, m.ShareFor(e), func() value.Value { return m.invokeAs(f, c, true) })
 	})
 }
 

@@ -6,9 +6,6 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 )
 
-// valueShares are the steps that working out one value may take.
-var valueShares = [...]int{value.Shallow: limit.ShallowShare, value.Deep: limit.DeepShare, value.Global: limit.GlobalShare}
-
 // rationed works out the value of an unknown within a share of the work, or returns nil.
 func (m *Machine) rationed(u *value.Unknown, e value.Effort, full int, compute func() value.Value) (result value.Value) {
 	share := m.Share(full)
@@ -48,7 +45,13 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 		}
 		u.Taint &^= value.TaintAbandoned &^ given
 		env, now, asker := then.Process.Env, then.Frame.At, m.Save()
-		defer func() { then.Process.Env, then.Frame.At = env, now }()
+		starved, finished := e > value.Shallow && m.Limit-m.Spent() < limit.ShallowShare, false
+		defer func() {
+			// What failed within the small share of another value may well succeed for a launch.
+			if then.Process.Env, then.Frame.At = env, now; starved && !finished {
+				u.Postpone()
+			}
+		}()
 		m.Aside(func() {
 			m.Resume(then)
 			m.Depth, m.Limit, m.Deadline = asker.Depth+1, asker.Limit, asker.Deadline
@@ -61,10 +64,11 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 			if m.Deadline != 0 {
 				result = compute(e)
 			} else {
-				result = m.rationed(u, e, 2*valueShares[max(e, value.Shallow)], func() value.Value { return compute(e) })
+				result = m.rationed(u, e, 2*m.ShareFor(e), func() value.Value { return compute(e) })
 			}
 		})
-		if e < value.Global && given&value.TaintAbandoned == 0 && m.TaintOf(result, 1)&value.TaintAbandoned != 0 {
+		isCutShort := given&value.TaintAbandoned == 0 && (u.Taint|m.TaintOf(result, 1))&value.TaintAbandoned != 0
+		if finished = !isCutShort; isCutShort && (e < value.Global || starved) {
 			// What there was no time for must not be settled, since a launch has more.
 			if e == value.Deep {
 				u.Taint |= value.TaintAbandoned

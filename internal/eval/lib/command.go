@@ -82,7 +82,9 @@ func (m *Model) launchCommand(c *command, how start) {
 	l.Stack, l.Frame, l.Background, l.AsksCallers = c.stack, c.frame, how.background, how.pending
 	l.Captured = how.output != catalog.Terminal && (l.Captured || how.output == catalog.Piped || m.isRedirected(c))
 	m.Start(l, m.ListOf(argv))
-	c.launches = append(c.launches, *l.Started...)
+	for _, launch := range *l.Started {
+		launch.Pending, c.launches = how.pending, append(c.launches, launch)
+	}
 }
 
 // isRedirected reports whether a command's output is seen to go elsewhere than to the launcher's own.

@@ -30,6 +30,8 @@ const (
 	ShallowShare = 1_000
 	DeepShare    = 10_000
 	GlobalShare  = 30_000
+	// EnvironmentShare is for the environment of a launch, which helpers may rebuild many times over.
+	EnvironmentShare = 120_000
 	// ObjectShare is for a constructor. The fields of an object that stays unknown are found from their writers.
 	ObjectShare = 6_000
 )

@@ -38,7 +38,7 @@ func (m *Model) childEnv(given value.Value, rules EnvRules) (env *value.Record, 
 	env = m.NewRecord()
 	m.Under(rules.Merges, func() { m.Spread(env, m.implicitEnv()) })
 	outer := m.Marks(m.Path)
-	m.ForEach(m.Resolve(value.OrNull(given), value.Global), func(option value.Value) {
+	m.ForEach(m.ResolveEnvironment(value.OrNull(given)), func(option value.Value) {
 		if m.Here() == cond.False {
 			return
 		}

@@ -37,3 +37,18 @@ func (d *Domain) LowOnBudget() bool { return d.Spent() > limit.Economy }
 func (d *Domain) Share(full int) int {
 	return min(full>>min(d.Spent()/limit.Halving, limit.Halvings), (d.Limit-d.Spent())*2/3)
 }
+
+// ShareFor returns the full share of one value.
+func (d *Domain) ShareFor(e Effort) int {
+	if e == Global && d.inEnvironment {
+		return limit.EnvironmentShare
+	}
+	return [...]int{limit.ShallowShare, limit.DeepShare, limit.GlobalShare}[max(e, Shallow)-Shallow]
+}
+
+// ResolveEnvironment works out what a launch is passed as its environment, which is worth more than any other value.
+func (d *Domain) ResolveEnvironment(env Value) Value {
+	defer func(before bool) { d.inEnvironment = before }(d.inEnvironment)
+	d.inEnvironment = true
+	return d.Resolve(env, Global)
+}

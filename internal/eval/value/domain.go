@@ -24,6 +24,8 @@ type PathState struct {
 	Approximate bool
 	// Deadline is the work after which a lazy call winds up, or 0. At Limit, it is broken off.
 	Deadline, Limit int
+	// inEnvironment means that the environment of a launch is being worked out.
+	inEnvironment bool
 }
 
 // Domain holds the values of one evaluation, and the condition under which they are being used.

@@ -192,9 +192,23 @@ func (d *Domain) JoinLists(c cond.Cond, a, b *List) *List {
 		then.Other = &Side{Other: then}
 		x, y = onSide(then, x), onSide(then.Other, y)
 	}
-	result := d.ListOf(slices.Concat(joined, y, x, tail))
+	result := d.ListOf(d.withoutEchoes(slices.Concat(joined, y, x, tail), len(joined)))
 	result.Made, result.Set = cond.True, a.Set
 	return result
+}
+
+// withoutEchoes makes one item of the two at a seam, if they are the same and no path has both. Code that either
+// overwrites or appends would otherwise double a list each time.
+func (d *Domain) withoutEchoes(items []Item, seam int) []Item {
+	if seam == 0 || seam == len(items) {
+		return items
+	}
+	first, next := &items[seam-1], items[seam]
+	if !Same(first.Value, next.Value) || first.Spread != next.Spread || d.Possible(first.When, next.When) {
+		return items
+	}
+	first.When, first.Arm = d.Or(first.When, next.When), nil
+	return slices.Delete(items, seam, seam+1)
 }
 
 // Guarded returns the items as they are where c holds too.

@@ -41,6 +41,10 @@ func (l *lowerer) expr(expr ast.Expr) ir.Expr {
 	case *ast.IndexListExpr:
 		return l.expr(e.X)
 	case *ast.SliceExpr:
+		if e.High != nil && types.ExprString(e.High) == "len("+types.ExprString(e.X)+")" {
+			// The end is spelled out only to limit the capacity.
+			return &ir.Slice{Span: at, X: l.expr(e.X), Low: l.expr(e.Low)}
+		}
 		return &ir.Slice{Span: at, X: l.expr(e.X), Low: l.expr(e.Low), High: l.expr(e.High)}
 	case *ast.StarExpr:
 		return &ir.Deref{Span: at, X: l.expr(e.X)}

@@ -140,3 +140,11 @@ func TestBelowTheLimitsTheLaunchIsFound(t *testing.T) {
 		})
 	}
 }
+
+func TestACommandThatACallerFinishesIsNotJudgedAlone(t *testing.T) {
+	text := goHead + "func command() *exec.Cmd { return exec.Command(`claude`) }\n" +
+		"func Start() { c := command(); c.Env = append(os.Environ(), scrub0()...); c.Run() }\n" +
+		numbered("func scrub#() []string { return append(scrub^(), scrub^()...) }\n", 30) +
+		"func scrub30() []string { return []string{`CLAUDE_CODE_SESSION_ID=`, `CLAUDE_CODE_CHILD_SESSION=`} }"
+	newFolder(t, files{"a.go": text}).want("status 0")
+}
