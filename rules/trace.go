@@ -49,6 +49,7 @@ func (p *pass) launchTrace(s *judge.Site, gaps []judge.Gap) []finding.Step {
 		traceHelpers(t, l)
 	}
 	traceOtherPaths(t, s, gaps)
+	p.traceOtherBackends(t, s, gaps)
 	p.traceSiblings(t, gaps)
 	traceTwins(t, gaps)
 	for _, g := range gaps {
@@ -225,6 +226,25 @@ func traceOtherPaths(t *tracer, s *judge.Site, gaps []judge.Gap) {
 		}
 		for _, at := range places[:min(len(places), maxRoutes)] {
 			t.add(at, "sets "+name+", but only on some paths")
+		}
+	}
+}
+
+// traceOtherBackends points at a helper that cleans the environment for another agent CLI at the same call, and
+// does nothing for this one. The remedy belongs there.
+func (p *pass) traceOtherBackends(t *tracer, s *judge.Site, gaps []judge.Gap) {
+	l := leakiest(gaps)
+	if scrubbed, _ := p.scrubList(l); l.Kind != seen.Agent || scrubbed != "" {
+		return
+	}
+	for _, other := range s.Launches {
+		if other.Kind != seen.Agent || slices.ContainsFunc(gaps, func(g judge.Gap) bool { return g.Launch.Pack == other.Pack }) {
+			continue
+		}
+		_, scrub := p.scrubList(other)
+		if at := cmp.Or(other.Env.ClearedAt, scrub); isOffTheWay(other, at) {
+			t.add(at, "cleans the environment for "+ProgramName(other)+", but not for "+ProgramName(l))
+			return
 		}
 	}
 }

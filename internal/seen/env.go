@@ -65,6 +65,8 @@ type Env struct {
 	// Whole means that it is an explicit copy of all that was inherited, with nothing removed or emptied.
 	Whole    bool
 	CopiedAt []ir.Span
+	// ClearedAt is where a wrapper such as env -i is written, if one made it anew.
+	ClearedAt ir.Span
 	// Added lists all names that are given a value, tracked or not. Extended means that unknown ones may be too.
 	Added    []string
 	Extended bool

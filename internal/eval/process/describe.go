@@ -18,7 +18,7 @@ type keyContext struct {
 
 // describeEnv says what becomes of each tracked key on the current path.
 func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
-	d := seen.Env{Passed: l.passed, FirstWins: l.rules.FirstWins, CopiedAt: env.CopiedAt}
+	d := seen.Env{Passed: l.passed, FirstWins: l.rules.FirstWins, CopiedAt: env.CopiedAt, ClearedAt: l.clearedAt}
 	here, others, unknowns := m.Here(), cond.False, cond.False
 	intact, abandoned := !env.Scrubbed, false
 	var additions []*value.Unknown

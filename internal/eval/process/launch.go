@@ -28,8 +28,10 @@ type Launching struct {
 	given  *value.Record
 	passed bool
 	rules  EnvRules
-	Stdin  value.Value
-	pane   *paneLaunch
+	// clearedAt is where the wrapper is written that last emptied the environment.
+	clearedAt ir.Span
+	Stdin     value.Value
+	pane      *paneLaunch
 	// boundary is the last one that the launch has crossed.
 	boundary *seen.Boundary
 

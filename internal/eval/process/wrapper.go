@@ -62,6 +62,9 @@ func leavesSubcommandOpen(argv []string) bool { return len(argv) > 1 && !hole.Kn
 func (m *Model) runWrapper(l Launching, argv []string, step launcher.Step) {
 	l.Background = l.Background || step.Background
 	l.Captured = l.Captured && !step.Terminal
+	if origin := l.origins[argv[0]]; step.Clear && origin != nil {
+		l.clearedAt = origin.At
+	}
 	m.applyStep(&l, step)
 	switch {
 	case len(step.Argv) > 0:
