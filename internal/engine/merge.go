@@ -63,6 +63,7 @@ func (c *climber) log(partial bool) seen.Log {
 	log.Scenes = calledScenes(log.Scenes)
 	linkPristineScripts(&log)
 	c.applyStartUp(&log)
+	applyConstructors(&log)
 	c.applySourcers(&log)
 	return log
 }

@@ -37,7 +37,28 @@ func (c *climber) applyStartUp(log *seen.Log) {
 	}
 }
 
-// applySourcers does the same for a shell library's function that no script was seen to call: a key is removed if
+// applyConstructors lets what a constructor always does to the process's environment count for the methods of its class.
+func applyConstructors(log *seen.Log) {
+	for _, write := range log.Writes {
+		constructor := write.Stack[0].Func
+		if !write.Always || !constructor.IsConstructor() {
+			continue
+		}
+		fate := seen.Set
+		if write.Removes {
+			fate = seen.Removed
+		}
+		for _, l := range log.Launches {
+			key, from := l.Env.Keys[write.Key], l.Stack[0].Func
+			isMethod := from.Owner == constructor.Owner && from.Receiver != "" && !from.OfClass && from != constructor
+			if isMethod && key.State.Has(seen.Inherited) && l.Boundary == nil && key.Futile.At.File == "" {
+				l.Env.Put(write.Key, seen.Key{State: key.State&^seen.Inherited | fate, At: write.Frame().At})
+			}
+		}
+	}
+}
+
+// applySourcers does as applyStartUp does for a shell library's function that no script was seen to call: a key is removed if
 // every script that sources the library unsets it.
 func (c *climber) applySourcers(log *seen.Log) {
 	sourcers := map[string][]*ir.Func{}

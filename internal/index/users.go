@@ -20,7 +20,7 @@ type Target struct {
 
 // TargetOf returns the name by which fn is called. A constructor is called by its class's name.
 func TargetOf(fn *ir.Func) Target {
-	if fn.Name == "__init__" || fn.Name == "constructor" {
+	if fn.IsConstructor() {
 		return Target{File: fn.File, Name: fn.Owner.Name}
 	}
 	return Target{File: fn.File, Name: fn.Name, Owner: fn.Owner}

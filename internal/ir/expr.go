@@ -65,6 +65,9 @@ type Lib struct {
 	Name string
 }
 
+// Send is the Lib that Go's `channel <- value` calls with both.
+const Send = "<-"
+
 // Member is X.Name, and X?.Name. Type is X's static type where the front end knows it. Go's promotion through
 // embedded fields is spelled out.
 type Member struct {

@@ -120,6 +120,9 @@ type Func struct {
 	Decorators []Expr
 }
 
+// IsConstructor reports whether a function is the method that makes its class's objects.
+func (f *Func) IsConstructor() bool { return f.Name == "__init__" || f.Name == "constructor" }
+
 // Param is a parameter. A destructuring parameter gets a made-up name, and the body starts by taking it apart.
 type Param struct {
 	Name    string

@@ -61,6 +61,13 @@ var goOthers = table.ByName(map[string]function{
 	"append": func(m *Model, c call) value.Value {
 		return m.ListOf(slices.Concat(m.ItemsToExtend(c.arg(0)), m.Rest(c.Call, 1).Items))
 	},
+	ir.Send: func(m *Model, c call) value.Value {
+		// The receiver of a command may still give it an environment.
+		if r, ok := m.Narrow(c.arg(1)).(*value.Record); ok && r.Command != nil && r.Find("Env") == nil {
+			m.StoreField(r, m.NewText("Env"), &value.Unknown{})
+		}
+		return value.Null{}
+	},
 	"len":  func(m *Model, c call) value.Value { return m.Length(c.arg(0)) },
 	"make": func(m *Model, _ call) value.Value { return m.NewList() },
 	"copy": func(m *Model, c call) value.Value {

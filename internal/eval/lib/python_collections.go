@@ -49,6 +49,7 @@ var pythonCollections = table.ByName(map[string]function{
 		}
 		return m.filter(c.arg(1), c.arg(0), true)
 	},
+	"itertools.filterfalse": func(m *Model, c call) value.Value { return m.filter(c.arg(1), c.arg(0), false) },
 	"map": func(m *Model, c call) value.Value {
 		if !c.Used {
 			// Nothing runs until the result is looped over.

@@ -190,7 +190,7 @@ var bodies = []struct{ name, code, want string }{
 	},
 	{
 		"select", `var c chan int; select { case v := <-c: print(v); case c <- 1: }`,
-		`(Assign c nil define) (Block [(If (Unknown) then:[(Assign v (Unknown [c]) define) (Call @print [v])] else:[(Unknown [c 1])])])`,
+		`(Assign c nil define) (Block [(If (Unknown) then:[(Assign v (Unknown [c]) define) (Call @print [v])] else:[(Call @<- [c 1])])])`,
 	},
 	{
 		"labels", `outer: for { for { continue outer } }`,

@@ -33,7 +33,7 @@ func (l *lowerer) stmt(stmt ast.Stmt, label string) []ir.Stmt {
 		}
 		return l.update(at, s.X, op, &ir.Int{Span: at, Value: 1})
 	case *ast.SendStmt:
-		return []ir.Stmt{l.unknown(s, s.Chan, s.Value)}
+		return []ir.Stmt{&ir.Call{Span: at, Fun: &ir.Lib{Span: at, Name: ir.Send}, Args: []ir.Arg{{Value: l.expr(s.Chan)}, {Value: l.expr(s.Value)}}}}
 	case *ast.GoStmt:
 		started := l.expr(s.Call)
 		if call, ok := started.(*ir.Call); ok {

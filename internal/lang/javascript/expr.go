@@ -133,7 +133,21 @@ func (l *lowerer) call(n ts.Node) ir.Expr {
 	if object := callee.Field("object"); object.Field("function").Kind() == "import" && calleeName(n) == "then" {
 		return ts.Call(at, l.expr(arguments.First()), l.expr(object))
 	}
-	return &ir.Call{Span: at, Fun: l.expr(callee), Args: l.items(arguments)}
+	call := &ir.Call{Span: at, Fun: l.expr(callee), Args: l.items(arguments)}
+	if copied := onlyArgumentOf(onlyArgumentOf(call, "JSON.parse"), "JSON.stringify"); copied != nil {
+		return ts.Call(at, &ir.Lib{Span: at, Name: "structuredClone"}, copied)
+	}
+	return call
+}
+
+// onlyArgumentOf returns the argument of an expression that calls a library's function with one, or nil.
+func onlyArgumentOf(expr ir.Expr, function string) ir.Expr {
+	if call, ok := expr.(*ir.Call); ok && len(call.Args) == 1 {
+		if lib, ok := call.Fun.(*ir.Lib); ok && lib.Name == function {
+			return call.Args[0].Value
+		}
+	}
+	return nil
 }
 
 // elements returns the items of a list in brackets, with the zero Node for a hole.

@@ -286,7 +286,7 @@ func (l *lowerer) with(n ts.Node) []ir.Stmt {
 	for item := range n.Find("with_clause").Children() {
 		managers = append(managers, l.withItem(item.Field("value"))...)
 	}
-	body := l.block(n.Field("body"))
+	body := withEntered(l.block(n.Field("body")), n.Span())
 	for _, with := range slices.Backward(managers) {
 		if libName(with.Manager) == "contextlib.suppress" {
 			body = []ir.Stmt{&ir.Try{Span: n.Span(), Body: body, Handlers: [][]ir.Stmt{nil}}}
@@ -296,6 +296,21 @@ func (l *lowerer) with(n ts.Node) []ir.Stmt {
 		}
 	}
 	return body
+}
+
+// withEntered makes a with statement of each `stack.enter_context(manager)`, around the rest of the block.
+func withEntered(block []ir.Stmt, at ir.Span) []ir.Stmt {
+	for i, stmt := range block {
+		with := &ir.With{Span: at}
+		if assign, ok := stmt.(*ir.Assign); ok {
+			stmt, with.Target = assign.Value, assign.Target
+		}
+		if call, ok := stmt.(*ir.Call); ok && len(call.Args) == 1 && slices.Contains([]string{"enter_context", "enter_async_context"}, ir.NameOf(call.Fun)) {
+			with.Manager, with.Body = call.Args[0].Value, withEntered(block[i+1:], at)
+			return append(block[:i:i], with)
+		}
+	}
+	return block
 }
 
 func (l *lowerer) withItem(n ts.Node) (managers []*ir.With) {
