@@ -1,19 +1,17 @@
 package shellcheck
 
 import (
-	"slices"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/envlint/envlint/internal/ir"
 )
 
 func (l *lowerer) stmts(stmts []*syntax.Stmt) []ir.Stmt {
-	var lowered []ir.Stmt
+	lowered := make([]ir.Stmt, 0, few)
 	for _, stmt := range stmts {
 		lowered = append(lowered, flatten(l.stmt(stmt))...)
 	}
-	return lowered
+	return l.bodies.Keep(lowered...)
 }
 
 // flatten takes a group apart, since braces make no scope.
@@ -88,9 +86,9 @@ func (l *lowerer) closedCommand(command syntax.Command) ir.Stmt {
 	at := l.span(command)
 	switch c := command.(type) {
 	case *syntax.CallExpr:
-		return &ir.Command{Span: at, Assigns: l.assigns(c.Assigns), Words: l.fields(c.Args)}
+		return l.commands.New(ir.Command{Span: at, Assigns: l.assigns(c.Assigns), Words: l.fields(c.Args)})
 	case *syntax.DeclClause:
-		return &ir.Declare{Span: at, Verb: c.Variant.Value, Args: l.assigns(c.Args)}
+		return l.declares.New(ir.Declare{Span: at, Verb: c.Variant.Value, Args: l.assigns(c.Args)})
 	case *syntax.Block:
 		return &ir.Do{Span: at, Body: l.stmts(c.Stmts)}
 	case *syntax.Subshell:
@@ -128,9 +126,9 @@ func (l *lowerer) binary(c *syntax.BinaryCmd) ir.Stmt {
 	at.End = max(at.End, y.At().End)
 	switch c.Op {
 	case syntax.AndStmt:
-		return &ir.Binary{Span: at, Op: ir.And, X: status(x.At(), x), Y: status(y.At(), y)}
+		return l.binaries.New(ir.Binary{Span: at, Op: ir.And, X: status(x.At(), x), Y: status(y.At(), y)})
 	case syntax.OrStmt:
-		return &ir.Binary{Span: at, Op: ir.Or, X: status(x.At(), x), Y: status(y.At(), y)}
+		return l.binaries.New(ir.Binary{Span: at, Op: ir.Or, X: status(x.At(), x), Y: status(y.At(), y)})
 	}
 	return &ir.Pipe{Span: at, Stages: append(stages(x), stages(y)...)}
 }
@@ -164,7 +162,7 @@ func (l *lowerer) function(c *syntax.FuncDecl) ir.Stmt {
 }
 
 func (l *lowerer) assigns(assigns []*syntax.Assign) []ir.ShellAssign {
-	lowered := slices.Grow([]ir.ShellAssign(nil), len(assigns))
+	lowered := make([]ir.ShellAssign, 0, few)
 	for _, assign := range assigns {
 		at := l.span(assign)
 		if assign.Name == nil {
@@ -183,7 +181,7 @@ func (l *lowerer) assigns(assigns []*syntax.Assign) []ir.ShellAssign {
 		}
 		lowered = append(lowered, one)
 	}
-	return lowered
+	return l.assignings.Keep(lowered...)
 }
 
 // array gives keys only if some item has one, and then an unknown key to each item that has none.

@@ -1,7 +1,6 @@
 package shellcheck
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -58,15 +57,15 @@ type literalPart struct {
 }
 
 func (l *lowerer) wordIn(word *syntax.Word, within quoting) ir.Word {
-	parts := l.parts(nil, word.Parts, within)
+	parts := l.parts(make([]ir.WordPart, 0, few), word.Parts, within)
 	if len(parts) != 1 || parts[0].Param != nil || parts[0].Output != nil || parts[0].Unknown || l.pinned {
-		return ir.Word{Span: l.span(word), Parts: parts}
+		return ir.Word{Span: l.span(word), Parts: l.wordParts.Keep(parts...)}
 	}
 	// Most words are a few commands and options over and over, and can share their parts.
 	part := literalPart{parts[0].Text, parts[0].Quoted}
 	shared := l.literals[part]
 	if shared == nil {
-		shared = slices.Clip(parts)
+		shared = l.wordParts.Keep(parts...)
 		l.literals[part] = shared
 	}
 	return ir.Word{Span: l.span(word), Parts: shared}
@@ -82,7 +81,7 @@ func (l *lowerer) value(assignment ir.Span, word *syntax.Word) ir.Word {
 
 // fields lowers words in a place where braces expand.
 func (l *lowerer) fields(words []*syntax.Word) []ir.Word {
-	lowered := make([]ir.Word, 0, len(words))
+	lowered := make([]ir.Word, 0, 2*few)
 	for _, word := range words {
 		at := l.span(word)
 		variants, ok := l.expandBraces(word)
@@ -98,7 +97,7 @@ func (l *lowerer) fields(words []*syntax.Word) []ir.Word {
 			}
 		}
 	}
-	return lowered
+	return l.words.Keep(lowered...)
 }
 
 // expandBraces returns nothing for a word with no braces to expand, and false past the limits.

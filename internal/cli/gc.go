@@ -16,7 +16,7 @@ const (
 	// heapGrowth is GOGC: a run is short and keeps most of what it allocates, so early collections find little.
 	heapGrowth = 400
 	// softLimit is the memory in bytes past which the collector works harder.
-	softLimit = 600 << 20
+	softLimit = 640 << 20
 	// largeHeap is the live heap past which a run cannot stay near softLimit, and gets room in proportion.
 	largeHeap = 440 << 20
 )

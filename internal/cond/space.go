@@ -50,7 +50,7 @@ const (
 	initialMemos = 64
 	maxMemos     = 1 << 14
 	// maxPooled is the most nodes of a space that is kept for later. Few evaluations need more.
-	maxPooled = 1 << 20
+	maxPooled = 1 << 18
 	// spread is the number of neighbouring buckets that share the parents of one node.
 	spread = 64
 )
