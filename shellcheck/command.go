@@ -4,10 +4,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/slab"
 )
 
 func (l *lowerer) stmts(stmts []*syntax.Stmt) []ir.Stmt {
-	lowered := make([]ir.Stmt, 0, few)
+	lowered := make([]ir.Stmt, 0, slab.Few)
 	for _, stmt := range stmts {
 		lowered = append(lowered, flatten(l.stmt(stmt))...)
 	}
@@ -162,7 +163,7 @@ func (l *lowerer) function(c *syntax.FuncDecl) ir.Stmt {
 }
 
 func (l *lowerer) assigns(assigns []*syntax.Assign) []ir.ShellAssign {
-	lowered := make([]ir.ShellAssign, 0, few)
+	lowered := make([]ir.ShellAssign, 0, slab.Few)
 	for _, assign := range assigns {
 		at := l.span(assign)
 		if assign.Name == nil {

@@ -40,8 +40,8 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 	if script == nil {
 		return nil, parseErr
 	}
-	room := fileStorage.Get().(*storage)
-	defer fileStorage.Put(room)
+	room := storages.Get().(*storage)
+	defer storages.Put(room)
 	l := &lowerer{storage: room, text: text, whole: ir.Span{File: name, End: int32(len(text))}, literals: map[literalPart][]ir.WordPart{}}
 	body := l.stmts(script.Stmts)
 	if l.err != nil {

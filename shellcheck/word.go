@@ -9,6 +9,7 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/util/slab"
 )
 
 // quoting is the context that a part of a word stands in.
@@ -57,7 +58,7 @@ type literalPart struct {
 }
 
 func (l *lowerer) wordIn(word *syntax.Word, within quoting) ir.Word {
-	parts := l.parts(make([]ir.WordPart, 0, few), word.Parts, within)
+	parts := l.parts(make([]ir.WordPart, 0, slab.Few), word.Parts, within)
 	if len(parts) != 1 || parts[0].Param != nil || parts[0].Output != nil || parts[0].Unknown || l.pinned {
 		return ir.Word{Span: l.span(word), Parts: l.wordParts.Keep(parts...)}
 	}
@@ -81,7 +82,7 @@ func (l *lowerer) value(assignment ir.Span, word *syntax.Word) ir.Word {
 
 // fields lowers words in a place where braces expand.
 func (l *lowerer) fields(words []*syntax.Word) []ir.Word {
-	lowered := make([]ir.Word, 0, 2*few)
+	lowered := make([]ir.Word, 0, slab.Few)
 	for _, word := range words {
 		at := l.span(word)
 		variants, ok := l.expandBraces(word)

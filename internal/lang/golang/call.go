@@ -3,9 +3,9 @@ package golang
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/util/slab"
 )
 
 func (l *lowerer) call(e *ast.CallExpr) ir.Expr {
@@ -15,13 +15,13 @@ func (l *lowerer) call(e *ast.CallExpr) ir.Expr {
 	if builtin := l.builtin(e); builtin != nil {
 		return builtin
 	}
-	call := &ir.Call{Span: l.span(e), Fun: l.expr(e.Fun), Args: slices.Grow([]ir.Arg(nil), len(e.Args))}
+	callee, args := l.expr(e.Fun), make([]ir.Arg, 0, slab.Few)
 	for i, arg := range e.Args {
 		results, _ := l.Info.Types[arg].Type.(*types.Tuple)
 		spread := results.Len() > 1 || e.Ellipsis.IsValid() && i == len(e.Args)-1
-		call.Args = append(call.Args, ir.Arg{Value: l.expr(arg), Spread: spread})
+		args = append(args, ir.Arg{Value: l.expr(arg), Spread: spread})
 	}
-	return call
+	return l.calls.New(ir.Call{Span: l.span(e), Fun: callee, Args: l.arguments.Keep(args...)})
 }
 
 // builtinName returns the built-in function that expr calls, or "".

@@ -29,8 +29,10 @@ type Checked struct {
 
 // LowerChecked lowers a file with types that the caller has worked out.
 func LowerChecked(file Checked) *ir.File {
+	room := storages.Get().(*storage)
+	defer storages.Put(room)
 	l := &lowerer{
-		Checked: file, tokens: file.Fset.File(file.File.FileStart), takenAtTop: map[string]int{}, hoisted: map[ast.Expr]string{},
+		Checked: file, storage: room, tokens: file.Fset.File(file.File.FileStart), takenAtTop: map[string]int{}, hoisted: map[ast.Expr]string{},
 	}
 	result := &ir.File{Path: file.Path, Language: ir.Go}
 	for _, spec := range file.File.Imports {
@@ -59,6 +61,7 @@ func LowerChecked(file Checked) *ir.File {
 // lowerer lowers one file.
 type lowerer struct {
 	Checked
+	*storage
 	tokens *token.File
 	// dotImports lists the libraries that are imported with a dot.
 	dotImports []string

@@ -5,9 +5,10 @@ import "slices"
 
 // Union returns the items of list, and then those of more that it lacks.
 func Union[T comparable](list []T, more ...T) []T {
+	list = slices.Clip(list)
 	for _, item := range more {
 		if !slices.Contains(list, item) {
-			list = append(slices.Clip(list), item)
+			list = append(list, item)
 		}
 	}
 	return list
@@ -15,5 +16,11 @@ func Union[T comparable](list []T, more ...T) []T {
 
 // Filter returns the items that keep accepts.
 func Filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	kept := items[:0:0]
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

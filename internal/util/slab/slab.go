@@ -2,18 +2,17 @@
 // heap full of holes, and give the collector millions of objects to mark.
 package slab
 
-// blockSize is in items.
+// Few is the room on the stack in which to gather a list before it is kept.
+const Few = 8
+
+// blockSize is the most items in one block.
 const blockSize = 256
 
-// Of hands out room for one type. The zero value packs nothing, which suits values that do not live long.
-// It is not safe for concurrent use.
+// Of hands out room for one type. Its blocks grow with its use. The zero value is ready, but not for concurrent use.
 type Of[T any] struct {
-	packs bool
-	free  []T
+	free []T
+	used int
 }
-
-// Packing returns a slab that packs.
-func Packing[T any]() Of[T] { return Of[T]{packs: true} }
 
 // Keep returns a copy of some items with no spare capacity, or nil if there are none.
 func (s *Of[T]) Keep(items ...T) []T {
@@ -21,13 +20,13 @@ func (s *Of[T]) Keep(items ...T) []T {
 	switch {
 	case n == 0:
 		return nil
-	case !s.packs || n > blockSize/8:
+	case n > blockSize/8:
 		return append(make([]T, 0, n), items...)
 	case n > len(s.free):
-		s.free = make([]T, blockSize)
+		s.free = make([]T, max(n, min(s.used/2, blockSize)))
 	}
 	kept := s.free[:n:n]
-	s.free = s.free[n:]
+	s.free, s.used = s.free[n:], s.used+n
 	copy(kept, items)
 	return kept
 }
