@@ -84,6 +84,8 @@ func (p *pass) mayBeWorker(l *seen.Launch) bool {
 		return lexicon.SuggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
 			return inner.Pane != nil || p.Duty(inner).Worker
 		})
+	case name == "" && judge.IsErrand(l):
+		return false
 	case name == "" || l.Kind == seen.Self && l.Background:
 		return true
 	}

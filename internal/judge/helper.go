@@ -55,6 +55,14 @@ func isOnlyTold(l, unlike *seen.Launch) bool {
 	return looksLikeWorker(unlike) && !looksLikeWorker(l) && (isHook(l) || isAsked(l) && isWaitedFor(l))
 }
 
+// IsErrand reports whether a program that is not known is run as a tool is. It is waited for with a constant
+// subcommand, and its output is read or its variable is named for one program.
+func IsErrand(l *seen.Launch) bool {
+	isNamed := lexicon.ProgramBefore(l.Source) != "" && !lexicon.HoldsAnyProgram(l.Source)
+	mayStay := looksLikeWorker(l) || lexicon.SuggestsWorker(l.Source) || slices.ContainsFunc(subcommands(l), lexicon.StartsService)
+	return isWaitedFor(l) && subcommand(l) != "" && (l.Captured || isNamed) && !mayStay
+}
+
 func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }
 
 // isForThisCall reports whether a key is changed on the command line itself.

@@ -73,7 +73,8 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 		}
 	}
 	if launch.Kind == seen.Agent {
-		if !launch.Pack.StartsSession(args) || (l.uncertain || launch.Guessed) && launch.Pack.Lacks(args) {
+		onlyAsks := len(args) == 1 && slices.ContainsFunc(m.variablesOf(&l, args[0]), lexicon.HoldsVersionOption)
+		if onlyAsks || !launch.Pack.StartsSession(args) || (l.uncertain || launch.Guessed) && launch.Pack.Lacks(args) {
 			launch.Kind = seen.Tool
 		}
 		l.AsksCallers = l.AsksCallers || len(args) > 0 && !hole.Known(args[0]) && m.TaintOf(m.wordValue(&l, args[0]), 2)&value.TaintParam != 0

@@ -74,7 +74,13 @@ func (m *Model) runWrapper(l Launching, argv []string, step launcher.Step) {
 		m.RunText(l, m.wordValue(&l, step.Shell), m.wordList(&l, step.Args))
 	case step.Script != "":
 		m.ForEach(m.programValue(m.wordValue(&l, step.Script)), func(script value.Value) {
-			m.runProgram(l, slices.Concat([]string{m.word(&l, script, false)}, step.Args), true)
+			word, at := m.word(&l, script, false), slices.Index(argv, step.Script)
+			if strings.HasPrefix(word, "-") && word != step.Script && at > 0 {
+				// What was taken for the script has turned out to be one more option.
+				m.execute(l, slices.Replace(slices.Clone(argv), at, at+1, word))
+			} else {
+				m.runProgram(l, slices.Concat([]string{word}, step.Args), true)
+			}
 		})
 	case step.Module != "":
 		m.runPythonModule(l, step)

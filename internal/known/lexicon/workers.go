@@ -133,6 +133,11 @@ func IsEverydayWord(word string) bool {
 	return slices.Contains([]string{"file", "code", "id", "host", "service", "open", "find", "test", "install", "head", "split", "which", "make", "watch"}, word)
 }
 
+// HoldsVersionOption reports whether a variable is named for the option that makes a program print its version or its help.
+func HoldsVersionOption(variable string) bool {
+	return Any(variable, "version", "help") && Last(variable, "flag", "arg", "args", "option")
+}
+
 // HoldsAnyProgram reports whether a variable's name says only that it holds some program, as cmd and binPath do.
 func HoldsAnyProgram(variable string) bool {
 	return !slices.ContainsFunc(Split(variable), func(word string) bool { return !slices.Contains(programWords, word) && word != "name" })
