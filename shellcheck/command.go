@@ -12,7 +12,7 @@ func (l *lowerer) stmts(stmts []*syntax.Stmt) []ir.Stmt {
 	for _, stmt := range stmts {
 		lowered = append(lowered, flatten(l.stmt(stmt))...)
 	}
-	return l.bodies.Keep(lowered...)
+	return l.room.Bodies.Keep(lowered...)
 }
 
 // flatten takes a group apart, since braces make no scope.
@@ -87,9 +87,9 @@ func (l *lowerer) closedCommand(command syntax.Command) ir.Stmt {
 	at := l.span(command)
 	switch c := command.(type) {
 	case *syntax.CallExpr:
-		return l.commands.New(ir.Command{Span: at, Assigns: l.assigns(c.Assigns), Words: l.fields(c.Args)})
+		return l.room.Commands.New(ir.Command{Span: at, Assigns: l.assigns(c.Assigns), Words: l.fields(c.Args)})
 	case *syntax.DeclClause:
-		return l.declares.New(ir.Declare{Span: at, Verb: c.Variant.Value, Args: l.assigns(c.Args)})
+		return l.room.Declares.New(ir.Declare{Span: at, Verb: c.Variant.Value, Args: l.assigns(c.Args)})
 	case *syntax.Block:
 		return &ir.Do{Span: at, Body: l.stmts(c.Stmts)}
 	case *syntax.Subshell:
@@ -127,9 +127,9 @@ func (l *lowerer) binary(c *syntax.BinaryCmd) ir.Stmt {
 	at.End = max(at.End, y.At().End)
 	switch c.Op {
 	case syntax.AndStmt:
-		return l.binaries.New(ir.Binary{Span: at, Op: ir.And, X: status(x.At(), x), Y: status(y.At(), y)})
+		return l.room.Binaries.New(ir.Binary{Span: at, Op: ir.And, X: status(x.At(), x), Y: status(y.At(), y)})
 	case syntax.OrStmt:
-		return l.binaries.New(ir.Binary{Span: at, Op: ir.Or, X: status(x.At(), x), Y: status(y.At(), y)})
+		return l.room.Binaries.New(ir.Binary{Span: at, Op: ir.Or, X: status(x.At(), x), Y: status(y.At(), y)})
 	}
 	return &ir.Pipe{Span: at, Stages: append(stages(x), stages(y)...)}
 }
@@ -182,7 +182,7 @@ func (l *lowerer) assigns(assigns []*syntax.Assign) []ir.ShellAssign {
 		}
 		lowered = append(lowered, one)
 	}
-	return l.assignings.Keep(lowered...)
+	return l.room.ShellAssigns.Keep(lowered...)
 }
 
 // array gives keys only if some item has one, and then an unknown key to each item that has none.

@@ -52,7 +52,7 @@ func (l *lowerer) testOperand(expr syntax.TestExpr) ir.Expr {
 	at := l.span(expr)
 	switch t := expr.(type) {
 	case *syntax.Word:
-		return l.tests.New(ir.Test{Span: at, Op: "-n", X: l.word(t), Y: ir.Word{Span: at}})
+		return l.room.Tests.New(ir.Test{Span: at, Op: "-n", X: l.word(t), Y: ir.Word{Span: at}})
 	case *syntax.ParenTest:
 		defer l.unnest()
 		if l.nest() {
@@ -60,7 +60,7 @@ func (l *lowerer) testOperand(expr syntax.TestExpr) ir.Expr {
 		}
 	case *syntax.UnaryTest:
 		if x, ok := t.X.(*syntax.Word); ok {
-			return l.tests.New(ir.Test{Span: at, Op: t.Op.String(), X: l.word(x), Y: ir.Word{Span: at}})
+			return l.room.Tests.New(ir.Test{Span: at, Op: t.Op.String(), X: l.word(x), Y: ir.Word{Span: at}})
 		}
 	case *syntax.BinaryTest:
 		x, isWord := t.X.(*syntax.Word)

@@ -13,7 +13,7 @@ func (l *lowerer) parameter(p *syntax.ParamExp, within quoting) ir.WordPart {
 	if !l.nest() || p.Param == nil {
 		return ir.WordPart{Unknown: true}
 	}
-	e := l.expansions.New(ir.Expansion{Span: l.span(p), Name: p.Param.Value, Index: l.subscript(p.Index), Indirect: p.Excl, Length: p.Length})
+	e := l.room.Expansions.New(ir.Expansion{Span: l.span(p), Name: p.Param.Value, Index: l.subscript(p.Index), Indirect: p.Excl, Length: p.Length})
 	switch {
 	case p.Flags != nil || p.Width || p.IsSet || len(p.Modifiers) > 0:
 		e.Op = otherOp
@@ -58,7 +58,7 @@ func (l *lowerer) operator(at ir.Span, exp *syntax.Expansion, within quoting) (s
 // operand lowers the word after an operator. A missing one is empty.
 func (l *lowerer) operand(expansion ir.Span, word *syntax.Word, within quoting) *ir.Word {
 	if word == nil {
-		return l.words.New(ir.Word{Span: expansion})
+		return l.room.Words.New(ir.Word{Span: expansion})
 	}
-	return l.words.New(l.wordIn(word, within))
+	return l.room.Words.New(l.wordIn(word, within))
 }

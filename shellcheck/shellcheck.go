@@ -40,9 +40,9 @@ func (f *FrontEnd) Lower(name string) (*ir.File, error) {
 	if script == nil {
 		return nil, parseErr
 	}
-	room := storages.Get().(*storage)
-	defer storages.Put(room)
-	l := &lowerer{storage: room, text: text, whole: ir.Span{File: name, End: int32(len(text))}, literals: map[literalPart][]ir.WordPart{}}
+	room := ir.BorrowStorage()
+	defer room.Release()
+	l := &lowerer{room: room, text: text, whole: ir.Span{File: name, End: int32(len(text))}, literals: map[literalPart][]ir.WordPart{}}
 	body := l.stmts(script.Stmts)
 	if l.err != nil {
 		return nil, l.err
@@ -65,7 +65,7 @@ func (f *FrontEnd) LowerText(text string, at ir.Span) ([]ir.Stmt, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lowerer{storage: &storage{}, text: text, whole: at, pinned: true}
+	l := &lowerer{room: &ir.Storage{}, text: text, whole: at, pinned: true}
 	body := l.stmts(script.Stmts)
 	if l.err != nil {
 		return nil, l.err
@@ -78,7 +78,7 @@ var unknownName = regexp.MustCompile(`(\bexport +)(\w*[\x{100000}-\x{10FFFF}][\w
 
 // lowerer holds the state of lowering one text.
 type lowerer struct {
-	*storage
+	room  *ir.Storage
 	text  string
 	whole ir.Span
 	// pinned puts every node at whole.

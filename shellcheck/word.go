@@ -60,13 +60,13 @@ type literalPart struct {
 func (l *lowerer) wordIn(word *syntax.Word, within quoting) ir.Word {
 	parts := l.parts(make([]ir.WordPart, 0, slab.Few), word.Parts, within)
 	if len(parts) != 1 || parts[0].Param != nil || parts[0].Output != nil || parts[0].Unknown || l.pinned {
-		return ir.Word{Span: l.span(word), Parts: l.wordParts.Keep(parts...)}
+		return ir.Word{Span: l.span(word), Parts: l.room.WordParts.Keep(parts...)}
 	}
 	// Most words are a few commands and options over and over, and can share their parts.
 	part := literalPart{parts[0].Text, parts[0].Quoted}
 	shared := l.literals[part]
 	if shared == nil {
-		shared = l.wordParts.Keep(parts...)
+		shared = l.room.WordParts.Keep(parts...)
 		l.literals[part] = shared
 	}
 	return ir.Word{Span: l.span(word), Parts: shared}
@@ -98,7 +98,7 @@ func (l *lowerer) fields(words []*syntax.Word) []ir.Word {
 			}
 		}
 	}
-	return l.words.Keep(lowered...)
+	return l.room.Words.Keep(lowered...)
 }
 
 // expandBraces returns nothing for a word with no braces to expand, and false past the limits.

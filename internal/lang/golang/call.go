@@ -21,7 +21,7 @@ func (l *lowerer) call(e *ast.CallExpr) ir.Expr {
 		spread := results.Len() > 1 || e.Ellipsis.IsValid() && i == len(e.Args)-1
 		args = append(args, ir.Arg{Value: l.expr(arg), Spread: spread})
 	}
-	return l.calls.New(ir.Call{Span: l.span(e), Fun: callee, Args: l.arguments.Keep(args...)})
+	return l.room.Calls.New(ir.Call{Span: l.span(e), Fun: callee, Args: l.room.Args.Keep(args...)})
 }
 
 // builtinName returns the built-in function that expr calls, or "".

@@ -19,7 +19,7 @@ func (l *lowerer) expr(expr ast.Expr) ir.Expr {
 		return variable(at, name)
 	}
 	if name := l.libraryName(expr); name != "" {
-		return l.libraries.New(ir.Lib{Span: at, Name: name})
+		return l.room.Libs.New(ir.Lib{Span: at, Name: name})
 	}
 	if folded := l.constant(expr); folded != nil {
 		return folded
@@ -156,7 +156,7 @@ func (l *lowerer) constant(expr ast.Expr) ir.Expr {
 	at := l.span(expr)
 	switch value.Kind() {
 	case constant.String:
-		return l.texts.New(ir.Str{Span: at, Value: constant.StringVal(value)})
+		return l.room.Strs.New(ir.Str{Span: at, Value: constant.StringVal(value)})
 	case constant.Bool:
 		return &ir.Bool{Span: at, Value: constant.BoolVal(value)}
 	case constant.Int:
@@ -180,21 +180,21 @@ func (l *lowerer) reference(expr ast.Expr, name string) ir.Expr {
 			return variable(at, name)
 		}
 	case *types.Nil:
-		return l.nils.New(ir.Nil{Span: at})
+		return l.room.Nils.New(ir.Nil{Span: at})
 	case *types.Builtin:
-		return l.libraries.New(ir.Lib{Span: at, Name: name})
+		return l.room.Libs.New(ir.Lib{Span: at, Name: name})
 	case *types.Var, *types.Func:
 		if isPackageLevel(object) {
 			return l.packageLevel(at, object)
 		}
-		return l.locals.New(ir.Var{Span: at, Name: l.local(object)})
+		return l.room.Vars.New(ir.Var{Span: at, Name: l.local(object)})
 	}
 	return l.unknown(expr)
 }
 
 // packageLevel lowers a name of the project. A function that differs by platform becomes a choice among its versions.
 func (l *lowerer) packageLevel(at ir.Span, object types.Object) ir.Expr {
-	var value ir.Expr = l.imports.New(ir.Import{Span: at, File: l.FileOf(object), Name: object.Name()})
+	var value ir.Expr = l.room.Imports.New(ir.Import{Span: at, File: l.FileOf(object), Name: object.Name()})
 	if _, function := object.(*types.Func); !function || l.Twins == nil {
 		return value
 	}

@@ -29,10 +29,10 @@ type Checked struct {
 
 // LowerChecked lowers a file with types that the caller has worked out.
 func LowerChecked(file Checked) *ir.File {
-	room := storages.Get().(*storage)
-	defer storages.Put(room)
+	room := ir.BorrowStorage()
+	defer room.Release()
 	l := &lowerer{
-		Checked: file, storage: room, tokens: file.Fset.File(file.File.FileStart), takenAtTop: map[string]int{}, hoisted: map[ast.Expr]string{},
+		Checked: file, room: room, tokens: file.Fset.File(file.File.FileStart), takenAtTop: map[string]int{}, hoisted: map[ast.Expr]string{},
 	}
 	result := &ir.File{Path: file.Path, Language: ir.Go}
 	for _, spec := range file.File.Imports {
@@ -61,7 +61,7 @@ func LowerChecked(file Checked) *ir.File {
 // lowerer lowers one file.
 type lowerer struct {
 	Checked
-	*storage
+	room   *ir.Storage
 	tokens *token.File
 	// dotImports lists the libraries that are imported with a dot.
 	dotImports []string

@@ -43,7 +43,7 @@ func (l *lowerer) stmt(stmt ast.Stmt, label string) []ir.Stmt {
 	case *ast.DeferStmt:
 		return []ir.Stmt{&ir.Defer{Span: at, Call: l.expr(s.Call)}}
 	case *ast.ReturnStmt:
-		return []ir.Stmt{l.returns.New(ir.Return{Span: at, Value: l.results(s)})}
+		return []ir.Stmt{l.room.Returns.New(ir.Return{Span: at, Value: l.results(s)})}
 	case *ast.BranchStmt:
 		return l.branch(s)
 	case *ast.BlockStmt:
@@ -52,7 +52,7 @@ func (l *lowerer) stmt(stmt ast.Stmt, label string) []ir.Stmt {
 		return l.stmt(s.Stmt, s.Label.Name)
 	case *ast.IfStmt:
 		before := l.stmt(s.Init, "")
-		return append(before, l.ifs.New(ir.If{Span: at, Cond: l.expr(s.Cond), Then: l.stmts(s.Body.List), Else: l.stmt(s.Else, "")}))
+		return append(before, l.room.Ifs.New(ir.If{Span: at, Cond: l.expr(s.Cond), Then: l.stmts(s.Body.List), Else: l.stmt(s.Else, "")}))
 	case *ast.ForStmt:
 		return l.forLoop(s, label)
 	case *ast.RangeStmt:
@@ -160,7 +160,7 @@ func (l *lowerer) target(expr ast.Expr, defines bool) ir.Expr {
 			return nil
 		}
 		if defines {
-			return l.locals.New(ir.Var{Span: l.span(name), Name: l.declaredName(name)})
+			return l.room.Vars.New(ir.Var{Span: l.span(name), Name: l.declaredName(name)})
 		}
 	}
 	switch target := l.expr(expr).(type) {

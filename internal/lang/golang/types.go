@@ -201,7 +201,7 @@ func (l *lowerer) member(at ir.Span, x ir.Expr, typ types.Type, name string) ir.
 		x = &ir.Member{Span: at, X: x, Name: field.Name(), Type: l.named(typ)}
 		typ = field.Type()
 	}
-	return l.members.New(ir.Member{Span: at, X: x, Name: name, Type: l.named(typ)})
+	return l.room.Members.New(ir.Member{Span: at, X: x, Name: name, Type: l.named(typ)})
 }
 
 // promotion returns the embedded fields that lead to a field or method, as far as the first library type.
