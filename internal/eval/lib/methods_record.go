@@ -3,7 +3,6 @@ package lib
 import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
-	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 )
@@ -55,7 +54,7 @@ func (m *Model) callRecordMethod(r *value.Record, c *interp.Call) value.Value {
 		return value.Null{}
 	}
 	if !c.Used && m.Inherits(r) {
-		process.DoubtKeys(m.Model, m.keysToldOf(c))
+		m.DoubtKeys(m.keysToldOf(c))
 	}
 	return nil
 }

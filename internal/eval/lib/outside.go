@@ -5,7 +5,6 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
-	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -40,7 +39,7 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 		m.takeLock(result, c)
 	}
 	m.callTmuxBehind(c)
-	process.NoteChoices(m.Model, c.Name, c.Args)
+	m.NoteChoices(c.Name, c.Args)
 	m.noteOptionDefault(c)
 	if receiver, ok := from.(*value.Unknown); ok && !c.Used {
 		// The object may be a buffer that keeps what it is given.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/eval/interp"
-	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/known/lexicon"
 )
@@ -24,7 +23,7 @@ func (m *Model) DoubtNamedKeys(function string, c *interp.Call) {
 		return
 	}
 	if lexicon.ChangesEnvironment(function) || !c.Used && slices.ContainsFunc(c.Given(), isEnvironment) {
-		process.DoubtKeys(m.Model, keys)
+		m.DoubtKeys(keys)
 	}
 }
 

@@ -31,7 +31,7 @@ func (m *Model) crossStep(l *Launching, step launcher.Step) {
 	client, _ := l.env()
 	env := m.NewRecord()
 	if list := client.Find(step.Crosses.List); list != nil && step.Crosses.List != "" {
-		keepListed(m, &step, list.Value)
+		m.keepListed(&step, list.Value)
 	}
 	if step.Crosses.Holds {
 		env = m.CloneRecord(m.sessionEnv(step.Session))
@@ -54,7 +54,7 @@ func (m *Model) crossStep(l *Launching, step launcher.Step) {
 }
 
 // keepListed has a step forward the variables that a boundary's List names on any path.
-func keepListed(m *Model, step *launcher.Step, list value.Value) {
+func (m *Model) keepListed(step *launcher.Step, list value.Value) {
 	for _, option := range m.Options(m.Resolve(list, value.Deep)) {
 		for item := range strings.SplitSeq(m.StringOf(option.Value), ":") {
 			if name, _, _ := strings.Cut(item, "/"); hole.Known(name) {

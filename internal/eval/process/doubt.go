@@ -16,14 +16,14 @@ type doubtedKey struct {
 }
 
 // DoubtKeys notes that the running code names some keys so.
-func DoubtKeys(m *Model, keys []string) {
+func (m *Model) DoubtKeys(keys []string) {
 	for _, key := range keys {
 		m.doubted[m.Process] = lists.Union(m.doubted[m.Process], doubtedKey{key, m.SourceSpan()})
 	}
 }
 
 // applyDoubts makes the fate of those keys unknown, where nothing else decides them.
-func applyDoubts(m *Model, env *seen.Env) {
+func (m *Model) applyDoubts(env *seen.Env) {
 	for _, d := range m.doubted[m.Process] {
 		if env.Keys[d.key].State.Has(seen.Inherited | seen.InheritedIfLacking | seen.Absent) {
 			env.Doubt(d.key, seen.Stop{At: d.at, Why: "may be changed by code that could not be followed"})

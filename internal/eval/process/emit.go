@@ -18,7 +18,7 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 		l.passed = l.passed || passed
 		launch.Env = m.describeEnv(env, &l)
 		launch.Env.Stop = m.environmentStop(env, launch.Env)
-		applyDoubts(m, &launch.Env)
+		m.applyDoubts(&launch.Env)
 		if !l.passed && l.pane == nil && m.mayBeWorker(&l, launch) {
 			launch.Unused = m.unusedEnvs(&l)
 		}

@@ -20,10 +20,10 @@ type keptTest struct {
 }
 
 // NoteEarlierReads logs the reads and tests behind a kept value, or its fields, once a function uses it.
-func (m *Model) NoteEarlierReads(v value.Value, inField bool) {
+func (m *Watcher) NoteEarlierReads(v value.Value, inField bool) {
 	var use seen.Use
 	m.addSources(&use, v, cond.True, 0)
-	sources, tests := slices.Concat(use.Sources, sourcesOfFields(m, v)), testsBehind(m, v)
+	sources, tests := slices.Concat(use.Sources, m.sourcesOfFields(v)), m.testsBehind(v)
 	for _, test := range tests {
 		sources = append(sources, seen.Source{Read: test.of.Read})
 	}
@@ -37,7 +37,7 @@ func (m *Model) NoteEarlierReads(v value.Value, inField bool) {
 }
 
 // testsBehind returns the kept tests on which a boolean, or one in an object's fields, depends.
-func testsBehind(m *Model, v value.Value) (tests []keptTest) {
+func (m *Watcher) testsBehind(v value.Value) (tests []keptTest) {
 	if len(m.keptTests) == 0 {
 		return nil
 	}
@@ -49,14 +49,14 @@ func testsBehind(m *Model, v value.Value) (tests []keptTest) {
 	}
 	for _, name := range m.Tracked() {
 		test, ok := m.keptTests[name]
-		if ok && slices.ContainsFunc(answers, func(answer value.Value) bool { return dependsOn(m, answer, test.of.Facts) }) {
+		if ok && slices.ContainsFunc(answers, func(answer value.Value) bool { return m.dependsOn(answer, test.of.Facts) }) {
 			tests = append(tests, test)
 		}
 	}
 	return tests
 }
 
-func dependsOn(m *Model, answer value.Value, facts *value.Facts) bool {
+func (m *Watcher) dependsOn(answer value.Value, facts *value.Facts) bool {
 	return slices.ContainsFunc(value.OptionsOf(answer), func(o value.Option) bool {
 		holds, isBoolean := o.Value.(cond.Cond)
 		return isBoolean && slices.ContainsFunc([]cond.Cond{facts.Exists, facts.Filled}, func(atom cond.Cond) bool {

@@ -11,15 +11,13 @@ import (
 // Model follows environments and launches through one evaluation, and logs them.
 type Model struct {
 	*interp.Machine
+	Watcher
 	Scripts Scripts
 	// Touches counts the reads and writes of tracked keys.
 	Touches int
 	// fragments counts the forms of command lines that were dropped as impossible.
 	fragments int
 
-	scenes map[*interp.Frame]*scene
-	// keptTests has the latest test of each key that unwatched code made.
-	keptTests map[string]keptTest
 	// via has the launch that started each process.
 	via      map[*interp.Process]*Launching
 	attempts map[string]seen.Attempt
@@ -41,9 +39,9 @@ type Model struct {
 // Scripts must be set before the machine runs.
 func New(machine *interp.Machine) *Model {
 	m := &Model{
-		Machine: machine, scenes: map[*interp.Frame]*scene{}, via: map[*interp.Process]*Launching{}, doubted: map[*interp.Process][]doubtedKey{},
+		Machine: machine, Watcher: newWatcher(machine), via: map[*interp.Process]*Launching{}, doubted: map[*interp.Process][]doubtedKey{},
 		attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
-		memberships: map[string][]membership{}, scripts: map[string]*seen.Script{}, plainCalls: plainCalls{}, keptTests: map[string]keptTest{},
+		memberships: map[string][]membership{}, scripts: map[string]*seen.Script{}, plainCalls: plainCalls{},
 	}
 	m.Keys, m.Observer = m, m
 	m.Process = interp.NewProcess(m.inheritedEnv(false))

@@ -60,7 +60,7 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 		}
 		if catalog.BaseName(name) == "" {
 			m.guessProgram(&l, launch)
-			DoubtKeys(m, m.SpelledIn(m.wordValue(&l, name)))
+			m.DoubtKeys(m.SpelledIn(m.wordValue(&l, name)))
 			if u := m.unknownIn(&l, name); u != nil {
 				if launch.Origin, launch.Stop = u.Origin, m.stopOf(u); u.Field != nil {
 					launch.Origin = *u.Field

@@ -13,6 +13,18 @@ import (
 	"github.com/envlint/envlint/internal/seen"
 )
 
+// Watcher logs what functions do with the keys that they read.
+type Watcher struct {
+	*interp.Machine
+	scenes map[*interp.Frame]*scene
+	// keptTests has the latest test of each key that unwatched code made.
+	keptTests map[string]keptTest
+}
+
+func newWatcher(machine *interp.Machine) Watcher {
+	return Watcher{machine, map[*interp.Frame]*scene{}, map[string]keptTest{}}
+}
+
 // scene is a seen.Scene in the making.
 type scene struct {
 	*seen.Scene
@@ -28,7 +40,7 @@ type storeOfKey struct {
 	final func() value.Value
 }
 
-func (m *Model) sceneOf(f *interp.Frame) *scene {
+func (m *Watcher) sceneOf(f *interp.Frame) *scene {
 	if m.scenes[f] == nil {
 		m.scenes[f] = &scene{Scene: &seen.Scene{Space: m.Space, Atoms: map[string]seen.Atoms{}, Removed: map[string]bool{}}}
 	}
@@ -36,15 +48,15 @@ func (m *Model) sceneOf(f *interp.Frame) *scene {
 }
 
 // Watching reports whether what the running code does with keys is of interest.
-func (m *Model) Watching() bool { return !m.Muted && len(m.Outcome.Reads) > 0 }
+func (m *Watcher) Watching() bool { return !m.Muted && len(m.Outcome.Reads) > 0 }
 
-func (m *Model) noteAtoms(u *value.Unknown) *scene {
+func (m *Watcher) noteAtoms(u *value.Unknown) *scene {
 	s := m.sceneOf(m.Frame)
 	s.Atoms[u.Read.Key] = seen.Atoms{Exists: u.Facts.Exists, Filled: u.Facts.Filled}
 	return s
 }
 
-func (m *Model) addTest(u *value.Unknown, test seen.Test) {
+func (m *Watcher) addTest(u *value.Unknown, test seen.Test) {
 	if u.Read != nil && m.Watching() {
 		s := m.noteAtoms(u)
 		test.Read, test.When, test.After = u.Read, m.Here(), len(s.Acts)
@@ -53,7 +65,7 @@ func (m *Model) addTest(u *value.Unknown, test seen.Test) {
 }
 
 // NoteTest notes that code asks whether a key is there.
-func (m *Model) NoteTest(u *value.Unknown, kind seen.TestKind) {
+func (m *Watcher) NoteTest(u *value.Unknown, kind seen.TestKind) {
 	if m.Muted && u.Read != nil {
 		m.keptTests[u.Read.Key] = keptTest{u, kind}
 	}
@@ -61,12 +73,12 @@ func (m *Model) NoteTest(u *value.Unknown, kind seen.TestKind) {
 }
 
 // NoteValueTest notes that code compares a key with a constant.
-func (m *Model) NoteValueTest(u *value.Unknown, constant string, holds cond.Cond) {
+func (m *Watcher) NoteValueTest(u *value.Unknown, constant string, holds cond.Cond) {
 	m.addTest(u, seen.Test{Kind: seen.Equals, Atom: holds, Other: constant})
 }
 
 // Compare returns the condition that two values which are not constants are equal.
-func (m *Model) Compare(u *value.Unknown, other value.Value) cond.Cond {
+func (m *Watcher) Compare(u *value.Unknown, other value.Value) cond.Cond {
 	against := m.TaintOf(other, 2)
 	if u.Read == nil || against&(value.TaintKey|value.TaintEvidence) != 0 {
 		return m.Relate("==", u, other)
@@ -87,7 +99,7 @@ func (m *Model) Compare(u *value.Unknown, other value.Value) cond.Cond {
 }
 
 // NoteAct notes something that the running function does where outcome holds, if a key bears on that.
-func (m *Model) NoteAct(kind seen.ActKind, name string, outcome cond.Cond) {
+func (m *Watcher) NoteAct(kind seen.ActKind, name string, outcome cond.Cond) {
 	s := m.scenes[m.Frame]
 	if s == nil || len(s.Tests) == 0 || m.Muted {
 		return
@@ -98,7 +110,7 @@ func (m *Model) NoteAct(kind seen.ActKind, name string, outcome cond.Cond) {
 }
 
 // NoteReturn notes a return, as an answer, a failure or a result.
-func (m *Model) NoteReturn(v value.Value, written ir.Expr, failure bool) {
+func (m *Watcher) NoteReturn(v value.Value, written ir.Expr, failure bool) {
 	if !m.Watching() {
 		return
 	}
@@ -152,8 +164,8 @@ func isErrorField(field ir.Field) bool {
 }
 
 // NoteResult notes a value that the running function gives its caller.
-func (m *Model) NoteResult(v value.Value) {
-	m.Outcome.ReturnsKey = m.Outcome.ReturnsKey || m.Frame.Func == m.Root && len(sourcesOfFields(m, v)) > 0
+func (m *Watcher) NoteResult(v value.Value) {
+	m.Outcome.ReturnsKey = m.Outcome.ReturnsKey || m.Frame.Func == m.Root && len(m.sourcesOfFields(v)) > 0
 	var result seen.Use
 	if m.addSources(&result, v, m.Here(), 0); len(result.Sources) > 0 || result.FromContext != cond.False {
 		s := m.sceneOf(m.Frame)
@@ -163,7 +175,7 @@ func (m *Model) NoteResult(v value.Value) {
 }
 
 // sourcesOfFields returns the reads whose values are in the fields of an object, other than of an environment.
-func sourcesOfFields(m *Model, v value.Value) []seen.Source {
+func (m *Watcher) sourcesOfFields(v value.Value) []seen.Source {
 	var fields seen.Use
 	if object, ok := m.Narrow(v).(*value.Record); ok && len(object.Entries) < limit.LongList && !m.Inherits(object) {
 		for _, e := range object.Entries {
@@ -176,7 +188,7 @@ func sourcesOfFields(m *Model, v value.Value) []seen.Source {
 }
 
 // NoteUse notes that a value is stored under a name, at a place that may be assigned again.
-func (m *Model) NoteUse(name string, place any, v value.Value, final func() value.Value) {
+func (m *Watcher) NoteUse(name string, place any, v value.Value, final func() value.Value) {
 	if !m.Watching() || name == "" || name[0] == '#' || m.TaintOf(v, 3)&value.TaintKey == 0 {
 		return
 	}
@@ -189,7 +201,7 @@ func (m *Model) NoteUse(name string, place any, v value.Value, final func() valu
 }
 
 // NoteChoices notes the arguments of a call that are one of several keys' values, as a chain of fallbacks is.
-func NoteChoices(m *Model, callee string, args *value.List) {
+func (m *Watcher) NoteChoices(callee string, args *value.List) {
 	if !m.Watching() || lexicon.OnlyReports(callee) {
 		return
 	}
@@ -205,7 +217,7 @@ func NoteChoices(m *Model, callee string, args *value.List) {
 }
 
 // addSources adds to a use what its string is made from.
-func (m *Model) addSources(use *seen.Use, v value.Value, when cond.Cond, depth int) {
+func (m *Watcher) addSources(use *seen.Use, v value.Value, when cond.Cond, depth int) {
 	if when == cond.False || depth > limit.SourceDepth {
 		return
 	}
@@ -237,7 +249,7 @@ func (m *Model) addSources(use *seen.Use, v value.Value, when cond.Cond, depth i
 var contextGetters = []string{"get", "getStore", "Value"}
 
 // isFromContext reports whether an unknown is what a context variable holds, or a part of that.
-func (m *Model) isFromContext(u *value.Unknown) bool {
+func (m *Watcher) isFromContext(u *value.Unknown) bool {
 	if u.Taint&value.TaintEvidence == 0 {
 		return false
 	}
@@ -247,7 +259,7 @@ func (m *Model) isFromContext(u *value.Unknown) bool {
 }
 
 // CloseScene logs what a function that ends did with keys.
-func (m *Model) CloseScene(f *interp.Frame) {
+func (m *Watcher) CloseScene(f *interp.Frame) {
 	s := m.scenes[f]
 	if s == nil || m.Muted {
 		return
@@ -268,7 +280,7 @@ func (m *Model) CloseScene(f *interp.Frame) {
 }
 
 // ExitProcess ends the current path. Any status but 0 or nil is a failure.
-func (m *Model) ExitProcess(status value.Value) value.Value {
+func (m *Watcher) ExitProcess(status value.Value) value.Value {
 	if n, ok := status.(value.Number); status != nil && (!ok || n.Int != 0) {
 		m.NoteAct(seen.Fail, "", cond.True)
 	}
@@ -277,7 +289,7 @@ func (m *Model) ExitProcess(status value.Value) value.Value {
 }
 
 // NoteShellReturn tells an error, which comes with a message, from a predicate's answer.
-func (m *Model) NoteShellReturn(success cond.Cond, explicit bool) {
+func (m *Watcher) NoteShellReturn(success cond.Cond, explicit bool) {
 	s := m.scenes[m.Frame]
 	if s == nil {
 		return

@@ -111,7 +111,7 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 	s := m.shell()
 	name := m.StringOf(m.Nth(argv, 0))
 	m.noteCommand(name)
-	process.NoteChoices(m.Model, name, argv)
+	m.NoteChoices(name, argv)
 	if !m.Muted && !m.isUnseenFunction(name) {
 		m.withAssignments(n.Assigns, func() {
 			m.Frame.At = n.Span

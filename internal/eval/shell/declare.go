@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -87,7 +86,7 @@ func (m *Model) declareWord(word value.Value, d declaration) {
 		name, rest, assigns := value.CutAssignment(t.String)
 		if !hole.Known(name) || name == "" {
 			m.shell().extended = m.shell().extended || d.export && name != ""
-			process.DoubtKeys(m.Model, m.SpelledIn(t))
+			m.DoubtKeys(m.SpelledIn(t))
 			return
 		}
 		var v value.Value
