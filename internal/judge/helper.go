@@ -114,7 +114,7 @@ func (j *Judge) isForScriptAlone(l *seen.Launch, key keys.Key) bool {
 	}
 	// The pane runs this script again, which works the key out anew unless it reads an inherited value.
 	script := l.Own()[0].At.File
-	return !slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Stack[0].At.File == script })
+	return !slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Stack[0].At.File == script && !read.MayBeOwn })
 }
 
 // isDaemonFor reports whether a program that is started in the background outlives the worker that a weak key names.

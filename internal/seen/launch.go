@@ -196,6 +196,8 @@ type Read struct {
 	Named int
 	// InField means that another function made the read, and kept the result in a field.
 	InField bool
+	// MayBeOwn means that the process gives the variable a value, on paths that cannot be told from this one.
+	MayBeOwn bool
 }
 
 // Frame returns the read, or the call of the accessor that was given the name.

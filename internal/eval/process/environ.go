@@ -35,6 +35,7 @@ func (m *Model) ReadKey(name *value.Text, v value.Value) value.Value {
 		return v
 	}
 	read := &seen.Read{Key: name.String, Stack: stack, Named: max(0, len(stack)-1-m.FramesSince(name.Born))}
+	read.MayBeOwn = len(value.OptionsOf(v)) > 1 && (m.Marks(m.Path)|m.guardMarks(v))&cond.Blurred != 0
 	return m.Each(v, func(option value.Value) value.Value {
 		u, ok := option.(*value.Unknown)
 		if !ok || u.Variable == nil || u.Variable.Name != name.String {
