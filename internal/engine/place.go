@@ -86,7 +86,10 @@ func givenProgram(l *seen.Launch, fn *ir.Func, t *tail) bool {
 		return true
 	case catalog.BaseName(l.Name) == "" && !l.Guessed:
 		// One unknown in place of another names nothing, unless the function only passes it on.
-		return !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return own.Kind != seen.Tool && (own.Needs&command == 0 || own.Computed) })
+		return !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool {
+			isProgram := own.Kind != seen.Tool && own.Kind != seen.Shell && own.Kind != seen.Server
+			return isProgram && (own.Needs&command == 0 || own.Computed)
+		})
 	case l.Kind == seen.Agent && !l.Guessed:
 		named := fn.Contains(l.NamedAt) && l.NamedAt != l.Stack.Last().At
 		return !named && !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return own.Pack == l.Pack })
