@@ -19,8 +19,9 @@ func (c *climber) place(l *seen.Launch, tails []*tail) {
 	}
 	// A callback that is written in a call is no helper of that call, nor of those who only lead there.
 	for call := l.Place; call < len(l.Stack)-1; call++ {
-		if l.Stack[call].At.Contains(l.Stack[call+1].Func.Span) && (call == l.Place || isWrittenWithin(l, call+1)) {
-			l.Place = call + 1
+		isWrittenThere := func(frame seen.Frame) bool { return l.Stack[call].At.Contains(frame.Func.Span) }
+		if callback := call + 1 + slices.IndexFunc(l.Stack[call+1:], isWrittenThere); callback > call && (call == l.Place || isWrittenWithin(l, callback)) {
+			l.Place, call = callback, callback-1
 		}
 	}
 	l.Site = max(l.Site, l.Place)
