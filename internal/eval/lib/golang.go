@@ -46,6 +46,7 @@ var goSystem = table.ByName(map[string]function{
 		return m.NewList(&value.Unknown{Taint: value.TaintSelf}, &value.Unknown{})
 	},
 	"os.Getpid":             processID,
+	"os.Stdout.Fd":          func(*Model, call) value.Value { return value.Number{Int: 1} },
 	"os.Getppid os.Getpgrp": evidence,
 	"os.Exit":               func(m *Model, c call) value.Value { return m.ExitProcess(c.arg(0)) },
 	"os.WriteFile": func(m *Model, c call) value.Value {

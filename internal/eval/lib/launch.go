@@ -75,6 +75,9 @@ func (m *Model) startWith(name string, api catalog.LaunchAPI, c *interp.Call, bo
 		isOn := func(option string) bool { return m.optionIs(options, option, cond.False) == cond.True }
 		l.Background = api.Detaches || isOn("detached") || api.Async && isOn("start_new_session") || api.Replaces && m.leavesSession()
 		l.Captured = m.isCaptured(api, options) || l.Captured && api.Output != catalog.Terminal
+		if api.Attributes {
+			l.Captured = l.Captured || m.hasOtherOutput(m.Field(m.Deref(m.Arg(c, api.Env)), "Files"))
+		}
 		l.Call, l.Stdin = name, m.knownInput(options)
 		m.launchShape(l, api, c, own, options)
 		return *l.Started

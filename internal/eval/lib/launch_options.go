@@ -111,6 +111,12 @@ func (m *Model) isCaptured(api catalog.LaunchAPI, options value.Value) bool {
 	return !m.mayBeOwnOutput(stdout, api)
 }
 
+// hasOtherOutput reports whether the second of a Go process's files is seen not to be the launcher's output.
+func (m *Model) hasOtherOutput(files value.Value) bool {
+	list, ok := m.Resolve(value.OrNull(files), value.Shallow).(*value.List)
+	return ok && len(list.Items) > 1 && !m.mayBeOwnOutput(m.Nth(list, 1), catalog.LaunchAPI{})
+}
+
 func (m *Model) mayBeOwnOutput(stream value.Value, api catalog.LaunchAPI) bool {
 	return slices.ContainsFunc(m.Options(m.Resolve(stream, value.Shallow)), func(o value.Option) bool {
 		switch v := o.Value.(type) {
