@@ -63,6 +63,12 @@ func IsErrand(l *seen.Launch) bool {
 	return isWaitedFor(l) && subcommand(l) != "" && (l.Captured || isNamed) && !mayStay
 }
 
+// IsShim reports whether a launcher only stands in for a program: it hands on its arguments, its output and its place in the foreground.
+func IsShim(l *seen.Launch) bool {
+	isPlain := l.Kind == seen.Program || l.Kind == seen.Self
+	return isPlain && l.RelaysArguments && !l.Background && !l.Captured && l.Boundary == nil && !looksLikeWorker(l)
+}
+
 func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }
 
 // isForThisCall reports whether a key is changed on the command line itself.

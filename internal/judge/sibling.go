@@ -21,7 +21,7 @@ func (j *Judge) Sibling(l *seen.Launch, key string) *seen.Launch { return j.Duty
 
 // siblingsOf returns, for a launch that is given some keys, the nearest sibling that decides each key.
 func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.Launch {
-	if isReload(l) {
+	if isReload(l) || IsShim(l) && len(given) == 0 {
 		return nil
 	}
 	var others []*decider

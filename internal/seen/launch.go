@@ -126,6 +126,8 @@ type Launch struct {
 	Async bool
 	// Captured means that the output goes to a pipe, a file or a buffer, rather than to the launcher's own, a pty or a pane.
 	Captured bool
+	// RelaysArguments means that the program gets its launcher's own arguments and no others.
+	RelaysArguments bool
 	// ThroughSDK means that an agent's SDK starts the program.
 	ThroughSDK bool
 	// Abandoned means that the command line was too much work to follow.

@@ -76,7 +76,7 @@ func (m *Model) LibValue(name string) value.Value {
 
 func (m *Model) programArguments(first ...value.Value) value.Value {
 	args := m.NewList(first...)
-	rest := m.Inherited("#arguments", false)
+	rest := m.OwnArguments()
 	rest.Taint, rest.Variable, rest.Names = value.TaintEvidence|value.TaintVaries, nil, nil
 	args.Items = append(args.Items, value.Item{When: cond.True, Value: rest, Spread: true})
 	return args

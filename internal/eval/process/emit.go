@@ -41,6 +41,7 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 		launch.Source = variables[len(variables)-1]
 	}
 	launch.Background, launch.Captured, launch.Boundary = l.Background, l.Captured, l.boundary
+	launch.RelaysArguments = m.relaysArguments(&l, launch)
 	if l.pane != nil && launch.Pane == nil {
 		launch.Pane = l.pane.Pane
 		m.occupyPane(l.pane, launch)

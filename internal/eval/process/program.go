@@ -121,3 +121,9 @@ func (m *Model) guessProgram(l *Launching, launch *seen.Launch) {
 		launch.Kind, launch.Pack, launch.Guessed = seen.Agent, pack, true
 	}
 }
+
+// relaysArguments reports whether a program gets its launcher's own arguments and no others, and is not itself one of them.
+func (m *Model) relaysArguments(l *Launching, launch *seen.Launch) bool {
+	return slices.Equal(launch.Args, []string{hole.Words}) && m.restOf(l) == value.Value(m.OwnArguments()) &&
+		m.TaintOf(m.wordValue(l, launch.Name), 2)&value.TaintVaries == 0
+}

@@ -27,6 +27,9 @@ func (d *Domain) Inherited(name string, server bool) *Unknown {
 	return u
 }
 
+// OwnArguments returns the one unknown for the arguments that the running program was given.
+func (d *Domain) OwnArguments() *Unknown { return d.Inherited("#arguments", false) }
+
 // IsInherited reports whether v may be the inherited value of a variable.
 func IsInherited(v Value) bool {
 	return slices.ContainsFunc(OptionsOf(v), func(o Option) bool {

@@ -113,6 +113,9 @@ func (d *Domain) Drop(items []Item, n int) []Item {
 	d.count(items, n-1, func(it Item, _, sooner cond.Cond) bool {
 		if !it.Spread {
 			rest[at].When = d.And(it.When, sooner.Not())
+		} else if it.Value == Value(d.OwnArguments()) {
+			// What is left is no longer all that the program was given.
+			rest[at].Value = d.Derive(it.Value)
 		}
 		at++
 		return !it.Spread || it.When != cond.True
