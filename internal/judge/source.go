@@ -30,6 +30,10 @@ func sameSource(a, b *seen.Launch) bool {
 		// A function such as match or trim gives something else wherever it is called.
 		return a.Origin.Expr == b.Origin.Expr
 	}
+	if from == to && lexicon.HoldsAnyProgram(a.Source) && a.Origin.Func != nil && b.Origin.Func != nil && a.Origin.Func != b.Origin.Func {
+		// One function starts what two others have loaded, each under a name of its own scope.
+		return false
+	}
 	if !lexicon.HoldsAnyProgram(a.Source) || from == to || areImplementations(from, to, a.Source) && !isWaitedFor(a) && !isWaitedFor(b) {
 		return true
 	}

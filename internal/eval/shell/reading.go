@@ -117,7 +117,7 @@ func firstCommand(node ir.Node) *ir.Command {
 func (m *Model) runRead(builtin, flags string, argv *value.List, n *ir.Command) {
 	r, input := m.readingOf(argv, n.Assigns), m.shell().input
 	for _, variable := range r.variables {
-		var v value.Value = &value.Unknown{Taint: value.TaintVaries}
+		var v value.Value = &value.Unknown{Taint: value.TaintVaries, Origin: seen.Origin{Expr: n, Func: m.Frame.Func}}
 		switch {
 		case input == nil:
 		case builtin == "read" && strings.Contains(flags, "a"):
