@@ -43,6 +43,9 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 	isInDoubt := func(form *seen.Launch) bool { return form.Env.Keys[key.Name].State.Has(seen.Unknown | seen.Lost) }
 	isRelative := key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker)
 	switch {
+	case !duty.Worker && giving >= 0 && len(j.Readers(key.Name)) == 0:
+		// A user's command is told something that the project itself never asks.
+		return Pedantic
 	case !duty.Worker && (j.isProof(key) || Touches(l, key.Name)):
 		return Error
 	case !duty.Worker:
