@@ -64,7 +64,7 @@ func (p Policy) Grade(key keys.Key, worker Process) Grade {
 // gradeToday grades a mark by what it does to today's CLI.
 func gradeToday(effect catalog.Effect, worker Process) Grade {
 	interactive := !worker.Captured && !worker.ThroughSDK && !worker.Pack.IsHeadless(worker.Args)
-	spared := effect.Interactive && !interactive || effect.ExceptFromServer && worker.FromServer || worker.FromEditor
+	spared := effect.Interactive && !interactive || effect.ExceptFromServer && worker.FromServer || worker.OutsideAgents
 	if effect.Harm == "" || spared || slices.Contains(worker.Given, effect.ExceptWith) {
 		return Grade{Level: Pedantic}
 	}

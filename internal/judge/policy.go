@@ -2,8 +2,10 @@ package judge
 
 import (
 	"github.com/envlint/envlint/internal/config"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -28,8 +30,8 @@ type Process struct {
 	Captured, ThroughSDK bool
 	// FromServer means that what it inherits comes from a tmux server's global environment.
 	FromServer bool
-	// FromEditor means that it comes from an editor, which a person starts.
-	FromEditor bool
+	// OutsideAgents means that it comes from an editor, which a person starts, or from a container's entry point.
+	OutsideAgents bool
 }
 
 // Classify says what a command line starts. The line must be free of wrappers such as env.
@@ -51,7 +53,8 @@ func processOf(l *seen.Launch) Process {
 	process := Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Given: l.Env.Added, Captured: l.Captured, ThroughSDK: l.ThroughSDK}
 	for ; l != nil; l = l.Parent {
 		process.FromServer = process.FromServer || l.Pane != nil
-		process.FromEditor = process.FromEditor || l.Terminal.File != ""
+		isEntryPoint := l.Parent == nil && l.Stack[0].Language == ir.Shell && lexicon.NamesEntryPoint(l.Stack[0].At.File)
+		process.OutsideAgents = process.OutsideAgents || l.Terminal.File != "" || isEntryPoint
 	}
 	return process
 }

@@ -1,6 +1,10 @@
 package lexicon
 
-import "slices"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // LauncherIn returns the launcher that a variable holds without any arguments, as dockerBin does, or "".
 func LauncherIn(variable string) string {
@@ -18,3 +22,8 @@ func IsTerminal(variable string) bool {
 
 // SpeaksOfWSL reports whether a name or a string has to do with the Windows Subsystem for Linux.
 func SpeaksOfWSL(text string) bool { return Any(text, "wsl", "wslenv") }
+
+// NamesEntryPoint reports whether a script is named as the one that a container starts with.
+func NamesEntryPoint(file string) bool {
+	return slices.Contains([]string{"entrypoint", "docker-entrypoint", "container-entrypoint"}, strings.TrimSuffix(path.Base(file), ".sh"))
+}
