@@ -4,6 +4,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/flow"
 )
 
 // rationed works out the value of an unknown within a share of the work, or returns nil.
@@ -47,8 +48,8 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 		env, now, asker := then.Process.Env, then.Frame.At, m.Save()
 		starved, finished := e > value.Shallow && m.Limit-m.Spent() < limit.ShallowShare, false
 		defer func() {
-			// What failed within the small share of another value may well succeed for a launch.
-			if then.Process.Env, then.Frame.At = env, now; starved && !finished {
+			// An environment that failed within the small share of another value may well succeed for a launch.
+			if then.Process.Env, then.Frame.At = env, now; starved && !finished && m.isEnvironment(u) {
 				u.Postpone()
 			}
 		}()
@@ -68,7 +69,7 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 			}
 		})
 		isCutShort := given&value.TaintAbandoned == 0 && (u.Taint|m.TaintOf(result, 1))&value.TaintAbandoned != 0
-		if finished = !isCutShort; isCutShort && (e < value.Global || starved) {
+		if finished = !isCutShort; isCutShort && (e < value.Global || starved && m.isEnvironment(u)) {
 			// What there was no time for must not be settled, since a launch has more.
 			if e == value.Deep {
 				u.Taint |= value.TaintAbandoned
@@ -78,4 +79,8 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 		return result
 	}
 	return u
+}
+
+func (m *Machine) isEnvironment(u *value.Unknown) bool {
+	return u.Origin.Expr != nil && m.Ask.IsEnvironment(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/envlint/envlint/internal/eval/value"
-	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -112,7 +111,7 @@ func (m *Machine) HasCallers() bool { return len(m.Ask.Callers(m.Root)) > 0 }
 
 // IsEnvironment reports whether an unknown is a field or a file's variable in which an environment may be kept.
 func (m *Machine) IsEnvironment(u *value.Unknown) bool {
-	return u.Stored && u.Compute != nil && u.Origin.Expr != nil && m.Ask.IsEnvironment(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func})
+	return u.Stored && u.Compute != nil && m.isEnvironment(u)
 }
 
 // ItemOf returns x[key].
