@@ -29,7 +29,7 @@ func checkEnvLeak(p *pass, s *judge.Site) {
 		mayBeGiven := func(name string) bool { return p.Role(name) == keys.Own && gaps[0].Launch.PoolFlag() == "" }
 		own, others := lists.Filter(f.Keys, mayBeGiven), slices.DeleteFunc(slices.Clone(f.Keys), mayBeGiven)
 		var help []string
-		if gaps[0].Launch.Terminal.File != "" && len(others) == 0 {
+		if gaps[0].Launch.InEditor() && len(others) == 0 {
 			// The editor is no worker, so the likelier harm is that there is no value at all.
 			f.Message = fmt.Sprintf("%s is not given %s: its terminal has only the editor's environment", programs(gaps), list(own))
 			f.Help = fmt.Sprintf("add %s to env in the options of createTerminal", spell("%s: value", ", ", own))

@@ -97,7 +97,7 @@ func futile(gaps []judge.Gap) string {
 func (p *pass) fixFor(gaps []judge.Gap, fix finding.Fix) *finding.Fix {
 	l := gaps[0].Launch
 	at := remedy(l).At
-	if slices.ContainsFunc(gaps, func(g judge.Gap) bool { return remedy(g.Launch).At != at || g.Launch.Terminal.File != "" }) {
+	if slices.ContainsFunc(gaps, func(g judge.Gap) bool { return remedy(g.Launch).At != at || g.Launch.InEditor() }) {
 		return nil
 	}
 	// A key that is inferred by use may be a mistake, and code is not changed on the strength of it.

@@ -41,7 +41,7 @@ func (p *pass) removalHelp(l *seen.Launch, names []string) string {
 	if help := p.listHelp(l, names); help != "" {
 		return help
 	}
-	if l.Terminal.File != "" {
+	if l.InEditor() {
 		return fmt.Sprintf("add %s to env in the options of createTerminal", spell("%s: null", ", ", names))
 	}
 	at := remedy(l)

@@ -31,8 +31,8 @@ func checkPoolEnv(p *pass, s *judge.Site) {
 }
 
 func (p *pass) reportLeases(s *judge.Site, l *seen.Launch) {
-	f, found := p.givenToPool(s, l, func(role keys.Role) bool { return role == keys.Lease })
-	if !found {
+	f := p.givenToPool(s, l, func(role keys.Role) bool { return role == keys.Lease })
+	if len(f.Keys) == 0 {
 		return
 	}
 	f.Message = fmt.Sprintf("%s %s for one task, but the process from %s outlives it", list(f.Keys), agree(f.Keys, "lasts", "last"), l.Name)
@@ -41,8 +41,8 @@ func (p *pass) reportLeases(s *judge.Site, l *seen.Launch) {
 }
 
 func (p *pass) reportKeptByDaemon(s *judge.Site, l *seen.Launch) {
-	f, found := p.givenToPool(s, l, func(role keys.Role) bool { return role.Identifies() && role != keys.Parent })
-	if !found {
+	f := p.givenToPool(s, l, func(role keys.Role) bool { return role.Identifies() && role != keys.Parent })
+	if len(f.Keys) == 0 {
 		return
 	}
 	them := agree(f.Keys, "it", "them")
@@ -51,13 +51,13 @@ func (p *pass) reportKeptByDaemon(s *judge.Site, l *seen.Launch) {
 	p.report(f)
 }
 
-// givenToPool returns a finding about the keys of some roles that a launch gives a value, if there are any.
-func (p *pass) givenToPool(s *judge.Site, l *seen.Launch, isShortLived func(keys.Role) bool) (finding.Finding, bool) {
+// givenToPool returns a finding about the keys of some roles that a launch gives a value. It may have none.
+func (p *pass) givenToPool(s *judge.Site, l *seen.Launch, isShortLived func(keys.Role) bool) finding.Finding {
 	f := p.newFinding(s.Frame, lists.Filter(p.Chosen(l.Env, seen.Set|seen.Forwarded), func(name string) bool { return isShortLived(p.Role(name)) })...)
 	t := &tracer{at: s.At}
 	for _, name := range f.Keys {
 		t.add(l.Env.Keys[name].At, "sets "+name)
 	}
 	f.Trace = t.steps
-	return f, len(f.Keys) > 0
+	return f
 }

@@ -21,7 +21,7 @@ func (j *Judge) gap(l *seen.Launch, key keys.Key, forms []*seen.Launch) Gap {
 		g.Grade, g.Minor = Grade{Level: Pedantic}, true
 	case g.Stranded():
 		g.Level = Error
-	case key.Lesser, g.Level == Pedantic && l.Terminal.File != "", refusesNesting(l, key), j.keptBySession(l, key):
+	case key.Lesser, g.Level == Pedantic && l.InEditor(), refusesNesting(l, key), j.keptBySession(l, key):
 		g.Grade, g.Minor = Grade{Level: Pedantic}, true
 	case key.Weak():
 		g.Level = min(g.Level, j.shownToMatter(l, key, forms))

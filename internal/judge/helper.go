@@ -65,8 +65,7 @@ func IsErrand(l *seen.Launch) bool {
 
 // IsShim reports whether a launcher only stands in for a program: it hands on its arguments, its output and its place in the foreground.
 func IsShim(l *seen.Launch) bool {
-	isPlain := l.Kind == seen.Program || l.Kind == seen.Self
-	return isPlain && l.RelaysArguments && !l.Background && !l.Captured && l.Boundary == nil && !looksLikeWorker(l)
+	return l.RelaysArguments && !l.Background && !l.Captured && l.Boundary == nil && !looksLikeWorker(l)
 }
 
 func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }

@@ -54,7 +54,7 @@ func processOf(l *seen.Launch) Process {
 	for ; l != nil; l = l.Parent {
 		process.FromServer = process.FromServer || l.Pane != nil
 		isEntryPoint := l.Parent == nil && l.Stack[0].Language == ir.Shell && lexicon.NamesEntryPoint(l.Stack[0].At.File)
-		process.OutsideAgents = process.OutsideAgents || l.Terminal.File != "" || isEntryPoint
+		process.OutsideAgents = process.OutsideAgents || l.InEditor() || isEntryPoint
 	}
 	return process
 }

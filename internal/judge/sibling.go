@@ -29,7 +29,7 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 		isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
 		isAlike := isApart && j.sameProgram(l, other.Launch) || isTwinForm(l, other) || areBackends(l, other.Launch) || standsInFor(l, other)
 		// A person's tabs and the processes that run unseen are named in different ways.
-		isSameSetting := (other.Terminal.File == "") == (l.Terminal.File == "")
+		isSameSetting := other.InEditor() == l.InEditor()
 		if isAlike && isSameSetting && !hasAnotherJob(l, other.Launch) {
 			others = append(others, other)
 		}
@@ -155,7 +155,7 @@ func mayHaveSiblings(l *seen.Launch) bool {
 
 // hasAnotherJob reports whether a launch is waited for or shown in an editor, and asks the program for something else than another does.
 func hasAnotherJob(l, other *seen.Launch) bool {
-	if !isWaitedFor(l) && l.Terminal.File == "" {
+	if !isWaitedFor(l) && !l.InEditor() {
 		return false
 	}
 	if l.Pack != nil && l.Pack.IsHeadless(l.Args) && !other.Pack.IsHeadless(other.Args) && !other.ThroughSDK {

@@ -153,6 +153,9 @@ type Launch struct {
 // Frame returns the call on which findings about the launch stand.
 func (l *Launch) Frame() Frame { return l.Stack[l.Place] }
 
+// InEditor reports whether the process runs in an editor's terminal.
+func (l *Launch) InEditor() bool { return l.Terminal.File != "" }
+
 // PoolFlag returns the flag with which an agent CLI hands its session to a daemon that sessions share, or "".
 func (l *Launch) PoolFlag() string {
 	if l.Kind != Agent {

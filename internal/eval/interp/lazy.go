@@ -49,7 +49,7 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 		starved, finished := e > value.Shallow && m.Limit-m.Spent() < limit.ShallowShare, false
 		defer func() {
 			// An environment that failed within the small share of another value may well succeed for a launch.
-			if then.Process.Env, then.Frame.At = env, now; starved && !finished && m.isEnvironment(u) {
+			if then.Process.Env, then.Frame.At = env, now; starved && !finished && m.flowsFromEnvironment(u) {
 				u.Postpone()
 			}
 		}()
@@ -69,7 +69,8 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 			}
 		})
 		isCutShort := given&value.TaintAbandoned == 0 && (u.Taint|m.TaintOf(result, 1))&value.TaintAbandoned != 0
-		if finished = !isCutShort; isCutShort && (e < value.Global || starved && m.isEnvironment(u)) {
+		finished = !isCutShort
+		if isCutShort && (e < value.Global || starved && m.flowsFromEnvironment(u)) {
 			// What there was no time for must not be settled, since a launch has more.
 			if e == value.Deep {
 				u.Taint |= value.TaintAbandoned
@@ -81,6 +82,6 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 	return u
 }
 
-func (m *Machine) isEnvironment(u *value.Unknown) bool {
+func (m *Machine) flowsFromEnvironment(u *value.Unknown) bool {
 	return u.Origin.Expr != nil && m.Ask.IsEnvironment(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func})
 }

@@ -111,7 +111,7 @@ func (m *Machine) HasCallers() bool { return len(m.Ask.Callers(m.Root)) > 0 }
 
 // IsEnvironment reports whether an unknown is a field or a file's variable in which an environment may be kept.
 func (m *Machine) IsEnvironment(u *value.Unknown) bool {
-	return u.Stored && u.Compute != nil && m.isEnvironment(u)
+	return u.Stored && u.Compute != nil && m.flowsFromEnvironment(u)
 }
 
 // ItemOf returns x[key].
