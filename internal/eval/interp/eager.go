@@ -17,7 +17,7 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 		return &manager{f, c}
 	}
 	if m.eager(f, c) {
-		return m.invoke(f, c)
+		return m.Library.AsFound(m.invoke(f, c), f.Code, c)
 	}
 	if m.NotePutOff(f); f.overridable && !m.Muted {
 		m.Outcome.PutOffCalls[c.At] = ""
@@ -36,7 +36,7 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 		if e > value.Shallow && f.Code.Result.File != "" {
 			return m.buildObject(f, c)
 		}
-		return m.rationed(result, e, m.ShareFor(e), func() value.Value { return m.invokeAs(f, c, true) })
+		return m.rationed(result, e, m.ShareFor(e), func() value.Value { return m.Library.AsFound(m.invokeAs(f, c, true), f.Code, c) })
 	})
 }
 

@@ -19,6 +19,7 @@ func TestPredicatesOnNames(t *testing.T) {
 		"MeansSelf":          {MeansSelf, "writer_id senderName whoami workerID", "targetAgent poolSize id"},
 		"SuggestsWorker":     {SuggestsWorker, "pool-worker launch.sh syncDaemon", "ffmpeg robot"},
 		"IsOwnersSubcommand": {IsOwnersSubcommand, "done finish release", "status list"},
+		"FindsProgram":       {FindsProgram, "which findExecutable resolve_cli_binary getToolPathAsync findOnPath", "getConfigPath getBinDir getBinaryVersion runBinary"},
 		"NamesDaemon":        {NamesDaemon, "server poolDaemon", "notify start"},
 		"NamesWorker":        {NamesWorker, "agentBin run-worker", "daemon"},
 		"SaysWorker":         {SaysWorker, "POOL_WORKER_ID", "POOL_AGENT_ID"},

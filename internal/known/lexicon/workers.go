@@ -107,6 +107,12 @@ func hasLettersOf(name, word string) bool {
 	return word == ""
 }
 
+// FindsProgram reports whether a function is named as one that says where a program is, as which and findExecutable are.
+func FindsProgram(function string) bool {
+	isPlace := Any(function, "bin", "binary", "exe", "executable") || Any(function, "path") && Any(function, "tool", "cli", "command", "cmd", "program", "look", "on", "in")
+	return Any(function, "which") || isPlace && Any(function, "find", "resolve", "locate", "look", "lookup", "get", "detect", "discover", "search") && !Any(function, "dir", "version")
+}
+
 // ProgramBefore returns the word before a last word such as bin or path, as bee in beeBin, or "".
 func ProgramBefore(variable string) string {
 	if words := Split(variable); len(words) > 1 && slices.Contains(programWords, words[len(words)-1]) {
