@@ -166,12 +166,24 @@ func (d *Domain) Remove(r *Record, key Value) {
 			}
 			return
 		}
+		if d.isOwnAddition(r, name) {
+			return
+		}
 		doubt := d.And(when, d.Marked(TaintListed|d.TaintOf(name, 2)&TaintParam))
 		for _, e := range r.Entries {
 			if MayEqual(e.Key.String, name.String) {
 				e.When = d.And(e.When, doubt.Not())
 			}
 		}
+	})
+}
+
+// isOwnAddition reports whether an unknown name is one of those that were added to a record. Code that weeds out
+// such entries, as it does those with no value, takes nothing that the record had before.
+func (d *Domain) isOwnAddition(r *Record, name *Text) bool {
+	source := d.SourceOf(name, 2)
+	return slices.ContainsFunc(r.Entries, func(e *Entry) bool {
+		return e.Key.String == name.String || e.Spread && source != nil && d.SourceOf(e.Value, 0) == source
 	})
 }
 
