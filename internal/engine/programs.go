@@ -151,7 +151,8 @@ func (c *climber) withProgram(l *seen.Launch, name string) *seen.Launch {
 
 // namedByScrub returns a launch as one of each agent CLI whose marks the code removes for it.
 func (c *climber) namedByScrub(l *seen.Launch) (named []*seen.Launch) {
-	if l.Kind != seen.Program {
+	// A form that starts with an option has lost its program, which is null on a path that could not be ruled out.
+	if l.Kind != seen.Program || strings.HasPrefix(l.Name, "-") {
 		return nil
 	}
 	for _, key := range c.keys.All() {
