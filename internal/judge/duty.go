@@ -153,14 +153,15 @@ func (j *Judge) isDue(l *seen.Launch, d *Duty, key keys.Key, touched bool) bool 
 	return isUndone(l, key) || d.Grounds.Has(ByKeys|ByPane) && touched || d.Grounds.Has(ByDaemon) && j.concernsProgram(l, key)
 }
 
-// isWorkersPane reports whether a pane with no command is given or denied a key, and no program that is judged
-// in its place is seen to be typed into it.
+// isWorkersPane reports whether a pane with a shell is given or denied a key, or a launcher gives it that shell as its
+// command, and no program that is judged in its place is seen to be typed into it.
 func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 	if l.Pane == nil || l.Pane.Restarts() {
 		return false
 	}
 	strands := func(key keys.Key) bool { return isStranded(l, l.Pane.Boundary, key) && !j.isLeftToManyShells(l, key) }
-	return (j.decidesKey(l) || slices.ContainsFunc(j.identities, strands)) && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
+	isMeant := j.decidesKey(l) || slices.ContainsFunc(j.identities, strands) || l.NamesShell && j.inLauncher(l)
+	return isMeant && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
 		into := typed.Pane != nil && slices.ContainsFunc(typed.Pane.Created, func(call seen.Frame) bool { return call.At == l.Frame().At })
 		return into && typed.Kind != seen.Tool && typed.Kind != seen.Shell && !isMessage(typed)
 	})

@@ -72,7 +72,7 @@ const (
 	Pool
 	// Server is tmux start-server, or a global set-environment.
 	Server
-	// Shell is a tmux pane with no command.
+	// Shell is a tmux pane that only opens a shell.
 	Shell
 )
 
@@ -128,6 +128,8 @@ type Launch struct {
 	Captured bool
 	// RelaysArguments means that the program gets its launcher's own arguments and no others.
 	RelaysArguments bool
+	// NamesShell means that the shell of a pane is given as its command.
+	NamesShell bool
 	// ThroughSDK means that an agent's SDK starts the program.
 	ThroughSDK bool
 	// Abandoned means that the command line was too much work to follow.

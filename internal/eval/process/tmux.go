@@ -228,7 +228,7 @@ func (m *Model) startPane(l Launching, command launcher.TmuxCommand) {
 	case len(command.Args) == 0 && strings.HasPrefix(command.Name, "respawn"):
 		m.Emit(l, &seen.Launch{Kind: seen.Shell, Name: "tmux"})
 	case len(command.Args) == 0:
-		m.openPane(l)
+		m.openPane(l, false)
 	case len(command.Args) == 1 && command.Args[0] != hole.Words:
 		l.decides(command.Args[0])
 		m.RunText(l, m.wordValue(&l, command.Args[0]), m.NewList())

@@ -27,15 +27,15 @@ func (m *Model) occupyPane(p *paneLaunch, launch *seen.Launch) {
 	}
 }
 
-// openPane leaves a pane at its shell's prompt.
-func (m *Model) openPane(l Launching) {
+// openPane leaves a pane at the prompt of the shell that it was told to run, or of tmux's default one.
+func (m *Model) openPane(l Launching, isTold bool) {
 	p := l.pane.pane
 	if p == nil {
 		return
 	}
 	p.busy, p.launch, p.process = m.And(p.busy, m.Path.Not()), l, nil
 	l.AsksCallers = l.AsksCallers || len(l.Stack) <= limit.EffectDepth
-	m.Emit(l, &seen.Launch{Kind: seen.Shell, Name: "tmux"})
+	m.Emit(l, &seen.Launch{Kind: seen.Shell, Name: "tmux", NamesShell: isTold})
 }
 
 func (m *Model) sendKeys(l Launching, command launcher.TmuxCommand) {

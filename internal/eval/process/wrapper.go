@@ -89,7 +89,7 @@ func (m *Model) runWrapper(l Launching, argv []string, step launcher.Step) {
 	case step.ReadsInput && l.Stdin != nil:
 		m.RunText(l, l.Stdin, m.NewList())
 	case step.ReadsInput && l.pane != nil && l.boundary == l.pane.Boundary:
-		m.openPane(l)
+		m.openPane(l, true)
 	case step.ReadsInput:
 		m.Emit(l, &seen.Launch{Kind: seen.Open, Name: argv[0]})
 	case slices.Contains(argv, hole.Words) && !m.Catalog.Plain(argv):
