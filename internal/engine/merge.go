@@ -154,9 +154,10 @@ func partlyLost(l *seen.Launch) bool {
 	return l.Abandoned
 }
 
+// sameFate reports whether no key is seen to fare otherwise in two environments.
 func sameFate(a, b seen.Env) bool {
 	for name, key := range a.Keys {
-		if b.Keys[name].State != key.State {
+		if other := b.Keys[name].State; other != key.State && other != seen.Lost && key.State != seen.Lost {
 			return false
 		}
 	}

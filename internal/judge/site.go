@@ -144,7 +144,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 // to one key, a weak one that is set on some of them is in doubt too.
 func isLost(g Gap) bool {
 	state := g.Fate().State
-	if state == seen.Lost || !g.Key.Weak() || !state.Has(seen.Set) {
+	if state == seen.Lost || !g.Key.Weak() || !state.Has(seen.Set) || state == seen.Set {
 		return state == seen.Lost
 	}
 	return slices.ContainsFunc(slices.Collect(maps.Values(g.Launch.Env.Keys)), func(other seen.Key) bool { return other.State == seen.Lost })

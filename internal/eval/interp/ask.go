@@ -87,6 +87,19 @@ func (q *Inquiry) Mentions(path, text string) bool {
 	return ask(q, "mentions", [2]string{path, text}, identical, func(e *Project, s [2]string) bool { return e.Index.Mentions(s[0], s[1]) })
 }
 
+// SpellsStartOf reports whether any source file has a variable's name, or a start of it that a filter could test for.
+func (q *Inquiry) SpellsStartOf(name string) bool {
+	const shortest = 2
+	return ask(q, "spells", name, identical, func(e *Project, name string) bool {
+		for end := len(name); end >= min(shortest, len(name)); end-- {
+			if slices.ContainsFunc(ir.Languages, func(language ir.Language) bool { return len(e.Index.Mentioning(language, name[:end])) > 0 }) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // Script returns the project's script that a name means in a file, or "".
 func (q *Inquiry) Script(name, from string) string {
 	return ask(q, "script", [2]string{name, from}, identical, func(e *Project, s [2]string) string { return e.Index.Script(s[0], s[1]) })

@@ -13,9 +13,13 @@ import (
 func (m *Machine) invoke(f *Function, c *Call) value.Value { return m.invokeAs(f, c, false) }
 
 func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
-	if m.Depth >= limit.CallDepth || m.Running(f.Code) {
+	if isTooDeep := m.Depth >= limit.CallDepth; isTooDeep || m.Running(f.Code) {
 		m.Library.DoubtNamedKeys(f.Code.Name, c)
-		return m.Derive(c.Args)
+		result := m.Derive(c.Args)
+		if isTooDeep {
+			result.Taint |= value.TaintAbandoned
+		}
+		return result
 	}
 	if methods := m.overrides(f); methods != nil {
 		return m.Each(methods, func(method value.Value) value.Value { return m.invokeAs(method.(*Function), c, deferred) })

@@ -48,7 +48,7 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 	fates := make([]seen.Key, 0, usualKeys)
 	for _, name := range m.Tracked() {
 		key := m.describeKey(name, env.Find(name), l, keyContext{here, others, unknowns, additions})
-		if abandoned && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
+		if abandoned && key.State.Has(seen.Inherited|seen.InheritedIfLacking) && m.mayBeLost(name, l) {
 			key.State = seen.Lost
 		}
 		intact = intact && !key.State.Has(seen.Removed|seen.Emptied|seen.Unknown|seen.Lost)
@@ -57,6 +57,11 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 	d.Keys = m.shared(fates)
 	d.Whole = intact && len(d.CopiedAt) > 0 && m.Implies(here, others)
 	return d
+}
+
+// mayBeLost reports whether code that was too much work may have changed a key. An addition can do that only by its name.
+func (m *Model) mayBeLost(name string, l *Launching) bool {
+	return m.Identifies(name) && (l.abandoned || m.Ask.SpellsStartOf(name))
 }
 
 // isOnlySpared reports whether an entry is just the inherited one, as for a variable that is removed on other paths.
@@ -120,7 +125,7 @@ func (m *Model) describeKey(name string, e *value.Entry, l *Launching, c keyCont
 		}
 	}
 	mixed := key.State.Has(seen.Inherited) && key.State != seen.Inherited && !m.alwaysInherited(e)
-	if mixed && (m.Marks(c.here)|m.Marks(present)|m.guardMarks(e.Value))&cond.Blurred != 0 {
+	if mixed && m.Identifies(name) && (m.Marks(c.here)|m.Marks(present)|m.guardMarks(e.Value))&cond.Blurred != 0 {
 		// Which of the fates belongs to this launch's paths can no longer be told.
 		return seen.Key{State: seen.Lost}
 	}

@@ -62,6 +62,8 @@ type Launching struct {
 	several bool
 	// named means that one of them is known, so that flags need not tell what the others are.
 	named bool
+	// abandoned means that its command line was too much work.
+	abandoned bool
 	// wrappers and processes count how deep the launch is.
 	wrappers, processes int
 	Started             *[]*seen.Launch
@@ -175,6 +177,7 @@ func (m *Model) tryLaunch(l Launching, run func()) {
 	}
 	fragments := m.fragments
 	if (!m.Bounded(share, run) || m.fragments > fragments) && len(*l.Started) == started {
+		l.abandoned = true
 		l.env = func() (*value.Record, bool) {
 			return m.Merged(m.Process.Env, &value.Unknown{Taint: value.TaintAbandoned}), true
 		}

@@ -24,8 +24,6 @@ type PathState struct {
 	Approximate bool
 	// Deadline is the work after which a lazy call winds up, or 0. At Limit, it is broken off.
 	Deadline, Limit int
-	// inEnvironment means that the environment of a launch is being worked out.
-	inEnvironment bool
 }
 
 // Domain holds the values of one evaluation, and the condition under which they are being used.
@@ -42,6 +40,8 @@ type Domain struct {
 	// OtherName stands for the names of all the variables that are not tracked.
 	OtherName *Unknown
 
+	// inEnvironment means that the environment of a launch is being worked out.
+	inEnvironment bool
 	// Doubt is the latest place where variables of unknown names may have been removed.
 	Doubt ir.Span
 	// Searches numbers the walks through values.

@@ -59,9 +59,14 @@ func (d *Domain) NewList(values ...Value) *List {
 func (d *Domain) ListOf(items []Item) *List {
 	d.Step(len(items) / limit.CopiesPerStep)
 	if len(items) > limit.Items {
-		items = append(items[:limit.Items:limit.Items], Item{When: cond.True, Value: &Unknown{}, Spread: true})
+		items = append(items[:limit.Items:limit.Items], pastLimit(cond.True))
 	}
 	return &List{Made: d.Path, Items: items}
+}
+
+// pastLimit stands for the items that were too many, or too deep, to follow.
+func pastLimit(when cond.Cond) Item {
+	return Item{When: when, Value: &Unknown{Taint: TaintAbandoned}, Spread: true}
 }
 
 // Add appends a value that is there where when holds.
@@ -101,7 +106,7 @@ func (d *Domain) AppendItems(items []Item, when cond.Cond, v Value, e Effort, wi
 		case Null, nil:
 		case *List:
 			if len(items) > limit.Items {
-				return append(items, Item{When: outer, Value: &Unknown{}, Spread: true})
+				return append(items, pastLimit(outer))
 			}
 			if len(v.Items) > limit.LongList && outer == cond.True && !HasSpread(v.Items) {
 				d.Step(len(v.Items) / limit.CopiesPerStep)
@@ -118,10 +123,12 @@ func (d *Domain) AppendItems(items []Item, when cond.Cond, v Value, e Effort, wi
 				it.When = d.Relative(d.And(outer, it.When))
 				switch {
 				case it.When == cond.False:
-				case it.Spread && len(within) < limit.SpreadDepth && resolvable(it.Value, e):
+				case !it.Spread || !resolvable(it.Value, e):
+					items = append(items, it)
+				case len(within) < limit.SpreadDepth:
 					items = d.AppendItems(items, it.When, it.Value, e, append(within, v)...)
 				default:
-					items = append(items, it)
+					items = append(items, pastLimit(it.When))
 				}
 			}
 		case *Record:
@@ -185,7 +192,7 @@ func (d *Domain) JoinLists(c cond.Cond, a, b *List) *List {
 	slices.Reverse(tail)
 	// Lists that are joined again and again can double each time.
 	if len(x) > 0 && len(y) > 0 && d.differTooMuch(x, y) {
-		x, y = []Item{{When: cond.True, Value: &Unknown{}, Spread: true}}, []Item{{When: cond.True, Value: &Unknown{}, Spread: true}}
+		x, y = []Item{pastLimit(cond.True)}, []Item{pastLimit(cond.True)}
 	}
 	if x, y = d.Guarded(c, x), d.Guarded(c.Not(), y); len(x) > 0 && len(y) > 0 {
 		then := &Side{}

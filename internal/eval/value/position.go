@@ -106,7 +106,7 @@ func (d *Domain) Drop(items []Item, n int) []Item {
 		return items[n:]
 	}
 	if n > limit.Position {
-		return []Item{{When: cond.True, Value: &Unknown{}, Spread: true}}
+		return []Item{pastLimit(cond.True)}
 	}
 	rest := slices.Clone(items)
 	at := 0

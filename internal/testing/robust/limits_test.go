@@ -143,8 +143,24 @@ func TestBelowTheLimitsTheLaunchIsFound(t *testing.T) {
 
 func TestACommandThatACallerFinishesIsNotJudgedAlone(t *testing.T) {
 	text := goHead + "func command() *exec.Cmd { return exec.Command(`claude`) }\n" +
-		"func Start() { c := command(); c.Env = append(os.Environ(), scrub0()...); c.Run() }\n" +
-		numbered("func scrub#() []string { return append(scrub^(), scrub^()...) }\n", 30) +
-		"func scrub30() []string { return []string{`CLAUDE_CODE_SESSION_ID=`, `CLAUDE_CODE_CHILD_SESSION=`} }"
+		"func Start() { c := command(); c.Env = append(os.Environ(), pairs0()...); c.Run() }\n" +
+		endlessPairs("CLAUDECODE=", "CLAUDE_CODE_SESSION_ID=", "CLAUDE_CODE_CHILD_SESSION=")
 	newFolder(t, files{"a.go": text}).want("status 0")
+}
+
+// endlessPairs defines pairs0, which is too much work and gives the entries.
+func endlessPairs(entries ...string) string {
+	return numbered("func pairs#() []string { return append(pairs^(), pairs^()...) }\n", 30) + fmt.Sprintf("func pairs30() []string { return %#v }\n", entries)
+}
+
+func TestAnAdditionThatIsTooMuchWorkCastsDoubtOnlyOnKeysThatTheProjectSpells(t *testing.T) {
+	start := goHead + "func Start() { c := exec.Command(`claude`); c.Env = append(os.Environ(), pairs0()...); c.Run() }\n"
+	newFolder(t, files{"a.go": start + endlessPairs("TERM=dumb")}).want("status 1; a.go:4:21")
+	newFolder(t, files{"a.go": start + endlessPairs("CLAUDE")}).want("status 0")
+}
+
+func TestAnEnvironmentGetsMoreWorkThanOtherValues(t *testing.T) {
+	text := pythonHead + "def start():\n subprocess.run(['claude'], env=environment())\n" + "def environment():\n env = dict(os.environ)\n" +
+		repeat(" env = {name: text for name, text in env.items() if name != 'PAGER'}\n", 200) + " return env"
+	newFolder(t, files{"a.py": text}).want("status 1; a.py:3:2")
 }
