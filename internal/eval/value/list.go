@@ -192,7 +192,7 @@ func (d *Domain) JoinLists(c cond.Cond, a, b *List) *List {
 	slices.Reverse(tail)
 	// Lists that are joined again and again can double each time.
 	if len(x) > 0 && len(y) > 0 && d.differTooMuch(x, y) {
-		x, y = []Item{pastLimit(cond.True)}, []Item{pastLimit(cond.True)}
+		x, y = d.summarized(x), d.summarized(y)
 	}
 	if x, y = d.Guarded(c, x), d.Guarded(c.Not(), y); len(x) > 0 && len(y) > 0 {
 		then := &Side{}
@@ -290,14 +290,25 @@ func (d *Domain) JoinItems(v, separator Value) Value {
 
 // differTooMuch reports whether the items that two lists do not share are too many to keep.
 func (d *Domain) differTooMuch(x, y []Item) bool {
-	relevant := func(it Item) bool { return d.PlainlyRelevant(it.Value, 0) }
 	switch count := len(x) + len(y); {
 	case count > limit.DifferingItems:
 		return true
 	case count <= limit.DifferingIrrelevantItems || !d.Muted:
 		return false
 	}
-	return !slices.ContainsFunc(x, relevant) && !slices.ContainsFunc(y, relevant)
+	return !d.anyRelevant(x) && !d.anyRelevant(y)
+}
+
+func (d *Domain) anyRelevant(items []Item) bool {
+	return slices.ContainsFunc(items, func(it Item) bool { return d.PlainlyRelevant(it.Value, 0) })
+}
+
+// summarized returns one unknown in place of some items. It casts doubt only if they bear on a launch.
+func (d *Domain) summarized(items []Item) []Item {
+	if d.anyRelevant(items) {
+		return []Item{pastLimit(cond.True)}
+	}
+	return []Item{{When: cond.True, Value: &Unknown{}, Spread: true}}
 }
 
 // ValuesOf returns the items' values, without their conditions.
