@@ -96,6 +96,8 @@ const (
 	DifferingIrrelevantItems = 32
 	// TaintSample is how many items of a collection are looked at to learn what it was made from.
 	TaintSample = 32
+	// Insets is how many of a string's parts that bear on a launch remember where they were written.
+	Insets = 4
 	// Names is how many variables' names an unknown remembers, for guesses at its program.
 	Names = 6
 	// IteratedText is the longest string whose characters are looped over, and TrimmedText the longest that a shell

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
@@ -20,20 +19,20 @@ type generated struct {
 	parts []*value.Text
 }
 
-// placeOf returns where the innermost part that has some text was written.
-func (g *generated) placeOf(text string) ir.Span {
+// originOf returns the innermost part that has some text, or else the whole.
+func (g *generated) originOf(text string) *value.Text {
 	for _, part := range slices.Backward(g.parts) {
-		if strings.Contains(part.String, text) {
-			return part.At
+		if found := part.PartWith(text); found != nil {
+			return found
 		}
 	}
-	return g.At
+	return g.Text
 }
 
 // assignedAt returns the place of the running assignment to a variable.
 func (m *Model) assignedAt(name string) ir.Span {
 	if g := m.shell().generated; g != nil && m.Process.Inline {
-		return g.placeOf(name)
+		return g.originOf(name).At
 	}
 	return m.Frame.At
 }

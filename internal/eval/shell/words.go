@@ -34,7 +34,9 @@ func (m *Model) literalPart(word ir.Word, part ir.WordPart) value.Value {
 	if generated == nil || word.Span != m.SourceSpan() && !m.Process.Inline {
 		return &value.Text{String: value.Literal(part.Text), At: word.Span, Born: m.Clock}
 	}
-	return m.Like(&value.Text{At: generated.placeOf(part.Text), Born: generated.Born}, part.Text)
+	origin := *generated.originOf(part.Text)
+	origin.Born, origin.Listed, origin.Surveyed = min(origin.Born, generated.Born), false, false
+	return m.Like(&origin, part.Text)
 }
 
 // partValue returns what a part of a word gives: a string, or a list for $@ and its like.

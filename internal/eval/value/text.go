@@ -27,7 +27,7 @@ func (d *Domain) Like(t *Text, s string) Value {
 	if len(s) > limit.Text {
 		return d.Derive(t)
 	}
-	return &Text{String: s, At: t.At, Born: t.Born, Listed: t.Listed, Surveyed: t.Surveyed}
+	return &Text{String: s, At: t.At, inset: t.inset, Born: t.Born, Listed: t.Listed, Surveyed: t.Surveyed}
 }
 
 // ValueOf is NewText, except that a lone hole gives back what it stands for.
@@ -92,8 +92,8 @@ func (d *Domain) Concat(parts ...Value) Value {
 	var origin *Text
 	for _, part := range parts {
 		part = d.Narrow(part)
-		if t, ok := part.(*Text); ok && t.String != "" && d.mattersMore(t, origin) {
-			origin = t
+		if t, ok := part.(*Text); ok && t.String != "" {
+			origin = d.originWith(origin, t)
 		}
 		joined.WriteString(d.StringOf(part))
 	}
@@ -104,14 +104,40 @@ func (d *Domain) Concat(parts ...Value) Value {
 	return d.Like(origin, joined.String())
 }
 
-func (d *Domain) mattersMore(t, than *Text) bool {
-	if than == nil || t.Listed {
-		return true
-	}
+// originWith returns the origin of a string once another part is added to it.
+func (d *Domain) originWith(origin, t *Text) *Text {
 	// A document that grows piece by piece must not be read again for each.
 	const opening = 1024
 	isRelevant := func(t *Text) bool { return d.Host.RelevantText(t.String[:min(len(t.String), opening)]) }
-	return !than.Listed && isRelevant(t) && !isRelevant(than)
+	switch {
+	case origin == nil || t.Listed:
+		return t
+	case origin.Listed || !isRelevant(t):
+		return origin
+	case !isRelevant(origin):
+		return t
+	}
+	return origin.withInset(t, limit.Insets)
+}
+
+func (t *Text) withInset(inset *Text, room int) *Text {
+	if t == nil || room == 0 {
+		return inset
+	}
+	outer := *t
+	outer.inset = t.inset.withInset(inset, room-1)
+	return &outer
+}
+
+// PartWith returns the innermost part of a string that has some text, or nil.
+func (t *Text) PartWith(text string) *Text {
+	if t == nil {
+		return nil
+	}
+	if inner := t.inset.PartWith(text); inner != nil || !strings.Contains(t.String, text) {
+		return inner
+	}
+	return t
 }
 
 // joinTexts joins a string with an extension of itself by making only the extension a choice, so that a

@@ -13,6 +13,8 @@ type Value any
 type Text struct {
 	String string
 	At     ir.Span
+	// inset is another part that bears on a launch, as a command does that a helper puts in a line for tmux.
+	inset *Text
 	// Born is the clock when it was made, or 0 for a constant of a module.
 	Born int32
 	// Listed marks a name that came from going through an environment, rather than from the code.
