@@ -82,9 +82,10 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 			whole.alone, whole.needs, whole.asks = append(whole.alone, l), whole.needs|l.Needs, whole.asks || c.asksCallers(l)
 		}
 	}
+	identities := c.keyNames(c.keys)
 	for _, l := range launches {
 		for _, t := range tails[l][1:] {
-			t.notice(l)
+			t.notice(l, identities)
 		}
 	}
 	// A script that some launch gives an untouched environment is also judged alone, and may launch others so.
@@ -125,7 +126,7 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 }
 
 // notice tells a tail of a launch that was seen from further out.
-func (t *tail) notice(l *seen.Launch) {
+func (t *tail) notice(l *seen.Launch, keyNames []string) {
 	if len(t.alone) == 0 || t.knowsBetter(l) {
 		return
 	}
@@ -135,7 +136,7 @@ func (t *tail) notice(l *seen.Launch) {
 		t.scripts = append(t.scripts, l.Parent.Script.File)
 	}
 	if t.needs&seen.InputKeys != 0 && !t.keysVary {
-		t.keysVary = !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return sameFate(own.Env, l.Env) })
+		t.keysVary = !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return sameFate(own.Env, l.Env, keyNames) })
 	}
 }
 
@@ -154,14 +155,12 @@ func partlyLost(l *seen.Launch) bool {
 	return l.Abandoned
 }
 
-// sameFate reports whether no key is seen to fare otherwise in two environments.
-func sameFate(a, b seen.Env) bool {
-	for name, key := range a.Keys {
-		if other := b.Keys[name].State; other != key.State && other != seen.Lost && key.State != seen.Lost {
-			return false
-		}
-	}
-	return true
+// sameFate reports whether none of some keys is seen to fare otherwise in two environments.
+func sameFate(a, b seen.Env, keyNames []string) bool {
+	return !slices.ContainsFunc(keyNames, func(name string) bool {
+		one, other := a.Keys[name].State, b.Keys[name].State
+		return one != other && one != seen.Lost && other != seen.Lost
+	})
 }
 
 // redundant reports whether a launch with these tails is better seen from another function of its process.
