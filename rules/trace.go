@@ -29,6 +29,12 @@ func (t *tracer) add(at ir.Span, note string) {
 	}
 }
 
+func (t *tracer) markHelpers(calls seen.Stack) {
+	for i, step := range t.steps {
+		t.steps[i].InHelper = step.InHelper || slices.ContainsFunc(calls, func(call seen.Frame) bool { return call.At == step.At })
+	}
+}
+
 // launchTrace returns the way from whoever starts the launching code, through the launch, to the keys' readers.
 func (p *pass) launchTrace(s *judge.Site, gaps []judge.Gap) []finding.Step {
 	t := &tracer{at: s.At}
@@ -161,6 +167,7 @@ func (p *pass) scrubList(l *seen.Launch) (name string, at ir.Span) {
 }
 
 func traceHelpers(t *tracer, l *seen.Launch) {
+	defer t.markHelpers(l.Stack[l.Place+1:])
 	for i := l.Place + 1; i < len(l.Stack); i++ {
 		switch {
 		case i < len(l.Stack)-1:

@@ -41,6 +41,8 @@ type Finding struct {
 type Step struct {
 	At   ir.Span
 	Note string
+	// InHelper means that it is one of the calls between the finding's and the launch.
+	InHelper bool
 }
 
 // Fix is what a launch lacks, in terms of keys. Package fix turns it into edits.

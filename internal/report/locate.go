@@ -76,17 +76,20 @@ func (l *Locator) Findings(findings []finding.Finding) []Finding {
 	for i, f := range sorted {
 		statement := digest(f.Rule, f.Function, l.statement(f.At))
 		alike := [2]string{f.At.File, statement}
-		portable := digest(statement, strconv.Itoa(occurrences[alike]))
+		fingerprint, portable := fingerprints(f.At.File, statement, occurrences[alike])
 		occurrences[alike]++
 		located[i] = Finding{
 			Location: l.Locate(f.At), Rule: f.Rule, Severity: f.Severity, Function: f.Function,
 			Keys: f.Keys, Message: f.Message, Help: f.Help, Original: f,
-			Fingerprint: digest(f.At.File, portable), Portable: portable,
+			Fingerprint: fingerprint, Portable: portable,
 		}
 		if place := cmp.Or(f.Scrub, f.Remedy); place.File != "" {
 			located[i].Group = fmt.Sprintf("%s %s:%d-%d", f.Rule, place.File, place.Start, place.End)
 		}
 		for _, step := range f.Trace {
+			if step.InHelper {
+				located[i].helpers = append(located[i].helpers, helperCall{step.At.File, l.statement(step.At)})
+			}
 			next := Step{l.Locate(step.At), step.Note}
 			if !slices.ContainsFunc(located[i].Trace, func(s Step) bool { return s.File == next.File && s.Line == next.Line && s.Note == next.Note }) {
 				located[i].Trace = append(located[i].Trace, next)
@@ -95,6 +98,24 @@ func (l *Locator) Findings(findings []finding.Finding) []Finding {
 	}
 	linkCounterparts(located)
 	return located
+}
+
+// fingerprints returns both of a finding's, given how many alike come before it in its file.
+func fingerprints(path, statement string, earlier int) (own, portable string) {
+	portable = digest(statement, strconv.Itoa(earlier))
+	return digest(path, portable), portable
+}
+
+// helperCall is a call between a finding's and its launch, as a fingerprint would have it.
+type helperCall struct{ path, statement string }
+
+// StoodInHelper reports whether a fingerprint, of a finding in the named function, is one that this finding would have
+// if it stood further in, in one of its helpers.
+func (f Finding) StoodInHelper(function, fingerprint string) bool {
+	return slices.ContainsFunc(f.helpers, func(call helperCall) bool {
+		own, _ := fingerprints(call.path, digest(f.Rule, function, call.statement), 0)
+		return own == fingerprint
+	})
 }
 
 func linkCounterparts(findings []Finding) {

@@ -64,6 +64,8 @@ type Finding struct {
 	Group string
 	// Original is the finding as its rule reported it, with the configured level.
 	Original finding.Finding
+
+	helpers []helperCall
 }
 
 // KeysAmong reports whether the finding has no key besides the given ones.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/report"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Baseline is a set of accepted findings.
@@ -15,7 +16,7 @@ type Baseline struct {
 	entries []Entry
 }
 
-// Entry is one accepted finding. Fingerprint and Keys decide what it matches; the rest is for reviewers.
+// Entry is one accepted finding. Fingerprint and Keys decide what it matches.
 type Entry struct {
 	// File is relative to the project's root.
 	File        string   `json:"file"`
@@ -58,18 +59,22 @@ func (b *Baseline) Filter(findings []report.Finding, checked func(path string) b
 	found := map[string]bool{}
 	for _, f := range findings {
 		found[f.Fingerprint], found[f.Counterpart] = true, true
+	}
+	unmatched := lists.Filter(b.entries, func(entry Entry) bool { return !found[entry.Fingerprint] && checked(entry.File) })
+	for _, f := range findings {
 		keys, ok := accepted[f.Fingerprint]
 		if !ok && f.Original.StandsInFor != "" {
 			keys, ok = accepted[f.Counterpart]
+		}
+		// A finding moves out of a helper once envlint can tell which callers are at fault.
+		for _, entry := range unmatched {
+			if f.StoodInHelper(entry.Function, entry.Fingerprint) {
+				keys, ok, found[entry.Fingerprint] = slices.Concat(keys, entry.Keys), true, true
+			}
 		}
 		if !ok || !f.KeysAmong(keys) {
 			fresh = append(fresh, f)
 		}
 	}
-	for _, entry := range b.entries {
-		if !found[entry.Fingerprint] && checked(entry.File) {
-			stale = append(stale, entry)
-		}
-	}
-	return fresh, stale
+	return fresh, lists.Filter(unmatched, func(entry Entry) bool { return !found[entry.Fingerprint] })
 }
