@@ -4,6 +4,7 @@ package data
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,12 +55,17 @@ func Lower(name string, text []byte) (ir.Expr, error) {
 	value, err := formatOf(name)(l)
 	if err == nil {
 		err = l.excess
+	} else if templateAction.Match(text) {
+		// A template, such as one of a Helm chart, becomes data only once it is filled in.
+		return &ir.Unknown{}, nil
 	}
 	if err != nil {
 		return nil, err
 	}
 	return value, nil
 }
+
+var templateAction = regexp.MustCompile(`(?m)(^\s*|: )\{\{`)
 
 type lowerer struct {
 	name          string

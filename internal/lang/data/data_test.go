@@ -52,6 +52,13 @@ func TestLower(t *testing.T) {
 	}
 }
 
+func TestATemplateIsNoDataAndNoError(t *testing.T) {
+	value, err := Lower("a.yaml", []byte("{{- if .Values.enabled }}\ncommand: claude\n{{- end }}\n"))
+	if _, isUnknown := value.(*ir.Unknown); !isUnknown || err != nil {
+		t.Errorf("got %T, %v", value, err)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	doubling := "a0: &a0 [x, x]\n"
 	for i := range 40 {
