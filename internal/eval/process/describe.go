@@ -210,6 +210,8 @@ func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Lau
 			key.State |= seen.Emptied
 		case e.Assigned:
 			key.State |= seen.Assigned
+		case u != nil && m.isRewritten(e, l):
+			key.State |= seen.Unknown
 		default:
 			key.State |= seen.Set
 			key.Value = m.StringOf(o.Value)
@@ -218,6 +220,13 @@ func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Lau
 		}
 		key.At = e.Key.At
 	}
+}
+
+// isRewritten reports whether an inherited entry got its value in a loop over all of them, from code that never names it.
+func (m *Model) isRewritten(e *value.Entry, l *Launching) bool {
+	_, isNamed := m.namedHit[e.Key.String]
+	given := l.given.Find(e.Key.String)
+	return e.Key.Listed && m.Process.Shell == nil && !isNamed && given != nil && value.IsInherited(given.Value)
 }
 
 func (m *Model) inheritedState(u *value.Unknown, l *Launching, path cond.Cond) seen.State {
