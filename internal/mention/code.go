@@ -199,6 +199,14 @@ func (f *finder) set(name string, value ir.Expr, at ir.Span) {
 		f.add(Mention{Name: name, Kind: Listed, At: at})
 	case *ir.Nil:
 		f.setConstant(name, "", at)
+	case *ir.Cond:
+		if is[*ir.Str](constant.Then) && is[*ir.Str](constant.Else) {
+			// What picks one of two constants is no part of the value.
+			f.set(name, constant.Then, at)
+			f.set(name, constant.Else, at)
+		} else {
+			f.setFrom(name, at, value)
+		}
 	default:
 		f.setFrom(name, at, value)
 	}
