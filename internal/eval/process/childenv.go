@@ -61,6 +61,7 @@ func (m *Model) childEnv(given value.Value, rules EnvRules) (env *value.Record, 
 }
 
 func (m *Model) storeAssignments(env *value.Record, assignments *value.List, keepFirst bool) {
+	m.noteAppended(assignments)
 	for _, it := range m.Items(assignments, value.Global) {
 		m.Under(it.When, func() {
 			if it.Spread {

@@ -4,6 +4,7 @@ package process
 
 import (
 	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -25,11 +26,13 @@ type Model struct {
 	// patternHit and namedHit say where a key was last matched by a pattern, and by its name.
 	patternHit, namedHit map[string]ir.Span
 	memberships          map[string][]membership
-	written              []writtenFile
-	servers              []*tmuxServer
-	sessions             []*session
-	scripts              map[string]*seen.Script
-	plainCalls           plainCalls
+	// appended holds the unknown collections that were added to an environment.
+	appended   []*value.Unknown
+	written    []writtenFile
+	servers    []*tmuxServer
+	sessions   []*session
+	scripts    map[string]*seen.Script
+	plainCalls plainCalls
 	// lastFates and lastKeys are the latest environment's keys, in order and by name.
 	lastFates []seen.Key
 	lastKeys  map[string]seen.Key

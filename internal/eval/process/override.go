@@ -5,6 +5,7 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Code that lays extra variables over an environment often drops the old entries for them first. With unknown extras
@@ -29,10 +30,19 @@ func (m *Model) NoteMembership(holds cond.Cond, a, b value.Value) {
 	}
 }
 
+// noteAppended notes the unknown collections in a list of assignments, before they turn out to be something else.
+func (m *Model) noteAppended(assignments *value.List) {
+	for _, it := range assignments.Items {
+		if it.Spread {
+			m.appended = lists.Union(m.appended, m.SourceOf(it.Value, 0))
+		}
+	}
+}
+
 // unlessOverridden returns the condition that a key is there, given that it is not among the unknown additions.
 func (m *Model) unlessOverridden(name string, present cond.Cond, additions []*value.Unknown) cond.Cond {
 	for _, test := range m.memberships[name] {
-		if slices.Contains(additions, test.source) {
+		if slices.Contains(additions, test.source) || slices.Contains(m.appended, test.source) {
 			present = m.Given(present, test.holds, false)
 		}
 	}
