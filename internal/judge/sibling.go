@@ -37,6 +37,10 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	slices.SortStableFunc(others, func(a, b *decider) int { return nearness(l, b.Launch) - nearness(l, a.Launch) })
 	siblings, usual := map[string]*seen.Launch{}, usualKeys(others)
 	for _, other := range others {
+		if isCoordinatorsWindow(l) && !isCoordinatorsWindow(other.Launch) && len(given) == 0 && len(other.given) > 0 {
+			// A worker's name says nothing about what the coordinator needs.
+			continue
+		}
 		sameKind := !startsAnotherKind(l, given, other.Launch)
 		for _, key := range other.decided {
 			if siblings[key.Name] != nil {
@@ -54,6 +58,10 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 		}
 	}
 	return siblings
+}
+
+func isCoordinatorsWindow(l *seen.Launch) bool {
+	return l.Pane != nil && lexicon.MeansCoordinator(l.Pane.Window)
 }
 
 // isReload reports whether a program replaces itself in its own process, and so stays who it was.

@@ -28,6 +28,8 @@ type Pane struct {
 	*Boundary
 	// Command is the tmux command, such as "new-session" or "send-keys".
 	Command string
+	// Window is the name that the command which made the pane gave its window, if that is known.
+	Window string
 	// Given lists the names of the command's -e options.
 	Given []string
 	// InOldSession means that the session was not seen to be made.

@@ -157,7 +157,7 @@ func (m *Model) enterPane(l *Launching, command launcher.TmuxCommand) *value.Rec
 	}
 	caller := m.Process
 	l.pane = &paneLaunch{
-		Pane:        &seen.Pane{Boundary: l.boundary, Command: command.Name, Late: map[string]ir.Span{}},
+		Pane:        &seen.Pane{Boundary: l.boundary, Command: command.Name, Window: m.usualText(command.Window), Late: map[string]ir.Span{}},
 		launcherHas: func(name string) cond.Cond { return m.hasValue(caller, name) },
 		server:      server,
 	}
@@ -165,6 +165,16 @@ func (m *Model) enterPane(l *Launching, command launcher.TmuxCommand) *value.Rec
 	m.setByTmux(env, l.given)
 	l.Background, l.Captured, l.Stdin = false, false, nil
 	return env
+}
+
+// usualText returns a word that is wholly known, or its default, or "".
+func (m *Model) usualText(word string) string {
+	for _, o := range value.OptionsOf(m.ValueOf(word)) {
+		if t, ok := o.Value.(*value.Text); ok && hole.Known(t.String) {
+			return t.String
+		}
+	}
+	return ""
 }
 
 // setByTmux gives a pane the variables that tmux writes afresh. They count as given, so as no choice of the launching code.
