@@ -14,7 +14,7 @@ import (
 
 // dispatch makes a call whose target takes work to find: now if it may matter, and otherwise when its result does.
 func (m *Machine) dispatch(from *value.Unknown, c *Call, attempt func(value.Effort) value.Value) value.Value {
-	followed := !m.Muted && (m.Ask.FollowedCall(c.At) || m.Ask.Carrier(c.Name)) && !m.IsSettled(c.At)
+	followed := !m.Muted && (m.Ask.FollowedCall(c.At) || m.Ask.Carrier(c.Name) || m.Ask.Carrier(from.Name())) && !m.IsSettled(c.At)
 	if followed && m.worthRepeating(c) || m.urgent(c) {
 		if result := attempt(value.Global); result != nil {
 			return result

@@ -169,18 +169,25 @@ func (m *Machine) urgentValue(v value.Value, used bool, depth int) bool {
 	})
 }
 
-// Launches reports whether v is a function that is known to start a process.
+// Launches reports whether v is a function that is known to start a process, or a library of such.
 func (m *Machine) Launches(v value.Value) bool {
 	switch f := v.(type) {
 	case *Function:
 		m.NotePutOff(f)
 		return m.Ask.Followed(f.Code)
 	case value.Lib:
-		return m.Catalog.IsLaunchCall(m.Language(), string(f))
+		return m.Catalog.IsLaunchCall(m.Language(), string(f)) || m.Catalog.IsLaunchModule(string(f))
 	case *Builtin:
 		return f.Launches
 	}
 	return false
+}
+
+// holdsLaunchAPI reports whether v may be a library's way to start a process, as the result of a function that loads one is.
+func (m *Machine) holdsLaunchAPI(v value.Value) bool {
+	return slices.ContainsFunc(value.OptionsOf(m.Resolve(v, value.Cached)), func(o value.Option) bool {
+		return value.Holds[value.Lib](o.Value) && m.Launches(o.Value)
+	})
 }
 
 // holdsTmuxLine reports whether v is a tmux command line, or has one in lists so deep.

@@ -25,7 +25,7 @@ type Outcome struct {
 	PutOffCalls map[ir.Span]string
 	// ReturnsKey means that the function is an accessor: its result is made from a key.
 	ReturnsKey bool
-	// ReturnsLaunch means that its result is, or lists, a tmux command line.
+	// ReturnsLaunch means that its result is a library's way to start a process, or is or lists a tmux command line.
 	ReturnsLaunch bool
 	// Costly means that the evaluation was much work.
 	Costly bool

@@ -81,7 +81,7 @@ func (m *Machine) runReturn(n *ir.Return) {
 	failure := m.failure(v)
 	m.Observer.NoteReturn(v, n.Value, failure)
 	m.Observer.NotePoolReturn(v)
-	m.Outcome.ReturnsLaunch = m.Outcome.ReturnsLaunch || f.Func == m.Root && !m.Muted && holdsTmuxLine(v, 2)
+	m.Outcome.ReturnsLaunch = m.Outcome.ReturnsLaunch || f.Func == m.Root && !m.Muted && (holdsTmuxLine(v, 2) || m.holdsLaunchAPI(v))
 	// A caller that put the call off has tested the error already, so what comes with one is never used.
 	if results, several := v.(*value.List); f.deferred && several && (failure || m.Semantics().CommaOK && refuses(results)) {
 		f.failed = true

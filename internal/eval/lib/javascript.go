@@ -128,10 +128,13 @@ func (m *Model) removeAll(r *value.Record, names value.Value) {
 	}
 }
 
-// resolveModule gives the path of a module of the project. That of a package is not known.
+// resolveModule gives the path of a module of the project. That of a package is not known, but an agent CLI's name stands for it.
 func resolveModule(m *Model, c call) value.Value {
-	if name := c.arg(0); strings.HasPrefix(m.StringOf(name), ".") {
+	switch name := c.arg(0); {
+	case strings.HasPrefix(m.StringOf(name), "."):
 		return m.JoinPath(m.FolderOf(m.OwnPath()), name)
+	case m.Catalog.Agent(m.StringOf(name)) != nil:
+		return name
 	}
 	return &value.Unknown{}
 }

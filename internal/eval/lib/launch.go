@@ -21,6 +21,9 @@ func MayLaunch(e *interp.Project, fn *ir.Func) bool {
 	if summary.UsesLib(func(name string) bool { return e.Catalog.IsLaunchCall(language, name) }) || slices.ContainsFunc(interp.PaneCommands, summary.Says) {
 		return true
 	}
+	if language != ir.Go && (summary.UsesLib(e.Catalog.IsLaunchModule) || mayLoadLaunchModule(e, summary)) {
+		return true
+	}
 	if language == ir.JavaScript {
 		return summary.Names("spawn") && e.Index.Mentions(fn.File, "pty")
 	}

@@ -20,6 +20,7 @@ var retrievers = []string{
 // fill in what it is pointed at, or take keys out of an environment.
 func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 	result := m.Derive(c.Args, from)
+	result.Value = m.loadedModule(c)
 	given := c.Given()
 	if c.Named != nil {
 		result.Taint |= m.TaintOf(c.Named, 2) & value.Contagious

@@ -80,6 +80,18 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 		l.AsksCallers = l.AsksCallers || len(args) > 0 && !hole.Known(args[0]) && m.TaintOf(m.wordValue(&l, args[0]), 2)&value.TaintParam != 0
 	}
 	m.Emit(l, launch)
+	if launch.Kind == seen.Program && catalog.BaseName(name) != "" {
+		m.runAgentBehind(l, args)
+	}
+}
+
+// runAgentBehind launches an agent CLI that follows the options of a program with no model, such as a sandbox. What
+// that program does to the environment is not known.
+func (m *Model) runAgentBehind(l Launching, args []string) {
+	if behind := args[slices.Index(args, "--")+1:]; len(behind) > 0 && len(behind) < len(args) && m.Catalog.Agent(behind[0]) != nil {
+		m.Remove(m.OwnEnv(&l), &value.Unknown{})
+		m.runProgram(l, behind, false)
+	}
 }
 
 // guessProgram goes by the names of the variables that hold an unknown program, and by its flags.

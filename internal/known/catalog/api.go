@@ -158,6 +158,24 @@ func (c *Catalog) IsLaunchCall(language ir.Language, name string) bool {
 	return ok || pack != nil
 }
 
+// IsLaunchModule reports whether a name is that of an agent CLI's SDK, or of a JavaScript module with a spawn function.
+func (c *Catalog) IsLaunchModule(name string) bool { return c.modules[name] }
+
+func launchModules(packs []*Pack) map[string]bool {
+	modules := map[string]bool{}
+	for name := range launchAPIs[ir.JavaScript] {
+		if module, spawns := strings.CutSuffix(name, ".spawn"); spawns {
+			modules[module] = true
+		}
+	}
+	for _, pack := range packs {
+		for _, entry := range pack.SDK {
+			modules[strings.TrimSuffix(entry.Call, "."+ir.LastName(entry.Call))] = true
+		}
+	}
+	return modules
+}
+
 // LaunchWords returns words of which a file that uses a launch API must contain one.
 func (c *Catalog) LaunchWords(language ir.Language) []string {
 	found := []string{}

@@ -12,11 +12,13 @@ type Catalog struct {
 	Packs   []*Pack
 	workers []string
 	tools   [][]string
+	modules map[string]bool
 }
 
 // New returns the catalog for a project.
 func New(settings *config.Config) *Catalog {
 	c := &Catalog{Packs: builtInPacks(), workers: settings.Workers}
+	c.modules = launchModules(c.Packs)
 	for _, tool := range settings.Tools {
 		if command := strings.Fields(tool); len(command) > 0 {
 			c.tools = append(c.tools, command)

@@ -39,6 +39,12 @@ func (c *Catalog) Agent(program string) *Pack {
 		program = program[:at]
 	}
 	base := BaseName(program)
+	// Node is given the script that a package installs as its command.
+	if at := strings.LastIndexByte(program, '@'); at >= 0 && (base == "cli.js" || strings.Contains(program[at:], "/bin/")) {
+		if parts := strings.Split(program[at:], "/"); len(parts) > 2 {
+			program = parts[0] + "/" + parts[1]
+		}
+	}
 	for _, pack := range c.Packs {
 		if slices.Contains(pack.Programs, base) || slices.Contains(pack.Programs, program) {
 			return pack

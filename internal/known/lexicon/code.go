@@ -92,6 +92,9 @@ func LooksUp(function string) bool {
 	return len(Split(function)) > 1 && Any(function, "get", "load", "fetch", "find", "lookup", "query", "select", "read", "field")
 }
 
+// LoadsModule reports whether a function is named as one that imports a module, as import_module and dynamicImport are.
+func LoadsModule(function string) bool { return Any(function, "import", "require") }
+
 // PicksOne reports whether a function returns one of its arguments, as cmp.Or and firstNonEmpty do.
 func PicksOne(function string) bool { return Any(function, "or", "first", "coalesce") }
 
