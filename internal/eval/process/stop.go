@@ -71,6 +71,8 @@ func (m *Model) environmentStop(env *value.Record, described seen.Env) seen.Stop
 		return seen.Stop{At: m.SourceSpan(), Why: "depends on more conditions than can be followed"}
 	case states.Has(seen.Unknown) && m.Doubt.File == "" && described.Extended:
 		return seen.Stop{Why: "gets variables whose names are not known"}
+	case states.Has(seen.Unknown) && m.Doubt.File == "":
+		return seen.Stop{Why: "passes through code that could not be followed"}
 	case states.Has(seen.Unknown):
 		return seen.Stop{At: m.Doubt, Why: "loses variables whose names are not known"}
 	}
