@@ -51,6 +51,9 @@ func innermostChoice(l *seen.Launch, tails []*tail) int {
 	for i := at; i > len(l.Stack)-len(l.Own()); i-- {
 		t := tails[i]
 		givenKeys := t.keysVary && t.needs&^l.Needs&seen.InputKeys != 0
+		if givenKeys && choosesMore(l, t.alone) {
+			l.Handed = i
+		}
 		switch alone := len(t.alone) > 0; {
 		case onlyEnters(l, i):
 			at = i - 1
@@ -61,6 +64,16 @@ func innermostChoice(l *seen.Launch, tails []*tail) int {
 		}
 	}
 	return at
+}
+
+// choosesMore reports whether a launch gives or denies a key that none of some other views of it does.
+func choosesMore(l *seen.Launch, views []*seen.Launch) bool {
+	for name, key := range l.Env.Keys {
+		if key.Chosen && !slices.ContainsFunc(views, func(other *seen.Launch) bool { return other.Env.Keys[name].Chosen }) {
+			return true
+		}
+	}
+	return false
 }
 
 // onlyEnters reports whether a function on the way to a launch presses Enter after text that it did not type.
@@ -164,7 +177,7 @@ func helperCalls(l *seen.Launch) (calls []int) {
 
 // chosenByCallers reports whether the functions that lead to a call write the program's name, or a key that the launch decides.
 func chosenByCallers(l *seen.Launch, call int) bool {
-	if onlyEnters(l, call) {
+	if onlyEnters(l, call) || l.Handed > 0 && call >= l.Handed {
 		return true
 	}
 	helper := l.Stack[call]

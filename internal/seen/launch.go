@@ -95,6 +95,8 @@ type Launch struct {
 	Place int
 	// Site is the index of the call that spells the command line out. Past it are only wrappers that pass it on.
 	Site int
+	// Handed, if above 0, is the index of the outermost call whose function is handed one of the launch's keys.
+	Handed int
 	// Needs tells what came from the parameters of the function where evaluation started.
 	Needs Input
 	// Pending means that it is a command which was handed on unstarted, so that a caller may still change it.

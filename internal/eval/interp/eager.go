@@ -78,8 +78,10 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		}
 		isSetup := m.Ask.Followed(f.Code) && f.Code != m.Root && !c.Used
 		return isSetup && m.Ask.Summary(f.Code).Size < limit.Setup
-	case f.Local, m.urgent(c):
+	case f.Local && !m.isSpent(f, c), m.urgent(c):
 		return true
+	case f.Local:
+		return false
 	case !m.Muted && (m.Ask.Followed(f.Code) || f.overridable && m.Ask.FollowedCall(c.At)):
 		return !m.IsSettled(c.At) && m.worthRepeating(c)
 	case !m.Muted && !c.Used && m.Library.UsesEnvironment(f.Code) && m.Ask.Summary(f.Code).Size < limit.Setup:

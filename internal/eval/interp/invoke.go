@@ -7,7 +7,6 @@ import (
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/seen"
 )
 
 func (m *Machine) invoke(f *Function, c *Call) value.Value { return m.invokeAs(f, c, false) }
@@ -25,14 +24,16 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 		return m.Each(methods, func(method value.Value) value.Value { return m.invokeAs(method.(*Function), c, deferred) })
 	}
 	if !m.Muted {
-		f.ran, m.superseded, f.presumed = true, append(m.superseded, f.presumed...), nil
+		m.noteCalled(f)
 	}
 	if wrapped := m.decorated(f); wrapped != nil && c.yield == nil {
 		return m.Apply(wrapped, c)
 	}
 	callee := m.Push(f.Code, f.language, f.scope)
 	callee.deferred, callee.yield = deferred, c.yield
-	m.bind(f, c)
+	if m.bind(f, c); f.Local {
+		return m.runClosure()
+	}
 	return m.runBody()
 }
 
@@ -86,41 +87,6 @@ func (m *Machine) successful(results *value.List) *value.List {
 	})
 	last.Value = &value.Unknown{}
 	return results
-}
-
-// runIdleClosures runs the closures that nothing was seen to call, since something will.
-func (m *Machine) runIdleClosures(f *Frame) {
-	if m.Muted && m.survey == nil {
-		return
-	}
-	if isHelper := !f.Final && !m.Ask.Followed(f.Func); isHelper && f.Scope.parent.module != nil {
-		return
-	}
-	for i := 0; i < len(f.closures); i++ {
-		if idle := f.closures[i]; !idle.ran && !ranElsewhere(f, idle) {
-			f.At = idle.Code.Span
-			before := len(m.Outcome.Launches)
-			m.CallBack(idle, nil)
-			idle.presumed = slices.Clone(m.Outcome.Launches[before:])
-			if f.Final && idle.Code.Name != "" && len(idle.Code.Params) > 0 && slices.ContainsFunc(idle.presumed, isOpenEnded) {
-				m.Outcome.Methods = append(m.Outcome.Methods, idle.Code)
-			}
-		}
-	}
-}
-
-// isOpenEnded reports whether a launch may be a worker's, and gets variables whose names are not known.
-func isOpenEnded(l *seen.Launch) bool {
-	return l.Kind != seen.Tool && (l.Env.Extended || l.Boundary != nil && l.Boundary.UnknownOptions)
-}
-
-// DropSuperseded forgets what a closure launched when it was run in case nothing calls it, if something did after all.
-func (m *Machine) DropSuperseded() {
-	m.Outcome.Launches = slices.DeleteFunc(m.Outcome.Launches, func(l *seen.Launch) bool { return slices.Contains(m.superseded, l) })
-}
-
-func ranElsewhere(f *Frame, closure *Function) bool {
-	return slices.ContainsFunc(f.closures, func(other *Function) bool { return other.Code == closure.Code && other.ran })
 }
 
 // CallBack calls a function as outside code would: perhaps, and with unknown arguments made from the given values.

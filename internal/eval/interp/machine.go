@@ -14,8 +14,6 @@ import (
 
 // Machine runs the IR for one evaluation.
 type Machine struct {
-	// superseded are the launches for DropSuperseded.
-	superseded []*seen.Launch
 	*value.Domain
 	*Project
 	CallState
@@ -34,7 +32,10 @@ type Machine struct {
 	surveys  map[*ir.Func]*survey
 	storedIn map[index.Target]value.Value
 	// costly holds the functions that were given up.
-	costly map[*ir.Func]bool
+	costly   map[*ir.Func]bool
+	closures map[*ir.Func]closureHistory
+	// superseded has the closure of each launch that was presumed before that closure was called.
+	superseded map[*seen.Launch]*ir.Func
 	// repeats counts how often each call was reached.
 	repeats map[ir.Span]int
 }
@@ -48,6 +49,7 @@ func New(project *Project, root *ir.Func) *Machine {
 			Unset: map[string]ir.Span{},
 		},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value.Value{}, costly: map[*ir.Func]bool{}, repeats: map[ir.Span]int{},
+		closures: map[*ir.Func]closureHistory{}, superseded: map[*seen.Launch]*ir.Func{},
 	}
 	m.Host = m
 	return m

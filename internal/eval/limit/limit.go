@@ -32,6 +32,8 @@ const (
 	GlobalShare  = 30_000
 	// EnvironmentShare is for the environment of a launch, which helpers may rebuild many times over.
 	EnvironmentShare = 120_000
+	// ClosureShare is for all the calls of a closure that launches nothing and touches no key.
+	ClosureShare = 2_000
 	// ObjectShare is for a constructor. The fields of an object that stays unknown are found from their writers.
 	ObjectShare = 6_000
 )

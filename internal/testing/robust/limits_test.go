@@ -123,6 +123,8 @@ func TestBelowTheLimitsTheLaunchIsFound(t *testing.T) {
 			"subprocess.run(['claude', s, 'x' * 10**12] + a)",
 		"doubles.js": scriptHead + "let s = 'x', a = ['x'];\nfor (let i = 0; i < 100; i++) s += s;\n" + repeat("s += s; a = [...a, ...a];\n", 100) +
 			"spawn('claude', [s, 'x'.repeat(1e9), ...a])",
+		"closures.js": scriptHead + "module.exports = (api) => {\nfunction f30(x) { return api.get(x) }\n" +
+			numbered("function f#(x) { if (api.has(x)) f^(x); return f^(x) }\n", 30) + "f0(1);\n" + scriptLaunch + "\n}",
 		"range.sh": `for i in {1..99999999}; do claude -p "$i"; done`,
 		"line.sh":  "claude -p " + repeat("a", 9<<20),
 
