@@ -22,6 +22,8 @@ type tail struct {
 	asks  bool
 	// called means that a caller in the same process was seen, and keysVary that one changed what becomes of a key.
 	called, keysVary bool
+	// objectsVary means that some caller's object gives a key, and not every object does.
+	objectsVary bool
 	// named means that a caller's view knows the program, or gave up before it could.
 	named bool
 	// scripts are those in which it was seen when their launch was followed.
@@ -135,6 +137,11 @@ func (t *tail) notice(l *seen.Launch, keyNames []string) {
 	} else if !slices.Contains(t.scripts, l.Parent.Script.File) {
 		t.scripts = append(t.scripts, l.Parent.Script.File)
 	}
+	if t.needs&seen.InputReceiver != 0 && !t.objectsVary {
+		t.objectsVary = slices.ContainsFunc(t.alone, func(own *seen.Launch) bool {
+			return givesMore(own.Env, l.Env, keyNames) || givesMore(l.Env, own.Env, keyNames)
+		})
+	}
 	if t.needs&seen.InputKeys != 0 && !t.keysVary {
 		t.keysVary = !slices.ContainsFunc(t.alone, func(own *seen.Launch) bool { return sameFate(own.Env, l.Env, keyNames) })
 	}
@@ -160,6 +167,13 @@ func sameFate(a, b seen.Env, keyNames []string) bool {
 	return !slices.ContainsFunc(keyNames, func(name string) bool {
 		one, other := a.Keys[name].State, b.Keys[name].State
 		return one != other && one != seen.Lost && other != seen.Lost
+	})
+}
+
+// givesMore reports whether an environment always has a value for a key that another may inherit.
+func givesMore(env, than seen.Env, keyNames []string) bool {
+	return slices.ContainsFunc(keyNames, func(name string) bool {
+		return env.Keys[name].State == seen.Set && than.Keys[name].State.Has(seen.Inherited)
 	})
 }
 

@@ -50,8 +50,8 @@ func innermostChoice(l *seen.Launch, tails []*tail) int {
 	at := len(tails) - 1
 	for i := at; i > len(l.Stack)-len(l.Own()); i-- {
 		t := tails[i]
-		givenKeys := t.keysVary && t.needs&^l.Needs&seen.InputKeys != 0
-		if givenKeys && choosesMore(l, t.alone) {
+		givenKeys := t.keysVary && t.needs&^l.Needs&seen.InputKeys != 0 || t.objectsVary
+		if givenKeys && choosesMore(l, t.alone) || t.objectsVary {
 			l.Handed = i
 		}
 		switch alone := len(t.alone) > 0; {

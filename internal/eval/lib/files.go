@@ -53,10 +53,11 @@ func (m *Model) callWriter(r *value.Record, c *interp.Call) value.Value {
 	case "Name":
 		return m.Field(r, "name")
 	case "String", "Bytes":
-		// A buffer that nothing here wrote to was filled by someone else.
 		if r.Find("#text") != nil {
 			return m.contents(r)
 		}
+		// A buffer that nothing here wrote to may have been filled by someone else.
+		return m.Choose(m.Maybe(), m.NewText(""), &value.Unknown{})
 	}
 	return &value.Unknown{}
 }

@@ -1,6 +1,8 @@
 package process
 
 import (
+	"slices"
+
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/ir"
@@ -66,7 +68,9 @@ func variesByObject(l *Launching, launch *seen.Launch) bool {
 	isWorker := launch.Kind == seen.Agent || launch.Kind == seen.Worker
 	for _, key := range launch.Env.Keys {
 		mayBeScrubbed := key.State.Has(seen.Unknown) || key.State.Has(seen.Inherited) && key.State.Has(seen.Removed|seen.Emptied)
-		if isWorker && mayBeScrubbed || key.State.Has(seen.Set) && key.State.Has(seen.Inherited|seen.Unknown) {
+		// Another form of the command may be that of an object without the key.
+		isSetElsewhere := key.Chosen && !slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func.Contains(key.At) })
+		if isWorker && mayBeScrubbed || key.State.Has(seen.Set) && (isSetElsewhere || key.State.Has(seen.Inherited|seen.Unknown)) {
 			return true
 		}
 	}

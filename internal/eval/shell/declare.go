@@ -85,7 +85,9 @@ func (m *Model) declareWord(word value.Value, d declaration) {
 		t := m.KeyOf(option)
 		name, rest, assigns := value.CutAssignment(t.String)
 		if !hole.Known(name) || name == "" {
-			m.shell().extended = m.shell().extended || d.export && name != ""
+			if s := m.shell(); d.export && name != "" {
+				s.extended, s.extendedBy = true, s.extendedBy|m.TaintOf(m.ValueOf(name), 2)&value.TaintParam
+			}
 			m.DoubtKeys(m.SpelledIn(t))
 			return
 		}

@@ -57,6 +57,8 @@ type state struct {
 	exportsAll, background, inSubshell bool
 	// partial means that code which was not seen may have set variables, and extended that it was sourced.
 	partial, extended bool
+	// extendedBy tells whether callers supply the names of what was exported unseen.
+	extendedBy value.Taint
 	// generated is the text being run, if that was made at run time.
 	generated *generated
 }

@@ -252,7 +252,7 @@ func (m *Model) ExportedEnv() *value.Record {
 		env.Scrubbed = env.Scrubbed || !m.Implies(m.Path, e.When)
 	}
 	if s.extended {
-		m.Spread(env, &value.Unknown{})
+		m.Spread(env, &value.Unknown{Taint: s.extendedBy})
 	}
 	return env
 }
