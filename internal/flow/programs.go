@@ -184,7 +184,7 @@ func (r *programReader) readCommand(n node, words []string, holes []ir.Expr, at 
 		switch {
 		case first == "export" || first == "unset":
 			words = nil
-		case strings.Contains(first, "=") || first == "exec" || first == "command":
+		case strings.Contains(first, "=") || slices.Contains([]string{"exec", "command", "&"}, first):
 			words = words[1:]
 		case wraps && (len(step.Argv) > 0 || step.Shell != ""):
 			// Quotes are gone, so a shell's text has become several words.

@@ -154,7 +154,7 @@ func (j *Judge) isDue(l *seen.Launch, d *Duty, key keys.Key, touched bool) bool 
 }
 
 // isWorkersPane reports whether a pane with a shell is given or denied a key, or a launcher gives it that shell as its
-// command, and no program that is judged in its place is seen to be typed into it.
+// command, and no program that is judged in its place is seen to be typed into it or to replace it.
 func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 	if l.Pane == nil || l.Pane.Restarts() {
 		return false
@@ -162,7 +162,8 @@ func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 	strands := func(key keys.Key) bool { return isStranded(l, l.Pane.Boundary, key) && !j.isLeftToManyShells(l, key) }
 	isMeant := j.decidesKey(l) || slices.ContainsFunc(j.identities, strands) || l.NamesShell && j.inLauncher(l)
 	return isMeant && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
-		into := typed.Pane != nil && slices.ContainsFunc(typed.Pane.Created, func(call seen.Frame) bool { return call.At == l.Frame().At })
+		isHere := func(call seen.Frame) bool { return call.At == l.Frame().At }
+		into := typed.Pane != nil && (slices.ContainsFunc(typed.Pane.Created, isHere) || slices.ContainsFunc(typed.Pane.Replaced, isHere))
 		return into && typed.Kind != seen.Tool && typed.Kind != seen.Shell && !isMessage(typed)
 	})
 }

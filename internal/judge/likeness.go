@@ -90,12 +90,12 @@ func isFinishedApart(l *seen.Launch, other *decider) bool {
 		return !slices.ContainsFunc(other.decided, func(key keys.Key) bool { return !code.Contains(other.Env.Keys[key.Name].At) })
 	}
 	if call.Language == ir.Shell {
-		// A script does so in front of the function's name.
-		return call.At != own.At && decidesIn(call.At)
+		// A script does so in front of the function's name, or in a function of its own.
+		return call.At != own.At && decidesIn(call.At) || call.Func != own.Func && call.Func.Name != "" && decidesIn(call.Func.Span)
 	}
 	// Or two neighbours leave it running, and one hands it a value that the other lacks.
 	isHanded := call.At.File == own.At.File && !isWaitedFor(l) && !isWaitedFor(other.Launch) && len(other.given) > 0
-	return call.Func != own.Func && (isHanded || call.Language == ir.Go && decidesIn(call.Func.Span))
+	return call.Func != own.Func && (isHanded || call.Language == ir.Go && (decidesIn(call.Func.Span) || other.Env.Passed && !l.Env.Passed))
 }
 
 // isRetry reports whether two launches of an agent CLI are commands in the text of one pane, as in `a --resume || a`.

@@ -36,6 +36,8 @@ type Pane struct {
 	InOldSession bool
 	// Created is where the pane was made, for a command typed into it. It is empty if that was not seen.
 	Created Stack
+	// Replaced is where the pane was made that a respawn starts anew, if that was seen.
+	Replaced Stack
 	// Typed is where the text of a typed command was sent, which may be another call than its Enter.
 	Typed Stack
 	// Late holds the keys given to the session with set-environment once the pane was running.

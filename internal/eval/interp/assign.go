@@ -7,6 +7,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 type memberKey struct {
@@ -65,6 +66,9 @@ func (m *Machine) storeMember(x value.Value, name string, owner ir.Type, v value
 		// A read of the field that was put off must get what it holds before this store.
 		m.Resolve(late.Members[name], value.Deep)
 	}
+	if early := writtenEarly(x, name); early != nil {
+		early.Members[name] = m.Choose(m.Path, v, early.Members[name])
+	}
 	m.ForEach(changed, func(option value.Value) {
 		switch object := option.(type) {
 		case *value.Record:
@@ -94,7 +98,7 @@ func (m *Machine) storeMember(x value.Value, name string, owner ir.Type, v value
 
 func (m *Machine) storeInUnknown(u *value.Unknown, name string, old, v value.Value) {
 	m.MemberOnce(u, name, func() value.Value { return old })
-	u.Members[name] = m.Choose(m.Path, v, old)
+	u.Members[name], u.Written = m.Choose(m.Path, v, old), lists.Union(u.Written, name)
 	m.Observer.NoteUse(name, memberKey{u, name}, v, func() value.Value { return u.Members[name] })
 }
 

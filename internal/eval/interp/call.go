@@ -217,6 +217,12 @@ func (m *Machine) CallMethod(receiver value.Value, static ir.Type, c *Call) valu
 		}
 	}
 	receiver = m.Resolve(m.Deref(receiver), value.Cached)
+	if value.IsNull(receiver) {
+		// An object that is nil and nothing else, and is changed all the same, comes from a store that was not seen.
+		if method := m.MethodOf(receiver, c.Name, static); method != nil && m.Ask.Summary(method.Code).Mutates {
+			receiver = &value.Unknown{Type: static}
+		}
+	}
 	if method := m.sharedMethod(receiver, c.Name, static); method != nil {
 		return m.callFunction(method, c)
 	}

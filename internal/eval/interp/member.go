@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/index"
@@ -21,6 +22,9 @@ func isWatched(m *Machine, holder ir.Type, field string) bool {
 
 // Member returns x.name. owner is x's static type, if known.
 func (m *Machine) Member(x value.Value, name string, owner ir.Type) value.Value {
+	if early := writtenEarly(x, name); early != nil {
+		return early.Members[name]
+	}
 	return m.Each(m.Resolve(m.Deref(x), value.Cached), func(option value.Value) value.Value {
 		if method := m.MethodOf(option, name, owner); method != nil {
 			if method.Code.Getter {
@@ -51,6 +55,16 @@ func (m *Machine) Member(x value.Value, name string, owner ir.Type) value.Value 
 		}
 		return m.Library.Property(option, name)
 	})
+}
+
+// writtenEarly returns the unknown that holds a field of x, if the field was stored before x was worked out.
+func writtenEarly(x value.Value, name string) *value.Unknown {
+	for u, ok := x.(*value.Unknown); ok && u.Value != nil; u, ok = u.Value.(*value.Unknown) {
+		if slices.Contains(u.Written, name) {
+			return u
+		}
+	}
+	return nil
 }
 
 func (m *Machine) fieldOfRecord(r *value.Record, name string) value.Value {

@@ -32,6 +32,23 @@ func (m *Model) runsAlongside(c *interp.Call) bool {
 	return !hasProcessPool || mentions("ThreadPoolExecutor") || mentions("ThreadPool")
 }
 
+// argumentsHandedOn returns the call that a Python thread or executor makes of its function, or nil.
+func (m *Model) argumentsHandedOn(c *interp.Call) *interp.Call {
+	if m.Language() != ir.Python {
+		return nil
+	}
+	switch c.Name {
+	case "Thread":
+		args := m.Items(value.OrNull(m.Argument(c, -1, "args")), value.Cached)
+		return &interp.Call{At: c.At, Args: m.ListOf(args), Named: m.Merged(m.Argument(c, -1, "kwargs"))}
+	case "submit":
+		return m.forward(c)
+	case "run_in_executor":
+		return m.forward(m.forward(c))
+	}
+	return nil
+}
+
 // addsRoute reports whether a call gives a web server a handler for a path, as app.post("/run", handler) does.
 func (m *Model) addsRoute(c *interp.Call) bool {
 	if !lexicon.AddsRoute(c.Name) || len(c.Args.Items) < 2 {

@@ -101,7 +101,11 @@ func (m *Model) handOver(f *interp.Function, c *interp.Call, from value.Value) (
 	}
 	before := m.Concurrent
 	m.Concurrent = before || concurrent
-	t = m.TaintOf(m.CallBack(f, []value.Value{from}), 2)
+	if given := m.argumentsHandedOn(c); given != nil {
+		m.Aside(func() { m.Apply(f, given) })
+	} else {
+		t = m.TaintOf(m.CallBack(f, []value.Value{from}), 2)
+	}
 	m.Concurrent = before
 	return t
 }

@@ -60,7 +60,7 @@ func (m *Model) mayBeWorker(l *Launching, launch *seen.Launch) bool {
 	return launch.Kind != seen.Program || len(m.Settings.Launchers) > 0 || m.Touches > 0 || l.Frame.Language != ir.Shell && m.Notable(l.Frame.Func)
 }
 
-// variesByObject reports whether a worker's program, or the fate of a key, is one of several.
+// variesByObject reports whether a worker's program, or the fate of a key, may be another for each object.
 func variesByObject(l *Launching, launch *seen.Launch) bool {
 	if launch.Kind == seen.Tool || len(l.Stack) > 2 {
 		return false
@@ -74,5 +74,5 @@ func variesByObject(l *Launching, launch *seen.Launch) bool {
 			return true
 		}
 	}
-	return isWorker && l.several
+	return isWorker && l.several || launch.Env.Extended
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // variablesOf returns the names that an unknown program has gone by, the latest first.
@@ -62,6 +63,10 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 			m.guessProgram(&l, launch)
 			m.DoubtKeys(m.SpelledIn(m.wordValue(&l, name)))
 			if u := m.unknownIn(&l, name); u != nil {
+				if u.Taint&value.TaintAbandoned != 0 && l.pane != nil {
+					// The line may start with assignments.
+					m.DoubtKeys(lists.Filter(m.Tracked(), func(key string) bool { return m.mayBeLost(key, &l) }))
+				}
 				if launch.Origin, launch.Stop = u.Origin, m.stopOf(u); u.Field != nil {
 					launch.Origin = *u.Field
 				}

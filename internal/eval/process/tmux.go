@@ -220,6 +220,9 @@ func (m *Model) startPane(l Launching, command launcher.TmuxCommand) {
 	m.noteMisplaced(&l, command)
 	l.pane.InOldSession = command.Name != "new-session" && !slices.ContainsFunc(m.panesFor(server, command.Target), func(o value.Option) bool {
 		earlier := o.Value.(*pane).launch
+		if strings.HasPrefix(command.Name, "respawn") {
+			l.pane.Replaced = earlier.Stack
+		}
 		return earlier.Stack != nil && !earlier.pane.InOldSession
 	})
 	made := &pane{when: m.Path, session: command.Session, window: command.Window, busy: cond.True}

@@ -51,6 +51,8 @@ type Unknown struct {
 	Launches []*seen.Launch
 
 	Members map[string]Value
+	// Written names the members that were stored while it was unknown. What it turns out to be lacks those stores.
+	Written []string
 	Facts   *Facts
 	Hole    string
 	// Searched is the last search that came by.
