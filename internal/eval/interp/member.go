@@ -91,7 +91,7 @@ func (m *Machine) MemberOfUnknown(u *value.Unknown, name string, owner ir.Type) 
 		field := &value.Unknown{Names: []string{name}, Taint: u.Taint &^ (value.TaintKey | value.TaintSelf | value.TaintAbandoned), Type: m.fieldType(owner, name)}
 		field.Holder = u
 		if u.Name() != "" && lexicon.IsProgramField(name) {
-			field.Names = []string{u.Name() + "_" + name, name}
+			field.Names = []string{u.Name() + "." + name, name}
 		}
 		if u.Taint&value.TaintParam != 0 && m.Observer.IsPoolEnv(name) {
 			field.Taint |= value.TaintPoolEnv
