@@ -144,10 +144,19 @@ func gatherCallers(launches []*seen.Launch) {
 			callers[through(l, call)] = lists.Union(callers[through(l, call)], l.Frame().At)
 		}
 	}
+	movedTo := map[ir.Span]ir.Span{}
 	for _, l := range launches {
 		calls := helperCalls(l)
 		if i := slices.IndexFunc(calls, func(call int) bool { return len(callers[through(l, call)]) > maxCallers }); i >= 0 {
+			movedTo[l.Frame().At] = l.Stack[calls[i]].At
 			l.Place, l.Site = calls[i], max(l.Site, calls[i])
+		}
+	}
+	// The forms of such a launch whose program is only guessed go along, or the one fault would be reported at both ends.
+	for _, l := range lists.Filter(launches, func(l *seen.Launch) bool { return l.Guessed && l.NamedAt.File == "" }) {
+		call := slices.IndexFunc(l.Stack, func(frame seen.Frame) bool { return frame.At == movedTo[l.Frame().At] })
+		if call > l.Place && !chosenByCallers(l, call) {
+			l.Place, l.Site = call, max(l.Site, call)
 		}
 	}
 }
@@ -163,8 +172,9 @@ func namedAt(l *seen.Launch) ir.Span {
 
 // helperCalls returns the calls further in on which a named program's launch could as well stand, the innermost first.
 func helperCalls(l *seen.Launch) (calls []int) {
-	// A pane's keys are decided in its command, which each caller writes.
-	if l.Kind == seen.Tool || namedAt(l).File == "" || l.Pane != nil || l.Frame().Language == ir.Shell {
+	// A pane's keys are decided in its command, which each caller writes, unless a file that none of them is in has it.
+	writesCommand := func(call seen.Frame) bool { return call.At.File == namedAt(l).File }
+	if l.Kind == seen.Tool || namedAt(l).File == "" || l.Pane != nil && slices.ContainsFunc(l.Stack, writesCommand) || l.Frame().Language == ir.Shell {
 		return nil
 	}
 	for call := len(l.Stack) - 1; call > l.Place; call-- {

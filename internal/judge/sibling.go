@@ -42,12 +42,17 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 			continue
 		}
 		sameKind := !startsAnotherKind(l, given, other.Launch)
+		isRemote := l.Pane != nil && other.Pane == nil && nearness(l, other.Launch) == 0
 		for _, key := range other.decided {
 			if siblings[key.Name] != nil {
 				continue
 			}
 			if areBackends(l, other.Launch) && (!gives(other.Launch, key.Name) || lexicon.IsNamedFor(key.Name, other.Pack.Name())) {
 				// What is taken from one CLI, or named for it, is that CLI's business.
+				continue
+			}
+			if isRemote && key.Origin == keys.Inferred && len(j.Readers(key.Name)) == 0 && gives(other.Launch, key.Name) {
+				// Nothing shows that a pane misses a key which nobody reads, and which only a distant child process is given.
 				continue
 			}
 			// A key that few distant launches are given belongs to their kind of worker.

@@ -81,14 +81,10 @@ func namesCallback(v value.Value) bool {
 
 // givenEnv returns the environment that a call gives its child, or nil for the process's own.
 func (m *Model) givenEnv(name string, api catalog.LaunchAPI, c *interp.Call, options value.Value) value.Value {
-	env := m.envArgument(api, c, options)
-	switch {
-	case api.Rules.NilIsInitial:
-		return m.WithDefault(value.OrNull(env), m.Process.Given)
-	case env == nil:
-		return m.defaultEnvs[tagOf(name)]
+	if env := m.envArgument(api, c, options); env != nil || api.Rules.NilIsInitial {
+		return env
 	}
-	return env
+	return m.defaultEnvs[tagOf(name)]
 }
 
 // isCaptured reports whether a call is seen to send its child's output to a pipe, a file or nowhere.

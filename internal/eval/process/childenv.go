@@ -45,8 +45,12 @@ func (m *Model) childEnv(given value.Value, rules EnvRules) (env *value.Record, 
 		passed = passed || !value.IsNull(option)
 		switch source := option.(type) {
 		case value.Null:
-			// A filter that keeps nothing leaves a nil slice, but some variable that is not tracked will pass.
-			if !rules.NilIsEmpty && m.Marks(m.Path)&^outer&value.TaintOther == 0 {
+			if rules.NilIsInitial {
+				initial := m.CloneRecord(m.Process.Given)
+				initial.CopiedAt = nil
+				m.Spread(env, initial)
+			} else if !rules.NilIsEmpty && m.Marks(m.Path)&^outer&value.TaintOther == 0 {
+				// A filter that keeps nothing leaves a nil slice, but some variable that is not tracked will pass.
 				m.Spread(env, m.implicitEnv())
 			}
 		case *value.List:
