@@ -102,7 +102,7 @@ func evaluate(m *interp.Machine) {
 		m.RunAlone(m.Root, value.TaintParam)
 	}
 	libraries.LaunchPendingCommands()
-	m.DropSuperseded()
+	m.Closures.DropSuperseded()
 	for _, launch := range m.Outcome.Launches {
 		launch.AsksCallers = launch.AsksCallers || m.UsedDefault && launch.Kind != seen.Tool
 	}

@@ -5,12 +5,23 @@ import (
 
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
 
-// This file decides when closures run. One may change the variables around it, so its calls are made at once, and one
+// Closures decides when closures run. One may change the variables around it, so its calls are made at once, and one
 // that nothing is seen to call is run all the same.
+type Closures struct {
+	machine *Machine
+	history map[*ir.Func]closureHistory
+	// superseded has the closure of each launch that was presumed before that closure was called.
+	superseded map[*seen.Launch]*ir.Func
+}
+
+func newClosures(m *Machine) *Closures {
+	return &Closures{machine: m, history: map[*ir.Func]closureHistory{}, superseded: map[*seen.Launch]*ir.Func{}}
+}
 
 // closureHistory is what the calls of a closure have done so far.
 type closureHistory struct {
@@ -19,29 +30,31 @@ type closureHistory struct {
 	notable bool
 }
 
-// runClosure runs the closure whose frame was just pushed.
-func (m *Machine) runClosure() value.Value {
+// run runs the closure whose frame was just pushed.
+func (c *Closures) run() value.Value {
+	m := c.machine
 	f, spent, launches := m.Frame, m.Spent(), len(m.Outcome.Launches)
 	result := m.runBody()
-	history := m.closures[f.Func]
+	history := c.history[f.Func]
 	history.work += m.Spent() - spent
 	history.notable = history.notable || len(f.Touched) > 0 || slices.ContainsFunc(m.Outcome.Launches[launches:], isNoTool)
-	m.closures[f.Func] = history
+	c.history[f.Func] = history
 	return result
 }
 
 // isSpent reports whether a closure has had its share of the work, to no end. In a factory function that holds a
 // whole program, the ways through its closures grow exponentially.
-func (m *Machine) isSpent(f *Function, c *Call) bool {
-	history := m.closures[f.Code]
+func (c *Closures) isSpent(f *Function, call *Call) bool {
+	m, history := c.machine, c.history[f.Code]
 	return history.work > limit.ClosureShare && !history.notable && m.LowOnBudget() &&
-		!slices.ContainsFunc(c.Given(), func(v value.Value) bool { return m.PlainlyRelevant(v, 1) })
+		!slices.ContainsFunc(call.Given(), func(v value.Value) bool { return m.PlainlyRelevant(v, 1) })
 }
 
 func isNoTool(l *seen.Launch) bool { return l.Kind != seen.Tool }
 
-// runIdleClosures runs the closures that nothing was seen to call, since something will.
-func (m *Machine) runIdleClosures(f *Frame) {
+// runIdle runs the closures that nothing was seen to call, since something will.
+func (c *Closures) runIdle(f *Frame) {
+	m := c.machine
 	if m.Muted && m.survey == nil {
 		return
 	}
@@ -67,18 +80,19 @@ func isOpenEnded(l *seen.Launch) bool {
 }
 
 // noteCalled notes a call of a function, which may have been run before in case nothing calls it.
-func (m *Machine) noteCalled(f *Function) {
+func (c *Closures) noteCalled(f *Function) {
 	for _, l := range f.presumed {
-		m.superseded[l] = f.Code
+		c.superseded[l] = f.Code
 	}
 	f.ran, f.presumed = true, nil
 }
 
 // DropSuperseded forgets what a closure launched when it was run in case nothing calls it, if a call led there after all.
-func (m *Machine) DropSuperseded() {
-	called := lists.Filter(m.Outcome.Launches, func(l *seen.Launch) bool { return m.superseded[l] == nil })
+func (c *Closures) DropSuperseded() {
+	m := c.machine
+	called := lists.Filter(m.Outcome.Launches, func(l *seen.Launch) bool { return c.superseded[l] == nil })
 	m.Outcome.Launches = slices.DeleteFunc(m.Outcome.Launches, func(l *seen.Launch) bool {
-		from := slices.IndexFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func == m.superseded[l] })
+		from := slices.IndexFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func == c.superseded[l] })
 		return from >= 0 && slices.ContainsFunc(called, func(other *seen.Launch) bool {
 			return slices.ContainsFunc(other.Stack, func(frame seen.Frame) bool { return frame.At == l.Stack[from].At })
 		})

@@ -78,7 +78,7 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		}
 		isSetup := m.Ask.Followed(f.Code) && f.Code != m.Root && !c.Used
 		return isSetup && m.Ask.Summary(f.Code).Size < limit.Setup
-	case f.Local && !m.isSpent(f, c), m.urgent(c):
+	case f.Local && !m.Closures.isSpent(f, c), m.urgent(c):
 		return true
 	case f.Local:
 		return false

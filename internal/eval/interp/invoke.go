@@ -24,7 +24,7 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 		return m.Each(methods, func(method value.Value) value.Value { return m.invokeAs(method.(*Function), c, deferred) })
 	}
 	if !m.Muted {
-		m.noteCalled(f)
+		m.Closures.noteCalled(f)
 	}
 	if wrapped := m.decorated(f); wrapped != nil && c.yield == nil {
 		return m.Apply(wrapped, c)
@@ -32,7 +32,7 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 	callee := m.Push(f.Code, f.language, f.scope)
 	callee.deferred, callee.yield = deferred, c.yield
 	if m.bind(f, c); f.Local {
-		return m.runClosure()
+		return m.Closures.run()
 	}
 	return m.runBody()
 }
@@ -48,7 +48,7 @@ func (m *Machine) runBody() value.Value {
 	if m.Path = before.Path; f.Final {
 		m.Alive = before.Alive
 	}
-	m.runIdleClosures(f)
+	m.Closures.runIdle(f)
 	m.Pop()
 	m.Jumps, m.Concurrent = jumps, before.Concurrent
 	if m.thrown != before.thrown {

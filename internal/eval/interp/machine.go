@@ -9,7 +9,6 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/seen"
 )
 
 // Machine runs the IR for one evaluation.
@@ -20,6 +19,7 @@ type Machine struct {
 	Observer Observer
 	Shell    Shell
 	Library  Library
+	Closures *Closures
 
 	Ask     Inquiry
 	Root    *ir.Func
@@ -32,10 +32,7 @@ type Machine struct {
 	surveys  map[*ir.Func]*survey
 	storedIn map[index.Target]value.Value
 	// costly holds the functions that were given up.
-	costly   map[*ir.Func]bool
-	closures map[*ir.Func]closureHistory
-	// superseded has the closure of each launch that was presumed before that closure was called.
-	superseded map[*seen.Launch]*ir.Func
+	costly map[*ir.Func]bool
 	// repeats counts how often each call was reached.
 	repeats map[ir.Span]int
 }
@@ -49,9 +46,8 @@ func New(project *Project, root *ir.Func) *Machine {
 			Unset: map[string]ir.Span{},
 		},
 		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value.Value{}, costly: map[*ir.Func]bool{}, repeats: map[ir.Span]int{},
-		closures: map[*ir.Func]closureHistory{}, superseded: map[*seen.Launch]*ir.Func{},
 	}
-	m.Host = m
+	m.Host, m.Closures = m, newClosures(m)
 	return m
 }
 

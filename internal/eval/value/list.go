@@ -191,8 +191,8 @@ func (d *Domain) JoinLists(c cond.Cond, a, b *List) *List {
 	}
 	slices.Reverse(tail)
 	// Lists that are joined again and again can double each time.
-	if len(x) > 0 && len(y) > 0 && d.differTooMuch(x, y) {
-		x, y = d.summarized(x), d.summarized(y)
+	if len(x) > 0 && len(y) > 0 {
+		x, y = d.summarizedIfMany(x, y)
 	}
 	if x, y = d.Guarded(c, x), d.Guarded(c.Not(), y); len(x) > 0 && len(y) > 0 {
 		then := &Side{}
@@ -288,24 +288,22 @@ func (d *Domain) JoinItems(v, separator Value) Value {
 	})
 }
 
-// differTooMuch reports whether the items that two lists do not share are too many to keep.
-func (d *Domain) differTooMuch(x, y []Item) bool {
-	switch count := len(x) + len(y); {
-	case count > limit.DifferingItems:
-		return true
-	case count <= limit.DifferingIrrelevantItems || !d.Muted:
-		return false
+// summarizedIfMany returns one unknown for each of two lists, if the items that they do not share are too many to keep.
+// It casts doubt only if they bear on a launch.
+func (d *Domain) summarizedIfMany(x, y []Item) ([]Item, []Item) {
+	count := len(x) + len(y)
+	if count > limit.DifferingItems || count > limit.DifferingIrrelevantItems && d.Muted && !d.anyRelevant(x) && !d.anyRelevant(y) {
+		return summary(d.anyRelevant(x)), summary(d.anyRelevant(y))
 	}
-	return !d.anyRelevant(x) && !d.anyRelevant(y)
+	return x, y
 }
 
 func (d *Domain) anyRelevant(items []Item) bool {
 	return slices.ContainsFunc(items, func(it Item) bool { return d.PlainlyRelevant(it.Value, 0) })
 }
 
-// summarized returns one unknown in place of some items. It casts doubt only if they bear on a launch.
-func (d *Domain) summarized(items []Item) []Item {
-	if d.anyRelevant(items) {
+func summary(inDoubt bool) []Item {
+	if inDoubt {
 		return []Item{pastLimit(cond.True)}
 	}
 	return []Item{{When: cond.True, Value: &Unknown{}, Spread: true}}
