@@ -49,12 +49,7 @@ var javaScriptFunctions = table.ByName(map[string]function{
 		}
 		return nil
 	},
-	"JSON.stringify": func(m *Model, c call) value.Value {
-		if value.Holds[*value.Text](c.arg(0)) || value.Holds[*value.Unknown](c.arg(0)) {
-			return m.ShellQuote(c.arg(0))
-		}
-		return nil
-	},
+	"JSON.stringify":                                         quotedAsJSON,
 	"shell-quote.quote shell-escape":                         func(m *Model, c call) value.Value { return m.shellJoin(c.arg(0)) },
 	"execa.parseCommandString shell-quote.parse string-argv": func(m *Model, c call) value.Value { return m.shellSplit(c.arg(0)) },
 	"RegExp": func(m *Model, c call) value.Value { return m.PatternOf(c.arg(0)) },

@@ -34,6 +34,9 @@ func (m *Model) callTextMethod(s value.Value, c *interp.Call) value.Value {
 	case "removesuffix":
 		return m.trimAffix(s, arg(0), strings.TrimSuffix)
 	case "replace", "replaceAll":
+		if template, known := m.Constant(arg(1)); known && value.Holds[*value.Pattern](arg(0)) {
+			return m.Replace(s, arg(0), m.NewText(fromJavaScriptTemplate(template)), -1)
+		}
 		return m.Replace(s, arg(0), arg(1), -1)
 	case "split":
 		if limit, ok := m.Argument(c, 1, "maxsplit").(value.Number); ok && m.Language() == ir.Python {
@@ -93,6 +96,12 @@ func (m *Model) callPattern(p value.Value, method string, c *interp.Call) value.
 		before, after = "^", "$"
 	case "match":
 		before = "^"
+	case "sub":
+		template, _ := m.Constant(value.OrNull(m.Arg(c, 0)))
+		return m.escapeWith(p, fromPythonTemplate(template), value.OrNull(m.Arg(c, 1)))
+	case "ReplaceAllString":
+		template, _ := m.Constant(value.OrNull(m.Arg(c, 1)))
+		return m.escapeWith(p, template, value.OrNull(m.Arg(c, 0)))
 	default:
 		return nil
 	}

@@ -46,6 +46,7 @@ var pythonFunctions = table.ByName(map[string]function{
 	"os.path.dirname":                    func(m *Model, c call) value.Value { return m.FolderOf(c.arg(0)) },
 	"os.path.basename":                   func(m *Model, c call) value.Value { return m.BaseOf(c.arg(0)) },
 	"shlex.quote pipes.quote repr":       func(m *Model, c call) value.Value { return m.ShellQuote(c.arg(0)) },
+	"json.dumps":                         quotedAsJSON,
 	"shlex.join subprocess.list2cmdline": func(m *Model, c call) value.Value { return m.shellJoin(c.arg(0)) },
 	"shlex.split":                        func(m *Model, c call) value.Value { return m.shellSplit(c.arg(0)) },
 	"re.compile": func(m *Model, c call) value.Value {
@@ -54,7 +55,7 @@ var pythonFunctions = table.ByName(map[string]function{
 		}
 		return m.PatternOf(c.arg(0))
 	},
-	"re.match re.search re.fullmatch": func(m *Model, c call) value.Value {
+	"re.match re.search re.fullmatch re.sub": func(m *Model, c call) value.Value {
 		return m.callPattern(c.arg(0), ir.LastName(c.qualified), m.forward(c.Call))
 	},
 	"fnmatch.fnmatch fnmatch.fnmatchcase": func(m *Model, c call) value.Value { return m.MatchGlob(c.arg(0), c.arg(1)) },

@@ -68,6 +68,8 @@ const (
 	SourceDepth = 6
 	// SpellingDepth is how far into a value the keys that its strings name are sought.
 	SpellingDepth = 3
+	// SpellingCalls is how many calls that were put off are made to find more of those.
+	SpellingCalls = 8
 	// EffectDepth is how many calls away a change to a tmux server, or a command not yet started, is still shown to callers.
 	EffectDepth = 3
 	// HandedDepth is how many calls away a program that some call returned is still sought among callers. It seems to come

@@ -9,6 +9,8 @@ import (
 // Scripts runs a shell in a child process, and tells what a shell holds.
 type Scripts interface {
 	EvalText(script value.Value)
+	// TextFrom returns the generated text that is being run, after a word's first hole, or "".
+	TextFrom(word string) string
 	ExportedEnv() *value.Record
 	RunScriptFile(path string, args *value.List)
 	StartShell(fn *ir.Func, args *value.List)

@@ -12,8 +12,7 @@ import (
 // shellText is shell text being written, which knows whether it stands inside quotes.
 type shellText struct {
 	strings.Builder
-	quote   byte
-	escaped bool
+	value.Quoting
 	// parts are the strings that it is put together from.
 	parts []*value.Text
 }
@@ -32,20 +31,7 @@ func (m *Model) TextWorlds(script value.Value) []World {
 
 func (t *shellText) write(s string) {
 	t.WriteString(s)
-	for i := range len(s) {
-		switch c := s[i]; {
-		case t.escaped:
-			t.escaped = false
-		case c == '\\' && t.quote != '\'':
-			t.escaped = true
-		case t.quote == 0 && c == '#' && (i == 0 || s[i-1] == '\n' || s[i-1] == ' '):
-			t.quote = '\n'
-		case c == t.quote:
-			t.quote = 0
-		case t.quote == 0 && (c == '\'' || c == '"'):
-			t.quote = c
-		}
-	}
+	t.Pass(s)
 }
 
 // atCommand reports whether the next word is likely to name a program.
@@ -67,7 +53,7 @@ func (t *shellText) atCommand() bool {
 func (m *Model) eachPiece(s string, out *shellText, visit func(inner value.Value)) {
 	for i := hole.Index(s); i >= 0 && i+hole.Size <= len(s); i = hole.Index(s) {
 		out.write(s[:i])
-		if piece := s[i : i+hole.Size]; out.quote != 0 {
+		if piece := s[i : i+hole.Size]; out.Open != 0 {
 			out.write(piece)
 		} else {
 			visit(m.InHole([]rune(piece)[0]))
@@ -102,7 +88,7 @@ func (m *Model) workOut(v value.Value, atCommand bool, walk int) {
 		if !atCommand {
 			out.write("x ")
 		}
-		m.eachPiece(v.String, &out, func(inner value.Value) {
+		m.eachPiece(v.Unescaped().String, &out, func(inner value.Value) {
 			// A variable's value decides nothing.
 			if !strings.HasSuffix(out.String(), "=") {
 				m.workOut(inner, out.atCommand(), walk)
@@ -120,7 +106,7 @@ func (m *Model) renderText(p *picker, v value.Value, out *shellText, depth int) 
 	case nil:
 	case *value.Text:
 		out.parts = append(out.parts, v)
-		m.eachPiece(v.String, out, func(inner value.Value) { m.renderText(p, inner, out, depth+1) })
+		m.eachPiece(v.Unescaped().String, out, func(inner value.Value) { m.renderText(p, inner, out, depth+1) })
 	case *value.Choice:
 		picked := p.pick(v.Options, func() bool {
 			return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) || m.changesMode(strings.Fields(out.String()), v)

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
@@ -17,6 +18,8 @@ import (
 type generated struct {
 	*value.Text
 	parts []*value.Text
+	// form is the definite form of it that is being run.
+	form string
 }
 
 // originOf returns the innermost part that has some text, or else the whole.
@@ -35,6 +38,17 @@ func (m *Model) assignedAt(name string) ir.Span {
 		return g.originOf(name).At
 	}
 	return m.Frame.At
+}
+
+// TextFrom returns the generated text that is being run, after a word's first hole, or "".
+func (m *Model) TextFrom(word string) string {
+	s, isShell := m.Process.Shell.(*state)
+	at := hole.Index(word)
+	if !isShell || s.generated == nil || at < 0 {
+		return ""
+	}
+	_, rest, _ := strings.Cut(s.generated.form, word[at:at+hole.Size])
+	return rest
 }
 
 // EvalText runs shell text in the current shell, in each of its forms.
@@ -57,7 +71,7 @@ func (m *Model) EvalText(script value.Value) {
 			}
 			s := m.shell()
 			before := s.generated
-			s.generated = &generated{m.OriginOf(script), w.Parts}
+			s.generated = &generated{m.OriginOf(script), w.Parts, w.Words[0]}
 			m.RunAll(stmts)
 			s.generated = before
 		}))

@@ -31,12 +31,6 @@ func (d *Domain) Characters(t *Text) Value {
 	})
 }
 
-// ShellQuote quotes a value as one shell word.
-func (d *Domain) ShellQuote(v Value) Value {
-	quote := d.NewText("'")
-	return d.Concat(quote, d.Like(d.OriginOf(v), strings.ReplaceAll(d.StringOf(v), "'", `'\''`)), quote)
-}
-
 // Format fills a printf format from the arguments. It returns how many it used.
 func (d *Domain) Format(format *Text, args []Value) (Value, int) {
 	var parts []Value

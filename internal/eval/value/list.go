@@ -262,7 +262,9 @@ func (d *Domain) MapItems(v Value, f func(v Value, position Number) (Value, cond
 
 // SomeElement returns an unknown that stands for any item of an unknown collection.
 func (d *Domain) SomeElement(collection Value) *Unknown {
-	return &Unknown{Taint: d.TaintOf(collection, 1) &^ (TaintKey | TaintSelf), source: d.SourceOf(collection, 1)}
+	element := &Unknown{Taint: d.TaintOf(collection, 1) &^ (TaintKey | TaintSelf), source: d.SourceOf(collection, 1)}
+	d.NoteSpelled(element, collection)
+	return element
 }
 
 // namedElement is SomeElement under the collection's names, so that a command whose words are quoted keeps its source.

@@ -2,10 +2,8 @@ package value
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
-	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 )
@@ -156,27 +154,5 @@ func (d *Domain) CopyOf(v Value) Value {
 			return copied
 		}
 		return known
-	})
-}
-
-// Replace replaces count matches in a string, or all if count is negative.
-func (d *Domain) Replace(s, old, replacement Value, count int) Value {
-	if p, ok := old.(*Pattern); ok {
-		with, known := d.Constant(replacement)
-		if expression := p.compile(); expression != nil && known {
-			return d.MapText(s, func(s string) string { return expression.ReplaceAllString(s, with) })
-		}
-		return s
-	}
-	from, known := d.Constant(old)
-	if !known || from == "" || Holds[callable](replacement) {
-		return s
-	}
-	with := d.StringOf(replacement)
-	return d.MapText(s, func(s string) string {
-		if len(with)*strings.Count(s, from) > limit.Text {
-			return s
-		}
-		return strings.Replace(s, from, with, count)
 	})
 }

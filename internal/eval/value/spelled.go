@@ -10,38 +10,64 @@ import (
 // A command line may pass through code that is not modelled, such as a template or sed. What comes out may still
 // set or remove the keys that went in.
 
-// SpelledIn returns the keys that a value's strings assign or name among other words, or that those behind its unknowns did.
-func (d *Domain) SpelledIn(v Value) []string { return d.addSpelled(nil, v, limit.SpellingDepth) }
+// spelling is what the strings behind an unknown say about keys.
+type spelling struct {
+	// keys are those that they assign, or name among other words.
+	keys []string
+	// putOff are results of calls that have not been made, and may hold more such strings.
+	putOff []*Unknown
+}
 
-func (d *Domain) addSpelled(names []string, v Value, depth int) []string {
+// SpelledIn returns the keys that a value's strings assign or name among other words, or that those behind its unknowns
+// did. Calls that were put off are made with the given effort.
+func (d *Domain) SpelledIn(v Value, e Effort) []string {
+	var found spelling
+	found.add(d, v, limit.SpellingDepth)
+	for i := 0; i < len(found.putOff); i++ {
+		found.add(d, d.Resolve(found.putOff[i], e), limit.SpellingDepth)
+	}
+	return found.keys
+}
+
+func (s *spelling) add(d *Domain, v Value, depth int) {
 	if depth < 0 {
-		return names
+		return
 	}
 	switch v := v.(type) {
 	case *Unknown:
 		if v.Value != nil {
-			return d.addSpelled(names, v.Value, depth-1)
+			s.add(d, v.Value, depth-1)
+			return
 		}
 		if v.spelled != nil {
-			return lists.Union(names, *v.spelled...)
+			s.keys = lists.Union(s.keys, v.spelled.keys...)
+			s.await(v.spelled.putOff...)
+		}
+		if v.Compute != nil && v.Holder == nil {
+			s.await(v)
 		}
 	case *Text:
 		if !v.Listed && (strings.Contains(v.String, "=") || strings.Contains(v.String, "unset ") || strings.Contains(v.String, "-u ")) {
 			for word := range strings.FieldsFuncSeq(v.String, separatesKeys) {
-				names = lists.Union(names, d.keysMeant(word, v.String)...)
+				s.keys = lists.Union(s.keys, d.keysMeant(word, v.String)...)
 			}
 		}
-		d.EachHole(v.String, func(inner Value) { names = d.addSpelled(names, inner, depth-1) })
+		d.EachHole(v.String, func(inner Value) { s.add(d, inner, depth-1) })
 	case *Choice:
 		for _, o := range v.Options {
-			names = d.addSpelled(names, o.Value, depth-1)
+			s.add(d, o.Value, depth-1)
 		}
 	case *List:
 		for _, it := range v.Items[:min(len(v.Items), limit.TaintSample)] {
-			names = d.addSpelled(names, it.Value, depth-1)
+			s.add(d, it.Value, depth-1)
 		}
 	}
-	return names
+}
+
+func (s *spelling) await(calls ...*Unknown) {
+	if len(s.putOff) < limit.SpellingCalls {
+		s.putOff = lists.Union(s.putOff, calls...)
+	}
 }
 
 // keysMeant returns the key that a word of a text is or, in a filter that writes unset commands, those that it starts.
@@ -61,11 +87,11 @@ func separatesKeys(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r 
 
 // NoteSpelled notes that an unknown is made from some values.
 func (d *Domain) NoteSpelled(u *Unknown, from ...Value) {
-	var names []string
+	var found spelling
 	for _, v := range from {
-		names = d.addSpelled(names, v, limit.SpellingDepth)
+		found.add(d, v, limit.SpellingDepth)
 	}
-	if names != nil {
-		u.spelled = new(names)
+	if found.keys != nil || found.putOff != nil {
+		u.spelled = new(found)
 	}
 }

@@ -157,7 +157,7 @@ func (d *Domain) joinTexts(c cond.Cond, a, b Value) Value {
 		shorter = b.Hole
 	}
 	// Two single words are alternatives, such as programs, even if one starts with the other.
-	singleWords := hole.Known(shorter) && !strings.ContainsAny(shorter+longer.String, " \n")
+	singleWords := hole.Known(shorter) && !strings.ContainsAny(shorter+longer.String, " \n'\"")
 	if shorter == "" || len(shorter) >= len(longer.String) || singleWords {
 		return nil
 	}
@@ -205,6 +205,9 @@ func (d *Domain) expandFrom(v Value, from int, e Effort, budget *int) Value {
 			from = i + hole.Size
 			inner := d.Resolve(d.InHole([]rune(t.String[i:from])[0]), e)
 			if _, open := inner.(*Unknown); open && d.StringOf(inner) == t.String[i:from] || len(OptionsOf(inner)) > max(1, *budget) {
+				continue
+			}
+			if wouldEndQuotes(t.String[:i], inner) {
 				continue
 			}
 			*budget -= max(1, len(OptionsOf(inner))-1)

@@ -43,8 +43,8 @@ type Unknown struct {
 	Read     *seen.Read
 	// source is the unknown that this one is a part of, or was made from.
 	source *Unknown
-	// spelled, if set, has the keys that were named in the strings which it was made from.
-	spelled *[]string
+	// spelled, if set, is about the strings which it was made from.
+	spelled *spelling
 	// LengthOf is set for the length of something.
 	LengthOf Value
 	// Launches are those of a process handle.

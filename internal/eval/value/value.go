@@ -15,6 +15,8 @@ type Text struct {
 	At     ir.Span
 	// inset is another part that bears on a launch, as a command does that a helper puts in a line for tmux.
 	inset *Text
+	// unescaped is the string from which this one was made by escaping it for a shell's quotes, if it was.
+	unescaped *Text
 	// Born is the clock when it was made, or 0 for a constant of a module.
 	Born int32
 	// Listed marks a name that came from going through an environment, rather than from the code.
