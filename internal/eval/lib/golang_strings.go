@@ -72,7 +72,7 @@ var goStrings = table.ByName(map[string]function{
 })
 
 func (m *Model) sprintf(format value.Value, args *value.List) value.Value {
-	return m.Lift(format, func(known value.Value) value.Value {
+	return value.Filled(m.Domain, format, args, func(known value.Value) value.Value {
 		t, ok := known.(*value.Text)
 		if !ok {
 			return m.Derive(known, args)

@@ -34,10 +34,7 @@ func (m *Model) callTextMethod(s value.Value, c *interp.Call) value.Value {
 	case "removesuffix":
 		return m.trimAffix(s, arg(0), strings.TrimSuffix)
 	case "replace", "replaceAll":
-		if template, known := m.Constant(arg(1)); known && value.Holds[*value.Pattern](arg(0)) {
-			return m.Replace(s, arg(0), m.NewText(fromJavaScriptTemplate(template)), -1)
-		}
-		return m.Replace(s, arg(0), arg(1), -1)
+		return m.replace(s, arg(0), arg(1))
 	case "split":
 		if limit, ok := m.Argument(c, 1, "maxsplit").(value.Number); ok && m.Language() == ir.Python {
 			return m.splitAt(s, m.Arg(c, 0), limit.Int+1)

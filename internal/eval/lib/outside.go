@@ -24,6 +24,7 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 	given := c.Given()
 	if c.Named != nil {
 		result.Taint |= m.TaintOf(c.Named, 2) & value.Contagious
+		m.NoteSpelled(result, result, c.Named)
 	}
 	result.Names, result.Taint = []string{c.Name}, result.Taint|value.TaintComputed
 	if lexicon.MakesUnique(c.Name) {

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -20,6 +21,23 @@ func (m *Model) DoubtKeys(keys []string) {
 	for _, key := range keys {
 		m.doubted[m.Process] = lists.Union(m.doubted[m.Process], doubtedKey{key, m.SourceSpan()})
 	}
+}
+
+// doubtSpelled doubts the keys that are spelled in what an unknown program was made from, or after it. It may be no
+// program, but a wrapper, an option or the end of other commands.
+func (m *Model) doubtSpelled(l *Launching, argv []string) {
+	effort, words := value.Cached, argv[:1]
+	if l.pane != nil || l.Open {
+		effort = value.Deep
+	}
+	if l.pane != nil {
+		words = argv
+	}
+	for _, word := range words {
+		m.DoubtKeys(m.SpelledIn(m.wordValue(l, word), effort))
+		effort = value.Cached
+	}
+	m.DoubtKeys(m.SpelledIn(m.NewText(m.Scripts.TextFrom(argv[0])), value.Cached))
 }
 
 // applyDoubts makes the fate of those keys unknown, where nothing else decides them.

@@ -61,9 +61,7 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 		}
 		if catalog.BaseName(name) == "" {
 			m.guessProgram(&l, launch)
-			m.DoubtKeys(m.SpelledIn(m.wordValue(&l, name), effortForText(&l)))
-			// What stands before a command that decides a key may be no program, but a wrapper or the end of other commands.
-			m.DoubtKeys(m.SpelledIn(m.NewText(m.Scripts.TextFrom(name)), value.Cached))
+			m.doubtSpelled(&l, argv)
 			if u := m.unknownIn(&l, name); u != nil {
 				if u.Taint&value.TaintAbandoned != 0 && l.pane != nil {
 					// The line may start with assignments.
@@ -145,12 +143,4 @@ func (m *Model) guessProgram(l *Launching, launch *seen.Launch) {
 func (m *Model) relaysArguments(l *Launching, launch *seen.Launch) bool {
 	return slices.Equal(launch.Args, []string{hole.Words}) && m.restOf(l) == value.Value(m.OwnArguments()) &&
 		m.TaintOf(m.wordValue(l, launch.Name), 2)&value.TaintVaries == 0
-}
-
-// effortForText returns how much the strings behind an unknown program are worth. Only a shell takes assignments from them.
-func effortForText(l *Launching) value.Effort {
-	if l.pane != nil || l.Open {
-		return value.Deep
-	}
-	return value.Cached
 }

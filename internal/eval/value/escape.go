@@ -13,24 +13,39 @@ import (
 
 // Replace replaces count matches in a string, or all if count is negative. A pattern's replacement is a template of package regexp.
 func (d *Domain) Replace(s, old, replacement Value, count int) Value {
-	if p, ok := old.(*Pattern); ok {
-		with, known := d.Constant(replacement)
-		if expression := p.compile(); expression != nil && known {
-			return edited(d, s, func(s string) string { return expression.ReplaceAllString(s, with) })
-		}
-		return s
+	with, isConstant := d.Constant(replacement)
+	if !isConstant {
+		with = d.StringOf(replacement)
 	}
-	from, known := d.Constant(old)
-	if !known || from == "" || Holds[callable](replacement) {
+	edit := replacer(d, old, with, count)
+	switch {
+	case edit == nil || Holds[callable](replacement):
 		return s
+	case isConstant:
+		return edited(d, s, edit)
 	}
-	with := d.StringOf(replacement)
-	return edited(d, s, func(s string) string {
-		if len(with)*strings.Count(s, from) > limit.Text {
+	return Filled(d, s, replacement, func(template Value) Value { return d.MapText(template, edit) })
+}
+
+// replacer returns nil if what is to be replaced is not known.
+func replacer(d *Domain, old Value, with string, count int) func(string) string {
+	var matches func(string) int
+	var replace func(string) string
+	if p, ok := old.(*Pattern); ok && p.compile() != nil {
+		matches = func(s string) int { return len(p.Matches(s, -1)) }
+		replace = func(s string) string { return p.compile().ReplaceAllString(s, with) }
+	} else if from, known := d.Constant(old); known && from != "" {
+		matches = func(s string) int { return strings.Count(s, from) }
+		replace = func(s string) string { return strings.Replace(s, from, with, count) }
+	} else {
+		return nil
+	}
+	return func(s string) string {
+		if len(with)*matches(s) > limit.Text {
 			return s
 		}
-		return strings.Replace(s, from, with, count)
-	})
+		return replace(s)
+	}
 }
 
 func edited(d *Domain, s Value, edit func(string) string) Value {

@@ -1,6 +1,8 @@
 package value
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/envlint/envlint/internal/eval/limit"
@@ -31,6 +33,9 @@ func (d *Domain) Characters(t *Text) Value {
 	})
 }
 
+// argumentIndex matches the place of the argument that one of Go's verbs names.
+var argumentIndex = regexp.MustCompile(`^\[([1-9]\d?)\]`)
+
 // Format fills a printf format from the arguments. It returns how many it used.
 func (d *Domain) Format(format *Text, args []Value) (Value, int) {
 	var parts []Value
@@ -39,6 +44,10 @@ func (d *Domain) Format(format *Text, args []Value) (Value, int) {
 		before, verb, found := strings.Cut(rest, "%")
 		parts = append(parts, d.Like(format, before))
 		verb = strings.TrimLeft(verb, "0123456789.+-# ")
+		if index := argumentIndex.FindStringSubmatch(verb); index != nil {
+			used, _ = strconv.Atoi(index[1])
+			used, verb = used-1, verb[len(index[0]):]
+		}
 		if !found || verb == "" {
 			return d.Concat(parts...), used
 		}

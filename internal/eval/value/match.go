@@ -80,6 +80,14 @@ func (p *Pattern) compile() *regexp.Regexp {
 	return known.(*regexp.Regexp)
 }
 
+// Matches returns the bounds of the first few matches in a string, and of their groups.
+func (p *Pattern) Matches(s string, most int) [][]int {
+	if p.compile() == nil {
+		return nil
+	}
+	return p.compile().FindAllStringSubmatchIndex(s, most)
+}
+
 // PatternOf returns a string as a regular expression.
 func (d *Domain) PatternOf(v Value) Value {
 	return d.Lift(v, func(known Value) Value {

@@ -43,7 +43,7 @@ func (s *spelling) add(d *Domain, v Value, depth int) {
 			s.keys = lists.Union(s.keys, v.spelled.keys...)
 			s.await(v.spelled.putOff...)
 		}
-		if v.Compute != nil && v.Holder == nil {
+		if v.Compute != nil {
 			s.await(v)
 		}
 	case *Text:
@@ -60,6 +60,12 @@ func (s *spelling) add(d *Domain, v Value, depth int) {
 	case *List:
 		for _, it := range v.Items[:min(len(v.Items), limit.TaintSample)] {
 			s.add(d, it.Value, depth-1)
+		}
+	case *Record:
+		if !d.Inherits(v) {
+			for _, e := range v.Entries[:min(len(v.Entries), limit.TaintSample)] {
+				s.add(d, e.Value, depth-1)
+			}
 		}
 	}
 }
@@ -94,4 +100,15 @@ func (d *Domain) NoteSpelled(u *Unknown, from ...Value) {
 	if found.keys != nil || found.putOff != nil {
 		u.spelled = new(found)
 	}
+}
+
+// Filled is Lift for a template. If that stays unknown, the result still remembers what was put into it.
+func Filled(d *Domain, template, filling Value, fill func(Value) Value) Value {
+	return d.Each(d.Resolve(template, Cached), func(option Value) Value {
+		result := d.Lift(option, fill)
+		if u, ok := result.(*Unknown); ok && Holds[*Unknown](option) {
+			d.NoteSpelled(u, option, filling)
+		}
+		return result
+	})
 }

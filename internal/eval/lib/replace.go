@@ -2,8 +2,11 @@ package lib
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 )
 
@@ -13,6 +16,32 @@ func quotedAsJSON(m *Model, c call) value.Value {
 		return m.ShellQuote(c.arg(0))
 	}
 	return nil
+}
+
+// replace is the method of Python's and JavaScript's strings.
+func (m *Model) replace(s, old, replacement value.Value) value.Value {
+	p, isPattern := old.(*value.Pattern)
+	if t, ok := replacement.(*value.Text); ok && isPattern {
+		replacement = m.Like(t, fromJavaScriptTemplate(t.String))
+	}
+	if t, ok := s.(*value.Text); ok && isPattern && value.Holds[*interp.Function](replacement) && !p.Escapes(`\$0`) {
+		return m.replaceByCalls(t, p, replacement)
+	}
+	return m.Replace(s, old, replacement, -1)
+}
+
+// replaceByCalls puts in place of each match what a function makes of it and its groups.
+func (m *Model) replaceByCalls(t *value.Text, p *value.Pattern, replacer value.Value) value.Value {
+	var parts []value.Value
+	done := 0
+	for _, match := range p.Matches(t.String, limit.Options) {
+		var groups []value.Value
+		for bounds := range slices.Chunk(match, 2) {
+			groups = append(groups, m.Like(t, t.String[max(0, bounds[0]):max(0, bounds[1])]))
+		}
+		parts, done = append(parts, m.Like(t, t.String[done:match[0]]), m.Apply(replacer, m.CallWith(groups...))), match[1]
+	}
+	return m.Concat(append(parts, m.Like(t, t.String[done:]))...)
 }
 
 // escapeWith returns a string that a pattern escapes for a shell's quotes. Any other replacement might eat its holes, and gives nil.
