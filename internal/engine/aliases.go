@@ -1,21 +1,18 @@
 package engine
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // Code often reaches a key through a name of its own. This file finds those names, and who uses them.
-
-// constantName matches the start of a line that gives a name to the string which follows, with or without a type.
-var constantName = regexp.MustCompile(`(\w+)(?:\s*:\s*[\w.\[\]]+|\s+[\w.]+)??\s*[=:]\s*["'` + "`" + `]$`)
 
 // aliases returns the names of the constants and top-level collections that hold a key's name.
 func aliases(x *index.Index, language ir.Language, keyNames []string) []string {
@@ -26,7 +23,9 @@ func aliases(x *index.Index, language ir.Language, keyNames []string) []string {
 			}
 		}
 		x.Definitions(path, func(name string, value ir.Expr) {
-			if holdsKey(value, keyNames) {
+			// A formatter may put a constant's value on a line of its own.
+			text, isText := value.(*ir.Str)
+			if holdsKey(value, keyNames) || isText && slices.Contains(keyNames, text.Value) && !lexicon.IsGenericName(name) {
 				names = append(names, name)
 			}
 		})
@@ -103,13 +102,8 @@ func constantsFor(text, key string) (names []string) {
 		if !found || strings.IndexAny(after, "\"'`") != 0 {
 			continue
 		}
-		before = strings.TrimSpace(before)
-		for _, keyword := range []string{"export ", "const ", "var ", "let ", "static ", "readonly "} {
-			before = strings.TrimPrefix(before, keyword)
-		}
-		// A field called name or key is used all over a project for other things.
-		if match := constantName.FindStringSubmatch(before); match != nil && match[0] == before && !lexicon.IsGenericName(match[1]) {
-			names = append(names, match[1])
+		if name := mention.ConstantIn([]byte(before)); name != "" {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/mention"
@@ -59,7 +60,10 @@ func isSeenSet(v *mention.Variable, log *seen.Log) bool {
 	return slices.ContainsFunc(log.Launches, func(l *seen.Launch) bool {
 		return slices.ContainsFunc(l.Envs(), func(env seen.Env) bool {
 			fate := env.Keys[v.Name]
-			return fate.State.Has(seen.Set) && slices.ContainsFunc(sets, func(set mention.Mention) bool { return set.In.Contains(fate.At) })
+			return fate.State.Has(seen.Set) && slices.ContainsFunc(sets, func(set mention.Mention) bool {
+				// The launching function may leave the assignment to a helper.
+				return set.In.Contains(fate.At) || set.In == l.Frame().Func && !hole.Known(fate.Value)
+			})
 		})
 	})
 }

@@ -1,12 +1,15 @@
 package mention
 
 import (
+	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -15,30 +18,50 @@ type constants struct {
 	program ir.Program
 	// relevant, if set, says which files may define such a name. The others are not lowered for it.
 	relevant func(path string, text []byte) bool
-	byFile   sync.Map
+	byFile   parallel.Memo[string, definitions]
 	// speakOfEnvironment spares the lowering of a file that can have no helper which reads one.
 	speakOfEnvironment parallel.Memo[string, bool]
 	// handedOver has what helpers and loops do with the name that they are given.
 	handedOver parallel.Memo[handover, []Mention]
 }
 
+// topLevel returns what a file defines a name as, or a file whose names it passes on.
 func (c *constants) topLevel(path, name string) ir.Expr {
-	values, ok := c.byFile.Load(path)
-	if !ok {
-		defined := map[string]ir.Expr{}
-		// Go's constants are folded already, and lowering a Go file is costly.
-		mayDefine := !strings.HasSuffix(path, ".go") && (c.relevant == nil || c.relevant(path, textOf(c.program, path)))
-		if mayDefine && c.program.File(path) != nil {
-			for _, stmt := range c.program.File(path).Main.Body {
-				if assign, ok := stmt.(*ir.Assign); ok && (is[*ir.Var](assign.Target) || owner(assign.Target) == exports) {
-					defined[identifier(assign.Target)] = assign.Value
-				}
-			}
-		}
-		values, _ = c.byFile.LoadOrStore(path, defined)
+	// Go's constants are folded already, and lowering a Go file is costly.
+	if strings.HasSuffix(path, ".go") && !lexicon.HoldsVariableName(name) {
+		return nil
 	}
-	defined := values.(map[string]ir.Expr)
-	return cmp.Or(defined[name], field(defined[exports], name))
+	for paths, i := []string{path}, 0; i < len(paths); i++ {
+		file := c.byFile.Get(paths[i], func() definitions { return c.definitionsIn(paths[i]) })
+		if value := cmp.Or(file.values[name], field(file.values[exports], name)); value != nil {
+			return value
+		}
+		paths = lists.Union(paths, file.reexports...)
+	}
+	return nil
+}
+
+// definitions are the top-level names of a file, and the files whose names it passes on.
+type definitions struct {
+	values    map[string]ir.Expr
+	reexports []string
+}
+
+func (c *constants) definitionsIn(path string) definitions {
+	text := textOf(c.program, path)
+	passesOn := bytes.Contains(text, []byte("export *")) || strings.HasSuffix(path, ".py") && bytes.Contains(text, []byte("import *"))
+	if c.relevant != nil && !passesOn && !c.relevant(path, text) || c.program.File(path) == nil {
+		return definitions{}
+	}
+	file := c.program.File(path)
+	defined := definitions{values: map[string]ir.Expr{}, reexports: file.Reexports}
+	for _, stmt := range file.Main.Body {
+		assign, ok := stmt.(*ir.Assign)
+		if ok && (is[*ir.Var](assign.Target) || owner(assign.Target) == exports || is[*ir.Import](assign.Target) && is[*ir.Str](assign.Value)) {
+			defined.values[identifier(assign.Target)] = assign.Value
+		}
+	}
+	return defined
 }
 
 // exports is the variable that holds what a CommonJS module gives to others.
@@ -56,6 +79,10 @@ func (c *constants) resolve(expr ir.Expr, depth int) ir.Expr {
 	case *ir.Import:
 		if n.Name != "" {
 			return c.resolve(c.topLevel(n.File, n.Name), depth+1)
+		}
+	case *ir.Call:
+		if len(n.Args) == 1 && is[*ir.Lib](n.Fun) && identifier(n.Fun) == "freeze" {
+			return c.resolve(n.Args[0].Value, depth+1)
 		}
 	case *ir.Concat:
 		return c.concatenation(expr, n.Parts, depth)
@@ -170,4 +197,16 @@ func identifier(node ir.Node) string {
 func is[T ir.Node](node ir.Node) bool {
 	_, ok := node.(T)
 	return ok
+}
+
+// declaration matches the start of a line that gives a name to the string which follows, with or without a type.
+var declaration = regexp.MustCompile(`^\s*(?:(?:export|const|var|let|static|readonly) )*(\w+)(?:\s*:\s*[\w.\[\]]+|\s+[\w.]+)??\s*[=:]\s*["'\x60]$`)
+
+// ConstantIn returns the name that a line, up to a string's opening quote, gives that string, or "".
+// A field called name or key is used all over a project for other things.
+func ConstantIn(lineStart []byte) string {
+	if match := declaration.FindSubmatch(lineStart); match != nil && !lexicon.IsGenericName(string(match[1])) {
+		return string(match[1])
+	}
+	return ""
 }

@@ -83,6 +83,7 @@ func scan(text []byte) *vocabulary {
 		}
 		if isCapitals(word) {
 			v.noteName(string(word), gap, text[end:], previous, beforeThat)
+			v.noteConstant(word, text[:start])
 		}
 		if hasEnv(word) {
 			if isAskedOf(text[:start]) {
@@ -158,6 +159,18 @@ func (v *vocabulary) noteName(name string, gap, rest, previous, beforeThat []byt
 		} else if strings.Contains(name, "_") && !lexicon.IsGenericName(alias) {
 			v.aliases[name] = lists.Union(v.aliases[name], asKey(alias))
 		}
+	}
+}
+
+// noteConstant notes the constant of several words that a name is assigned to, as in one of Go's blocks of them.
+func (v *vocabulary) noteConstant(name, before []byte) {
+	const reach = 120
+	if !bytes.HasSuffix(before, []byte(`= "`)) || !bytes.ContainsRune(name, '_') {
+		return
+	}
+	before = before[max(0, len(before)-reach):]
+	if alias := ConstantIn(before[bytes.LastIndexByte(before, '\n')+1:]); lexicon.IsCompound(alias) {
+		v.aliases[string(name)] = lists.Union(v.aliases[string(name)], alias)
 	}
 }
 
