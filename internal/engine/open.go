@@ -71,7 +71,8 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 	case launch.Kind == seen.Program && launch.Pane == nil && launch.Script == nil && len(c.Settings.Launchers) == 0 && hole.Known(launch.Name):
 		// Only a key can make this a worker, and code that names one is a starting point already. So may be a caller that
 		// hands in the environment, beside one that forgets to.
-		return launch.AsksCallers && (depth == 1 || launch.Needs&(seen.InputKeys|seen.InputReceiver) != 0 && depth <= eval.EffectDepth) && c.hasOwnKeys()
+		isHandedKeys := launch.Needs&seen.InputKeys != 0 || launch.Needs&seen.InputReceiver != 0 && depth <= eval.EffectDepth
+		return launch.AsksCallers && (depth == 1 || isHandedKeys) && c.hasOwnKeys()
 	case launch.AsksCallers:
 		return launch.Needs&seen.InputKeys != 0 || depth <= eval.EffectDepth+1
 	}
