@@ -137,6 +137,9 @@ func (m *Machine) ItemOf(x, key value.Value) value.Value {
 	return m.Each(m.Resolve(m.Deref(x), e), func(option value.Value) value.Value {
 		switch v := option.(type) {
 		case *value.Record:
+			if name := fieldAt(v, key); name != "" {
+				return m.Member(v, name, ir.Type{})
+			}
 			return m.Lookup(v, key)
 		case *value.List:
 			return m.Each(m.Resolve(key, value.Shallow), func(position value.Value) value.Value { return m.ItemAt(v, position) })
@@ -155,6 +158,15 @@ func (m *Machine) ItemOf(x, key value.Value) value.Value {
 		}
 		return m.Derive(option, key)
 	})
+}
+
+// fieldAt returns the name of a named tuple's field at a position, or "".
+func fieldAt(object *value.Record, key value.Value) string {
+	position, isPosition := key.(value.Number)
+	if c := classOfObject(object); isPosition && c != nil && c.Decl.Positional && position.Int >= 0 && position.Int < len(c.Decl.Fields) {
+		return c.Decl.Fields[position.Int].Name
+	}
+	return ""
 }
 
 func (m *Machine) indexUnknown(u *value.Unknown, key value.Value) value.Value {
