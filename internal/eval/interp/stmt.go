@@ -78,7 +78,7 @@ func (m *Machine) runReturn(n *ir.Return) {
 	}
 	f := m.Frame
 	f.At = n.Span
-	failure := m.failure(v)
+	failure := m.failure(v, n.Value)
 	m.Observer.NoteReturn(v, n.Value, failure)
 	m.Observer.NotePoolReturn(v)
 	m.Outcome.ReturnsLaunch = m.Outcome.ReturnsLaunch || f.Func == m.Root && !m.Muted && (holdsTmuxLine(v, 2) || m.holdsLaunchAPI(v))
@@ -99,23 +99,6 @@ func (m *Machine) Finish() {
 	}
 	m.Jumps++
 	m.Path = cond.False
-}
-
-// failure reports whether a Go function's results end in an error that is not nil.
-func (m *Machine) failure(v value.Value) bool {
-	if !m.Frame.Func.Fallible {
-		return false
-	}
-	if results, ok := v.(*value.List); ok {
-		v = m.Nth(results, -1)
-	}
-	u, ok := v.(*value.Unknown)
-	return ok && u.Facts != nil && m.Implies(m.Path, u.Facts.Exists)
-}
-
-// refuses reports whether results have the form `zero, false`.
-func refuses(results *value.List) bool {
-	return len(results.Items) == 2 && results.Items[1].Value == value.Value(cond.False) && value.IsNull(results.Items[0].Value)
 }
 
 func (m *Machine) runDefer(n *ir.Defer) {
