@@ -41,14 +41,14 @@ func (m *Machine) evalNode(expr ir.Expr) value.Value {
 		}
 		return u
 	case *ir.Var:
-		return m.readVariable(n.Name)
+		return keyAtItsUse(m, m.readVariable(n.Name), n, nil)
 	case *ir.Import:
-		return m.importValue(n.File, n.Name)
+		return keyAtItsUse(m, m.importValue(n.File, n.Name), n, nil)
 	case *ir.Lib:
 		return m.EvalAt(n, func() value.Value { return m.Library.LibValue(n.Name) })
 	case *ir.Member:
 		x := m.eval(n.X)
-		return m.EvalAt(n, func() value.Value { return m.Member(x, n.Name, n.Type) })
+		return keyAtItsUse(m, m.EvalAt(n, func() value.Value { return m.Member(x, n.Name, n.Type) }), n, x)
 	case *ir.Index:
 		x, key := m.eval(n.X), m.eval(n.Key)
 		return m.EvalAt(n, func() value.Value { return m.ItemOf(x, key) })
