@@ -98,3 +98,12 @@ func TestEveryCopyIsChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestAPeerThatWarmsUpIsNeverTimedOnce(t *testing.T) {
+	if !(comparison{}).timedOnce(2 * slow) {
+		t.Error("a slow pair is run again")
+	}
+	if (comparison{peerWarmsUp: true}).timedOnce(2 * slow) {
+		t.Error("the peer's first run is the measurement")
+	}
+}

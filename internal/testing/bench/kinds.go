@@ -37,8 +37,8 @@ const mostMegabytes = 700
 
 func (b *bench) gosec(ctx context.Context, folder string) ([]comparison, error) {
 	return b.module(ctx, folder, comparison{
-		repository: filepath.Base(folder),
-		against:    "gosec", peer: command{folder, []string{"gosec", "-quiet", "./..."}}, target: target{speed: 5, megabytes: mostMegabytes},
+		repository: filepath.Base(folder), peerWarmsUp: true,
+		against: "gosec", peer: command{folder, []string{"gosec", "-quiet", "./..."}}, target: target{speed: 5, megabytes: mostMegabytes},
 	})
 }
 

@@ -32,6 +32,11 @@ type cost struct {
 // slow is the time of both sides past which their first run is the measurement, and not a warm-up.
 const slow = 3 * time.Second
 
+// timedOnce reports whether the first run of both sides, which took this long, is the measurement.
+func (c comparison) timedOnce(taken time.Duration) bool {
+	return c.cold || taken > slow && !c.peerWarmsUp
+}
+
 // compare runs the two sides in turn, so that a change in the machine's load falls on both.
 func (b *bench) compare(ctx context.Context, c comparison) (result, error) {
 	var costs [2][]cost
@@ -43,7 +48,7 @@ func (b *bench) compare(ctx context.Context, c comparison) (result, error) {
 			}
 			costs[side] = append(costs[side], taken)
 		}
-		if run == 0 && (c.cold || costs[0][0].wall+costs[1][0].wall > slow) {
+		if run == 0 && c.timedOnce(costs[0][0].wall+costs[1][0].wall) {
 			return result{c, costs[0][0], costs[1][0]}, nil
 		}
 	}

@@ -19,6 +19,8 @@ type comparison struct {
 	own, peer     command
 	// cold gives each side an empty Go build cache, and one run.
 	cold bool
+	// peerWarmsUp marks a peer whose first run is much slower than later ones, and would flatter envlint.
+	peerWarmsUp bool
 	// repository names the project of a plain run that counts towards the median and the slowest.
 	repository string
 	target
