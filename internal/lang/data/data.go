@@ -57,7 +57,7 @@ func Lower(name string, text []byte) (ir.Expr, error) {
 		err = l.excess
 	} else if templateAction.Match(text) {
 		// A template, such as one of a Helm chart, becomes data only once it is filled in.
-		return &ir.Unknown{}, nil
+		return &ir.Unknown{Span: l.whole()}, nil
 	}
 	if err != nil {
 		return nil, err

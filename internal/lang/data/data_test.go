@@ -37,6 +37,7 @@ var samples = []struct{ name, text, want string }{
 	{"a.YML", "base: &b\n  run: a\né: {<<: *b, n: 1, s: \"1\"}\n", "{base:{run:a@2} é:{...{run:a@2} n:? s:1@3}}"},
 	{"a.yaml", "a\n---\n- b\n", "[a@1 [b@3]]"},
 	{"a.yaml", "# nothing\n", "[]"},
+	{"a.yaml", "{{", "?"},
 	{
 		"a.toml", "top = 'a'\n[x.y]\nrun.as = [\"b\", {c = 'd'}]\n[[p]]\nn = 1\n[[p]]\n[p.q]\nr = 's'\n[x.z]\n",
 		"{top:a@1 x:{y:{run:{as:[b@3 {c:d@3}]}} z:{}} p:[{n:?} {q:{r:s@8}}]}",
