@@ -40,6 +40,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 	given := duty.givenInFamily(key)
 	giving := slices.IndexFunc(forms, func(form *seen.Launch) bool { return gives(form, key.Name) })
 	isLate := l.Pane != nil && l.Pane.Late[key.Name].File != "" && len(j.Readers(key.Name)) > 0
+	isSetOffTheWay := giving >= 0 && !isLate && !isSetOnTheWay(forms[giving], key)
 	isInDoubt := func(form *seen.Launch) bool { return form.Env.Keys[key.Name].State.Has(seen.Unknown | seen.Lost) }
 	isRelative := key.Basis == keys.ByCommonName && slices.ContainsFunc(given, namesWorker)
 	switch {
@@ -52,10 +53,10 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Warning
 	case giving >= 0 && isOptional(key, forms[giving], given, forms):
 		return Pedantic
-	case giving >= 0 && key.Basis == keys.ByUse && !isLate && !isSetOnTheWay(forms[giving], key) && !isSetForOneBackend(forms[giving], l, key):
+	case isSetOffTheWay && key.Basis == keys.ByUse && !isSetForOneBackend(forms[giving], l, key):
 		// The conditions of a function that builds environments for many launches say little about this one.
 		return Pedantic
-	case giving >= 0 && !isLate && !isSetOnTheWay(forms[giving], key) && j.isAdopted(forms[giving], key):
+	case isSetOffTheWay && j.isAdopted(forms[giving], key):
 		// A wrapper takes the id for itself so that all its children inherit it, and may have done so earlier.
 		return Pedantic
 	case isLate && (l.Pane.Restarts() || giving >= 0 || slices.ContainsFunc(forms, isInDoubt)):
