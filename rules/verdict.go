@@ -51,7 +51,7 @@ func verdict(j *judge.Judge, s *judge.Site, findings []finding.Finding) Verdict 
 	case len(shown) > 0:
 		v.leak(shown)
 	case len(s.Doubts) > 0:
-		v.Status, v.Keys, v.Reason = Unknown, names(s.Doubts), duty.Why+", but "+whyInDoubt(j, s.Doubts[0])
+		v.Status, v.Keys, v.Reason = Unknown, names(s.Doubts), duty.Why+", but "+whyInDoubt(j, s.Doubts)
 	case slices.ContainsFunc(launches, func(l *seen.Launch) bool { return l.Abandoned }):
 		lost := launches[slices.IndexFunc(launches, func(l *seen.Launch) bool { return l.Abandoned })]
 		v.Status, v.Reason = Unknown, "its command line "+stopped(j, lost.Stop)
@@ -97,7 +97,9 @@ func relevance(j *judge.Judge, s *judge.Site, l *seen.Launch) int {
 	return 0
 }
 
-func whyInDoubt(j *judge.Judge, doubt judge.Gap) string {
+func whyInDoubt(j *judge.Judge, doubts []judge.Gap) string {
+	// One form of a command casts doubt on the others, and has the reason.
+	doubt := doubts[max(0, slices.IndexFunc(doubts, func(g judge.Gap) bool { return g.Fate().State.Has(seen.Unknown) }))]
 	stop := doubt.Launch.Env.Stop
 	if !doubt.Fate().State.Has(seen.Inherited|seen.InheritedIfLacking) || doubt.Fate().State.Has(seen.Unknown|seen.Lost) || !doubt.Launch.Env.Extended {
 		return "its environment " + stopped(j, stop)

@@ -62,6 +62,8 @@ const (
 	Links = 200
 	// TextDepth bounds the pieces within pieces of shell text.
 	TextDepth = 200
+	// PreambleDepth is the same where it is asked whether they start any program.
+	PreambleDepth = 8
 	// Reexports is how many modules a name is followed through.
 	Reexports = 4
 	// SourceDepth is how far into a string the reads that it is made from are sought.

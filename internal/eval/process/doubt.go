@@ -1,6 +1,7 @@
 package process
 
 import (
+	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
@@ -10,16 +11,21 @@ import (
 // Code may name a key to something that is not modelled: a library that is handed an environment, or sed, whose output is
 // then run. That may decide the key, so it is in doubt for the later launches of the process.
 
-// doubtedKey is a key that was named so, with the place.
+// doubtedKey is a key that was named so, with the place and the path.
 type doubtedKey struct {
-	key string
-	at  ir.Span
+	key  string
+	at   ir.Span
+	when cond.Cond
+	// lost means that the code was only too much work, which says nothing about the command's other forms.
+	lost bool
 }
 
 // DoubtKeys notes that the running code names some keys so.
-func (m *Model) DoubtKeys(keys []string) {
+func (m *Model) DoubtKeys(keys []string) { m.doubt(keys, false) }
+
+func (m *Model) doubt(keys []string, lost bool) {
 	for _, key := range keys {
-		m.doubted[m.Process] = lists.Union(m.doubted[m.Process], doubtedKey{key, m.SourceSpan()})
+		m.doubted[m.Process] = lists.Union(m.doubted[m.Process], doubtedKey{key, m.SourceSpan(), m.Path, lost})
 	}
 }
 
@@ -43,8 +49,11 @@ func (m *Model) doubtSpelled(l *Launching, argv []string) {
 // applyDoubts makes the fate of those keys unknown, where nothing else decides them.
 func (m *Model) applyDoubts(env *seen.Env) {
 	for _, d := range m.doubted[m.Process] {
-		if env.Keys[d.key].State.Has(seen.Inherited | seen.InheritedIfLacking | seen.Absent) {
+		if env.Keys[d.key].State.Has(seen.Inherited | seen.InheritedIfLacking | seen.Absent) && m.Possible(d.when, m.Path) {
 			env.Doubt(d.key, seen.Stop{At: d.at, Why: "may be changed by code that could not be followed"})
+			if d.lost {
+				env.Put(d.key, seen.Key{State: seen.Lost})
+			}
 		}
 	}
 }

@@ -126,7 +126,11 @@ func (l *Launching) depthAt(clock int32) int {
 
 // Start launches a command line in each of its forms.
 func (m *Model) Start(l Launching, argv *value.List) {
-	if l.wrappers++; m.Muted || l.wrappers > limit.Wrappers || len(argv.Items) == 0 {
+	if l.wrappers++; m.Muted || len(argv.Items) == 0 {
+		return
+	}
+	if l.wrappers > limit.Wrappers {
+		m.omitted++
 		return
 	}
 	if name, ok := m.Nth(argv, 0).(*value.Text); ok && m.Catalog.Plain([]string{name.String}) && !launcher.IsWrapper(name.String) {
@@ -163,7 +167,8 @@ func withoutStrays(l *Launching, worlds []World) []World {
 	})
 }
 
-// tryLaunch works a launch out. If that is too much work, it logs one about which nothing is known.
+// tryLaunch works a launch out. If that is too much work, it logs one about which nothing is known, beside the forms
+// that it got to.
 func (m *Model) tryLaunch(l Launching, run func()) {
 	if l.wrappers > 1 || m.Process.Inline {
 		run()
@@ -175,8 +180,8 @@ func (m *Model) tryLaunch(l Launching, run func()) {
 		// However long the way to it, a function's first launch gets a full share.
 		share = min(limit.LaunchShare, (m.Limit-spent)/2)
 	}
-	fragments := m.fragments
-	if (!m.Bounded(share, run) || m.fragments > fragments) && len(*l.Started) == started {
+	fragments, omitted := m.fragments, m.omitted
+	if !m.Bounded(share, run) || m.omitted > omitted || m.fragments > fragments && len(*l.Started) == started {
 		l.abandoned = true
 		l.env = func() (*value.Record, bool) {
 			return m.Merged(m.Process.Env, &value.Unknown{Taint: value.TaintAbandoned}), true

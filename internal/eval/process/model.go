@@ -18,6 +18,8 @@ type Model struct {
 	Touches int
 	// fragments counts the forms of command lines that were dropped as impossible.
 	fragments int
+	// omitted counts the times that a limit left some forms of a command line out.
+	omitted int
 
 	// via has the launch that started each process.
 	via      map[*interp.Process]*Launching

@@ -17,6 +17,8 @@ type agenda struct {
 	// novel worlds take an option that no other does. They come before those that only combine options anew.
 	novel, combined []choices
 	covered         map[cond.Cond]bool
+	// overflowed means that there was no room for an option of a choice that is about keys.
+	overflowed bool
 }
 
 // picker settles choices for one world.
@@ -66,23 +68,26 @@ func (p *picker) pick(options []value.Option, matters func() bool) value.Value {
 	first := max(0, slices.IndexFunc(possible, func(o value.Option) bool { return o.Value != nil && !p.IsBlank(o.Value) }))
 	for i, o := range possible {
 		if p.agenda != nil {
-			p.schedule(o, i == first)
+			p.schedule(o, i == first, possible)
 		}
 	}
 	p.take(possible[first].When)
 	return possible[first].Value
 }
 
-// schedule gives an option that is not taken a world of its own, if there is room. One that bears on the launch gets
-// its turn however many others come before it.
-func (p *picker) schedule(o value.Option, taken bool) {
+// schedule gives an option that is not taken a world of its own, if there is room. There is more for one that bears on
+// the launch, and for any option of a choice that is about keys.
+func (p *picker) schedule(o value.Option, taken bool, among []value.Option) {
 	a := p.agenda
+	isAboutKeys := func() bool { return len(p.SpelledIn(&value.Choice{Options: among}, value.Cached)) > 0 }
 	switch world := append(slices.Clip(p.made), o.When); {
 	case taken:
 	case a.covered[o.When]:
 		a.combined = append(a.combined, world)
-	case len(a.novel) < limit.Worlds || len(a.novel) < 2*limit.Worlds && p.Relevant(o.Value):
+	case len(a.novel) < limit.Worlds || len(a.novel) < 2*limit.Worlds && (p.Relevant(o.Value) || isAboutKeys()):
 		a.novel = append(a.novel, world)
+	case len(a.novel) == 2*limit.Worlds && !a.overflowed:
+		a.overflowed = isAboutKeys()
 	}
 	a.covered[o.When] = true
 }
@@ -114,7 +119,8 @@ func (p *picker) allows(it value.Item) bool {
 }
 
 // worldsOf returns the forms that render gives on the current path.
-func worldsOf(d *value.Domain, render func(*picker) []string) (worlds []World) {
+func (m *Model) worldsOf(render func(*picker) []string) (worlds []World) {
+	d := m.Domain
 	a, here := &agenda{novel: []choices{nil}, covered: map[cond.Cond]bool{}}, d.Here()
 	for novel, combined := 0, 0; ; {
 		var made choices
@@ -123,6 +129,9 @@ func worldsOf(d *value.Domain, render func(*picker) []string) (worlds []World) {
 			made, novel = a.novel[novel], novel+1
 		case combined < len(a.combined) && novel+combined < mostWorlds(d):
 			made, combined = a.combined[combined], combined+1
+		case a.overflowed:
+			m.omitted++
+			return worlds
 		default:
 			return worlds
 		}

@@ -65,7 +65,7 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 			if u := m.unknownIn(&l, name); u != nil {
 				if u.Taint&value.TaintAbandoned != 0 && l.pane != nil {
 					// The line may start with assignments.
-					m.DoubtKeys(lists.Filter(m.Tracked(), func(key string) bool { return m.mayBeLost(key, &l) }))
+					m.doubt(lists.Filter(m.Tracked(), func(key string) bool { return m.mayBeLost(key, &l) }), true)
 				}
 				if launch.Origin, launch.Stop = u.Origin, m.stopOf(u); u.Field != nil {
 					launch.Origin = *u.Field

@@ -120,11 +120,15 @@ func (m *Model) inChild(l *Launching, inline bool, run func()) {
 
 // RunText launches a shell that runs text. args are its $0, $1, and so on.
 func (m *Model) RunText(l Launching, script value.Value, args *value.List) {
-	if l.processes >= limit.Processes || m.Muted {
+	if m.Muted {
 		return
 	}
 	l.wrappers++
 	m.tryLaunch(l, func() {
+		if l.processes >= limit.Processes {
+			m.omitted++
+			return
+		}
 		m.inChild(&l, true, func() {
 			m.Scripts.StartShell(&ir.Func{Span: l.Stack.Last().At}, m.ListOf(m.Drop(args.Items, 1)))
 			m.Scripts.EvalText(script)

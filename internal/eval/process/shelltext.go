@@ -21,7 +21,7 @@ type shellText struct {
 func (m *Model) TextWorlds(script value.Value) []World {
 	m.Searches++
 	m.workOut(script, true, m.Searches)
-	return worldsOf(m.Domain, func(p *picker) []string {
+	return m.worldsOf(func(p *picker) []string {
 		var out shellText
 		m.renderText(p, script, &out, 0)
 		p.parts = out.parts
@@ -109,7 +109,7 @@ func (m *Model) renderText(p *picker, v value.Value, out *shellText, depth int) 
 		m.eachPiece(v.Unescaped().String, out, func(inner value.Value) { m.renderText(p, inner, out, depth+1) })
 	case *value.Choice:
 		picked := p.pick(v.Options, func() bool {
-			return m.Relevant(v) || out.atCommand() && !m.onlyAssignments(v) || m.changesMode(strings.Fields(out.String()), v)
+			return m.Relevant(v) || out.atCommand() && !m.onlyPrepares(v, limit.PreambleDepth) || m.changesMode(strings.Fields(out.String()), v)
 		})
 		m.renderText(p, picked, out, depth+1)
 	case *value.Unknown:
@@ -121,16 +121,4 @@ func (m *Model) renderText(p *picker, v value.Value, out *shellText, depth int) 
 	default:
 		out.write(m.StringOf(v))
 	}
-}
-
-// onlyAssignments reports whether each option is blank or starts by setting a variable.
-func (m *Model) onlyAssignments(c *value.Choice) bool {
-	return !slices.ContainsFunc(c.Options, func(o value.Option) bool {
-		t, ok := o.Value.(*value.Text)
-		if !ok {
-			return true
-		}
-		words := strings.Fields(t.String)
-		return len(words) > 2 || len(words) > 0 && !strings.Contains(words[len(words)-1], "=")
-	})
 }

@@ -69,7 +69,7 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 			m.guard(l, m.StringOf(it.Value), cond.True)
 		}
 	}
-	return worldsOf(m.Domain, func(p *picker) (words []string) {
+	return m.worldsOf(func(p *picker) (words []string) {
 		m.Step(len(items))
 		for i, it := range items {
 			matters := func() bool {
