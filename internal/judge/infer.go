@@ -72,7 +72,7 @@ func (in *Inference) interest(name string) mention.Interest {
 		return mention.Never
 	case isNamed:
 		return mention.Always
-	case lexicon.IsSetting(name), lexicon.IsForeignVariable(name), lexicon.IsLineage(name):
+	case lexicon.IsSetting(name), lexicon.IsForeignVariable(name), lexicon.IsLineage(name), lexicon.NamesSeveral(name):
 		return mention.Never
 	case keys.Family(name) == "" && !lexicon.NamesActor(name), lexicon.NamesOnlyWorkplace(name):
 		// One word in capitals is likelier a script's own variable, or the key of some table.

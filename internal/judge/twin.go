@@ -143,7 +143,13 @@ func isFirm(set mention.Mention) bool { return set.Kind == mention.Set && set.Op
 // compareBuilders reports whether two thirds of what two builders set, apart from the key that the second has, are the
 // same. A constant that differs, such as a role, makes them builders for two kinds of worker.
 func compareBuilders(lacking, giving *mention.Builder) (alike, exact bool) {
-	shared, relatives := 0, len(giving.Sets)-1
+	shared, relatives, missed := 0, len(giving.Sets)-1, -1
+	for name, set := range giving.Sets {
+		// What the second sets only where it has a value is not missed in the first.
+		if _, both := lacking.Sets[name]; !both && isFirm(set) {
+			missed++
+		}
+	}
 	for name, set := range lacking.Sets {
 		other, both := giving.Sets[name]
 		if both && set.Constant != other.Constant && set.Constant != "" && other.Constant != "" {
@@ -153,7 +159,7 @@ func compareBuilders(lacking, giving *mention.Builder) (alike, exact bool) {
 			shared++
 		}
 	}
-	return shared > 0 && 3*shared >= 2*(len(lacking.Sets)+relatives-shared), shared > 1 && shared == relatives
+	return shared > 0 && 3*shared >= 2*(len(lacking.Sets)+relatives-shared), shared > 1 && missed == 0
 }
 
 // isTwinForm reports whether one command is run with either of two environments, as it is by a loop over queued jobs,

@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -63,8 +64,8 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 			m.guessProgram(&l, launch)
 			m.doubtSpelled(&l, argv)
 			if u := m.unknownIn(&l, name); u != nil {
-				if u.Taint&value.TaintAbandoned != 0 && l.pane != nil {
-					// The line may start with assignments.
+				if l.pane != nil && (u.Taint&value.TaintAbandoned != 0 || namesScript(args)) {
+					// The line may start with assignments, or be a wrapper for a script that does.
 					m.doubt(lists.Filter(m.Tracked(), func(key string) bool { return m.mayBeLost(key, &l) }), true)
 				}
 				if launch.Origin, launch.Stop = u.Origin, m.stopOf(u); u.Field != nil {
@@ -88,6 +89,16 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 	if launch.Kind == seen.Program && catalog.BaseName(name) != "" {
 		m.runAgentBehind(l, args)
 	}
+}
+
+// namesScript reports whether some arguments end in an interpreter and what it runs.
+func namesScript(args []string) bool {
+	for i := range args {
+		if step, ok := launcher.Unwrap(args[i:]); ok && step.Script+step.Shell != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // runAgentBehind launches an agent CLI that follows the options of a program with no model, such as a sandbox. What

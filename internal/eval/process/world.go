@@ -63,6 +63,9 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 			}
 		}
 	}
+	for _, it := range items {
+		m.workOutPrefixes(it.Value)
+	}
 	guarded := guardable(items)
 	for i, it := range items {
 		if guarded[i] && it.When == cond.True {
@@ -97,6 +100,17 @@ func (m *Model) commandWorlds(l *Launching, argv *value.List) []World {
 		}
 		return words
 	})
+}
+
+// workOutPrefixes makes the calls whose results some forms of a word start with, if they were tested. That may rule other forms out.
+func (m *Model) workOutPrefixes(word value.Value) {
+	for _, o := range value.OptionsOf(word) {
+		if t, ok := o.Value.(*value.Text); ok && hole.Index(t.String) == 0 && m.RelevantText(t.String) {
+			if u, ok := m.InHole([]rune(t.String[:hole.Size])[0]).(*value.Unknown); ok && u.Facts != nil {
+				m.Resolve(u, value.Deep)
+			}
+		}
+	}
 }
 
 // changesMode reports whether arguments after these words may make an agent CLI print its answer and exit, or leave its session to a daemon.

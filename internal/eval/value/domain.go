@@ -40,6 +40,8 @@ type Domain struct {
 	// OtherName stands for the names of all the variables that are not tracked.
 	OtherName *Unknown
 
+	// learned holds on every path: it is how tests of values that were worked out only later must have gone.
+	learned cond.Cond
 	// inEnvironment means that the environment of a launch is being worked out.
 	inEnvironment bool
 	// Doubt is the latest place where variables of unknown names may have been removed.
@@ -55,12 +57,12 @@ type Domain struct {
 func NewDomain() *Domain {
 	return &Domain{
 		Space: cond.NewSpace(), PathState: PathState{Path: cond.True, Alive: cond.True, Limit: limit.Steps},
-		OtherName: &Unknown{Taint: TaintOther}, relations: map[relation]cond.Cond{}, variables: map[Variable]*Unknown{},
+		learned: cond.True, OtherName: &Unknown{Taint: TaintOther}, relations: map[relation]cond.Cond{}, variables: map[Variable]*Unknown{},
 	}
 }
 
 // Here returns the exact condition under which the current code runs.
-func (d *Domain) Here() cond.Cond { return d.And(d.Path, d.Alive) }
+func (d *Domain) Here() cond.Cond { return d.And(d.And(d.Path, d.Alive), d.learned) }
 
 // Under runs code on the part of the path where c holds, if there is one, and returns the path that comes out.
 func (d *Domain) Under(c cond.Cond, run func()) cond.Cond {

@@ -3,8 +3,10 @@ package value
 import (
 	"slices"
 
+	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -151,6 +153,9 @@ func (d *Domain) settle(u *Unknown, v Value) {
 			inner.Field = u.Field
 		}
 	}
+	if u.Facts != nil && neverBlank(v) {
+		d.learned = d.And(d.learned, d.Filled(u))
+	}
 	u.Value, u.Compute = d.reconcile(u, v), nil
 }
 
@@ -158,6 +163,21 @@ func leadsTo(v Value, target *Unknown, depth int) bool {
 	return slices.ContainsFunc(OptionsOf(v), func(o Option) bool {
 		u, ok := o.Value.(*Unknown)
 		return ok && (u == target || u.Value != nil && (depth == 0 || leadsTo(u.Value, target, depth-1)))
+	})
+}
+
+// neverBlank reports whether a value has some content on every path.
+func neverBlank(v Value) bool {
+	return !slices.ContainsFunc(OptionsOf(v), func(o Option) bool {
+		switch v := o.Value.(type) {
+		case *Text:
+			return hole.Fill(v.String, func(rune) string { return "" }) == ""
+		case *List:
+			return !slices.ContainsFunc(v.Items, func(it Item) bool { return it.When == cond.True && !it.Spread })
+		case *Record:
+			return !slices.ContainsFunc(v.Entries, func(e *Entry) bool { return e.When == cond.True && !e.Spread })
+		}
+		return true
 	})
 }
 

@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -109,6 +110,14 @@ func IsSetting(name string) bool {
 		return slices.Contains(settings, singular) || slices.Contains(things, singular)
 	}
 	return isListed(word) || isListed(strings.TrimSuffix(word, "s")) || isListed(strings.TrimSuffix(word, "es")) || IsSecret(name) || IsSwitch(name)
+}
+
+var plural = regexp.MustCompile(`^[a-z]{3,}[^aiosu]s$`)
+
+// NamesSeveral reports whether a variable is named as a list, and so for no one worker.
+func NamesSeveral(name string) bool {
+	words := Split(name)
+	return len(words) > 1 && plural.MatchString(words[len(words)-1])
 }
 
 // IsSwitch reports whether a name has a word that makes it a choice or a bound, as SKIP_CLAIM and MAX_TASK do.
