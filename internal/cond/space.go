@@ -139,6 +139,9 @@ func zeroed[T any](old []T, n int) []T {
 // Work returns the number of steps that all operations have taken.
 func (s *Space) Work() int { return s.work }
 
+// Size returns the number of nodes, none of which is ever freed.
+func (s *Space) Size() int { return len(s.nodes) }
+
 // spend takes a step, and returns how many the operation has left.
 func (s *Space) spend() int {
 	s.work++

@@ -162,11 +162,11 @@ func partlyLost(l *seen.Launch) bool {
 	return l.Abandoned
 }
 
-// sameFate reports whether none of some keys is seen to fare otherwise in two environments.
+// sameFate reports whether none of some keys is seen to fare otherwise in two environments, by what is handed to the launch.
 func sameFate(a, b seen.Env, keyNames []string) bool {
 	return !slices.ContainsFunc(keyNames, func(name string) bool {
-		one, other := a.Keys[name].State, b.Keys[name].State
-		return one != other && one != seen.Lost && other != seen.Lost
+		one, other := a.Keys[name], b.Keys[name]
+		return one.State != other.State && one.State != seen.Lost && other.State != seen.Lost && !one.ProcessWide && !other.ProcessWide
 	})
 }
 

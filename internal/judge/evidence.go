@@ -56,7 +56,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 	case isSetOffTheWay && key.Basis == keys.ByUse && !isSetForOneBackend(forms[giving], l, key):
 		// The conditions of a function that builds environments for many launches say little about this one.
 		return Pedantic
-	case isSetOffTheWay && j.isAdopted(forms[giving], key):
+	case isSetOffTheWay && forms[giving].Env.Keys[key.Name].ProcessWide:
 		// A wrapper takes the id for itself so that all its children inherit it, and may have done so earlier.
 		return Pedantic
 	case isLate && (l.Pane.Restarts() || giving >= 0 || slices.ContainsFunc(forms, isInDoubt)):
@@ -120,13 +120,6 @@ func isOptional(key keys.Key, giving *seen.Launch, others []keys.Key, forms []*s
 // isSetOnTheWay reports whether a key is set by one of the functions that lead to a launch.
 func isSetOnTheWay(l *seen.Launch, key keys.Key) bool {
 	return slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func.Contains(l.Env.Keys[key.Name].At) })
-}
-
-// isAdopted reports whether a launch gets a key because the launcher has put it in its own environment.
-func (j *Judge) isAdopted(l *seen.Launch, key keys.Key) bool {
-	return l.Frame().Language != ir.Shell && slices.ContainsFunc(j.Writes, func(write *seen.Write) bool {
-		return write.Key == key.Name && !write.Removes && write.Frame().At.Contains(l.Env.Keys[key.Name].At)
-	})
 }
 
 // isSetForOneBackend reports whether a key is set where one agent CLI's command is written, and another's is not.

@@ -40,6 +40,8 @@ type Key struct {
 	State State
 	// Chosen means that the launching code changed the key, rather than whatever started that code.
 	Chosen bool
+	// ProcessWide means that it did so in its own environment, for all that it starts.
+	ProcessWide bool
 	// At is where it is set, emptied or matched by a pattern.
 	At ir.Span
 	// Value is a value that it is set to, with holes.

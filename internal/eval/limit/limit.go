@@ -8,6 +8,8 @@ package limit
 const (
 	// Steps ends the evaluation of a starting point.
 	Steps = 3_000_000
+	// ConditionNodes ends it too, since path conditions can fill gigabytes within those steps.
+	ConditionNodes = 4_000_000
 	// Economy is the work past which only what a launch needs is worked out. Tests of other values stay undecided.
 	Economy = 20_000
 	// Halving is the work after which each share is halved, up to Halvings times, so that late launches still get one.

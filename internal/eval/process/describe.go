@@ -5,6 +5,7 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -140,7 +141,17 @@ func (m *Model) describeKey(name string, e *value.Entry, l *Launching, c keyCont
 		}
 	}
 	key.Chosen = m.chosen(name, e, l, key.State)
+	key.ProcessWide = key.Chosen && l.own != nil && l.Frame.Language != ir.Shell && isOwnChange(name, key, l)
 	return key
+}
+
+// isOwnChange reports whether the launching process has made the same change to its own environment.
+func isOwnChange(name string, key seen.Key, l *Launching) bool {
+	own, given := l.own.Find(name), l.given.Find(name)
+	if key.State.Has(seen.Set | seen.Emptied) {
+		return own != nil && own.Key.At == key.At
+	}
+	return given != nil && (own == nil || own.When != given.When)
 }
 
 // lacksOnlyIfUnset reports whether a copy leaves out an inherited key only where that has no value.

@@ -23,11 +23,12 @@ type Launching struct {
 	Call string
 	// Terminal is where the editor's terminal that it runs in is opened, if it does.
 	Terminal ir.Span
-	// env makes the environment, which most launches never need. given is what the launching process started with.
-	env    func() (*value.Record, bool)
-	given  *value.Record
-	passed bool
-	rules  EnvRules
+	// env makes the environment, which most launches never need.
+	env func() (*value.Record, bool)
+	// given is what the launching process started with, and own what it has now.
+	given, own *value.Record
+	passed     bool
+	rules      EnvRules
 	// clearedAt is where the wrapper is written that last emptied the environment.
 	clearedAt ir.Span
 	Stdin     value.Value
@@ -72,7 +73,7 @@ type Launching struct {
 // NewLaunching returns a launch at the current call, which passes this value as the environment.
 func (m *Model) NewLaunching(env value.Value, rules EnvRules) Launching {
 	l := Launching{
-		Stack: m.Stack(), Frame: m.Frame, given: m.Process.Given, rules: rules, born: m.Clock, spelled: m.Clock,
+		Stack: m.Stack(), Frame: m.Frame, given: m.Process.Given, own: m.Process.Env, rules: rules, born: m.Clock, spelled: m.Clock,
 		origins: map[string]*value.Text{}, guards: map[string]cond.Cond{}, Started: new([]*seen.Launch),
 	}
 	if via := m.via[m.Process]; via != nil {

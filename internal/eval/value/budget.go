@@ -9,7 +9,7 @@ type Overrun struct{}
 
 // Step counts work, and panics with Overrun past the limit.
 func (d *Domain) Step(work int) {
-	if d.Steps += work; d.Spent() > d.Limit {
+	if d.Steps += work; d.Spent() > d.Limit || d.Size() > limit.ConditionNodes {
 		panic(Overrun{})
 	}
 }
