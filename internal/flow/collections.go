@@ -91,9 +91,9 @@ func (s *search) readRecord(n node, record *ir.Record) {
 		switch {
 		case field.Key == nil:
 			s.push(n.to(field.Value))
-		case step == everything:
-			s.push(n.to(field.Key))
-			s.push(n.to(field.Value))
+		case step == everything, s.withKeys && n.path == pathOf(anyItem):
+			s.push(n.to(field.Key).at(rest))
+			s.push(n.to(field.Value).at(rest))
 		case fits(stepOf(field.Key), step):
 			s.push(n.to(field.Value).at(rest))
 		}

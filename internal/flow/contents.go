@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // Contents is all that a value may be made from.
@@ -38,13 +39,25 @@ func (g *Graph) Contents(v Value) *Contents {
 
 var environments = []string{"os.Environ", "os.environ", "os.environ.copy", "os.environ.items", "process.env", "Bun.env"}
 
-// IsEnvironment reports whether a value may have the entries of the process's environment, or some of them.
-func (g *Graph) IsEnvironment(v Value) bool {
-	return g.environments.Get(v, func() (found bool) {
-		s := &search{Graph: g, calls: g.calls.below, shallow: true, made: func(n node) {
+// Items says what kinds of item a collection may have.
+type Items struct {
+	// Environment is for the entries of the process's environment, or some of them.
+	Environment bool
+	// Names is for constants that read as the names of variables, as items or as keys.
+	Names bool
+}
+
+// Items says what a collection may hold.
+func (g *Graph) Items(v Value) Items {
+	return g.items.Get(v, func() (found Items) {
+		s := &search{Graph: g, calls: g.calls.below, shallow: true, withKeys: true, made: func(n node) {
 			step, _ := n.path.next()
-			lib, ok := n.expr.(*ir.Lib)
-			found = found || ok && !isField(step) && slices.Contains(environments, lib.Name)
+			switch made := n.expr.(type) {
+			case *ir.Lib:
+				found.Environment = found.Environment || !isField(step) && slices.Contains(environments, made.Name)
+			case *ir.Str:
+				found.Names = found.Names || step == "" && lexicon.ReadsAsVariable(made.Value)
+			}
 		}}
 		s.run(node{expr: v.Expr, in: g.scopeOf(v.Func), path: pathOf(anyItem)})
 		return found

@@ -33,7 +33,7 @@ type Graph struct {
 	headings     parallel.Memo[string, [][][]byte]
 	programs     parallel.Memo[Value, *Programs]
 	contents     parallel.Memo[Value, *Contents]
-	environments parallel.Memo[Value, bool]
+	items        parallel.Memo[Value, Items]
 	settings     parallel.Memo[setting, []entry]
 	filling      parallel.Memo[fieldIn, []entry]
 	programsVia  parallel.Memo[valueVia, *Programs]

@@ -21,7 +21,8 @@ const (
 	// fromEntry is what the receiver has under the first argument, or else the second.
 	fromEntry
 	fromItem
-	// fromValues is a list of a collection's values, and fromPairs one of keys and values.
+	// fromKeys is a list of a collection's keys, fromValues one of its values, and fromPairs one of both.
+	fromKeys
 	fromValues
 	fromPairs
 	// fromCallback is a list of what the first argument returns.
@@ -33,7 +34,7 @@ const (
 var (
 	functions = passingByName(map[passing]string{
 		fromFirst: "which LookPath sync quote Quote split Split SplitN Fields TrimSpace ToLower Clone DeleteFunc Abs EvalSymlinks Clean " +
-			"str String list tuple sorted set frozenset Set Map deepcopy copy freeze from promisify partial OnceValue " +
+			"str String list tuple sorted Sorted Collect set frozenset Set Map deepcopy copy freeze from promisify partial OnceValue " +
 			"expanduser abspath realpath realpathSync fspath iter reversed structuredClone fromEntries parseCommandString wraps",
 		fromLast:   "cast getenv Path",
 		fromAll:    "Or assign dict replace ChainMap",
@@ -41,6 +42,7 @@ var (
 		extended:   "append",
 		fromEntry:  "getattr",
 		fromItem:   "next choice",
+		fromKeys:   "keys Keys",
 		fromValues: "values Values",
 		fromPairs:  "entries enumerate",
 		formatted:  "Sprintf",
@@ -50,6 +52,7 @@ var (
 		joined:       "concat",
 		fromEntry:    "get pop setdefault",
 		fromItem:     "find shift at",
+		fromKeys:     "keys",
 		fromValues:   "values",
 		fromPairs:    "items entries",
 		fromCallback: "map",
@@ -147,6 +150,10 @@ func (s *search) readPassing(n node, kind passing, operands []ir.Arg) bool {
 		s.readEntry(n, valuesOf(operands))
 	case fromItem:
 		s.push(n.to(first).at(n.path.after(anyItem)))
+	case fromKeys:
+		if s.open = true; s.withKeys {
+			s.push(n.to(first))
+		}
 	case fromValues:
 		s.push(n.to(first).at(rest.after(anyItem)))
 	case fromPairs:

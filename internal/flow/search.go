@@ -41,6 +41,8 @@ type search struct {
 	// shallow marks a search that only tells what kind a value is. It starts no further one, which could lead back to
 	// it, and does not go by names.
 	shallow bool
+	// withKeys makes the keys of a record count among its items.
+	withKeys bool
 	// namesIn, if set, has the only files whose fields may be found by name.
 	namesIn []string
 	// done ends a search that has found what it is after.
@@ -237,7 +239,10 @@ func (s *search) readWrite(n node, w write, entered, mayStart bool) {
 		return
 	}
 	s.push(node{expr: w.value, in: w.in, path: n.subscript.source(w) + rest, entered: entered, line: n.line, subscript: n.through(w)})
-	if rest.goal() == everything {
+	if step, _ := w.into.next(); s.withKeys && rest == "" && isField(step) {
+		s.made(node{expr: &ir.Str{Value: step}})
+	}
+	if rest.goal() == everything || s.withKeys && rest == "" {
 		s.push(node{expr: w.key, in: w.in, path: rest, entered: entered})
 	}
 }

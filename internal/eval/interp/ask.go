@@ -156,9 +156,9 @@ func (q *Inquiry) Subclasses(t ir.Type) []ir.Type {
 	return ask(q, "subclasses", t, slices.Equal, func(e *Project, t ir.Type) []ir.Type { return e.Flow.Subclasses(t) })
 }
 
-// IsEnvironment reports whether a value may have the entries of the process's environment.
-func (q *Inquiry) IsEnvironment(v flow.Value) bool {
-	return ask(q, "environment", v, identical, func(e *Project, v flow.Value) bool { return e.Flow.IsEnvironment(v) })
+// Items says what a collection may hold.
+func (q *Inquiry) Items(v flow.Value) flow.Items {
+	return ask(q, "items", v, identical, func(e *Project, v flow.Value) flow.Items { return e.Flow.Items(v) })
 }
 
 // Dependency returns where another module defines a qualified name, or the zero Import.

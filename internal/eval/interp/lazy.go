@@ -83,5 +83,5 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 }
 
 func (m *Machine) flowsFromEnvironment(u *value.Unknown) bool {
-	return u.Origin.Expr != nil && m.Ask.IsEnvironment(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func})
+	return u.Origin.Expr != nil && m.Ask.Items(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func}).Environment
 }

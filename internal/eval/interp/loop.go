@@ -1,13 +1,13 @@
 package interp
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // exit collects the paths that leave a block or a loop, or skip to a loop's next round.
@@ -78,7 +78,7 @@ func (m *Machine) round(e *exit, c cond.Cond, body func()) {
 
 func (m *Machine) runRange(n *ir.Range) {
 	over := m.eval(n.Over)
-	over = m.Resolve(over, m.EffortFor(over))
+	over = m.ResolveCollection(over, m.EffortFor(over))
 	m.Frame.At = n.Over.At()
 	m.runRounds(n.Label, m.rounds(over, n.Items), n.Body, func(r loopRound) {
 		m.bindLoopVariable(n.Key, r.key)
@@ -125,12 +125,10 @@ func (m *Machine) runRounds(label string, rounds []loopRound, stmts []ir.Stmt, b
 func (m *Machine) relevantRounds(rounds []loopRound) bool {
 	isRelevant := func(v value.Value) bool {
 		t, isText := v.(*value.Text)
-		return isText && variableName.MatchString(t.String) || m.Relevant(v)
+		return isText && lexicon.ReadsAsVariable(t.String) || m.Relevant(v)
 	}
 	return slices.ContainsFunc(rounds, func(r loopRound) bool { return isRelevant(r.key) || isRelevant(r.v) })
 }
-
-var variableName = regexp.MustCompile(`^_*[A-Z][A-Z0-9]*_[A-Z0-9_]*=?$`)
 
 // bindLoopVariable starts each round with a new variable, so that the values of earlier rounds do not pile up.
 func (m *Machine) bindLoopVariable(target ir.Expr, v value.Value) {

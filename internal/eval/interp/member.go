@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -126,6 +127,11 @@ func (m *Machine) HasCallers() bool { return len(m.Ask.Callers(m.Root)) > 0 }
 // IsEnvironment reports whether an unknown is a field or a file's variable in which an environment may be kept.
 func (m *Machine) IsEnvironment(u *value.Unknown) bool {
 	return u.Stored && u.Compute != nil && m.flowsFromEnvironment(u)
+}
+
+// ListsNames reports whether an unknown may be a collection of constants that read as variables' names.
+func (m *Machine) ListsNames(u *value.Unknown) bool {
+	return u.Origin.Expr != nil && m.Ask.Items(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func}).Names
 }
 
 // ItemOf returns x[key].

@@ -102,7 +102,8 @@ func (m *Model) getattr(object, name, fallback value.Value) value.Value {
 	if !ok {
 		return m.Derive(object, name)
 	}
-	return m.Choose(m.Maybe(), m.Member(object, attribute, ir.Type{}), fallback)
+	member := m.Member(object, attribute, ir.Type{})
+	return m.Choose(m.Exists(member), member, fallback)
 }
 
 // superObject returns what `super` means in the running method.

@@ -13,6 +13,8 @@ type Host interface {
 	FrameClock() int32
 	Identifies(name string) bool
 	IsEnvironment(u *Unknown) bool
+	// ListsNames reports whether an unknown may be a collection of constants that read as variables' names.
+	ListsNames(*Unknown) bool
 	ItemOf(x, key Value) Value
 	Lazy(u *Unknown, compute func(Effort) Value) *Unknown
 	Location() ir.Span

@@ -128,6 +128,11 @@ func (d *Domain) asRestored(name string, v Value) Value {
 func (d *Domain) Put(r *Record, key *Text, when cond.Cond, v Value) *Entry {
 	e := r.Find(key.String)
 	if e == nil {
+		if !hole.Known(key.String) && !key.Listed && (IsNull(v) || Same(v, &Text{})) && d.Inherits(r) {
+			// To empty a variable is to scrub it.
+			r.Scrubbed = true
+			d.mayRemove(r, key, when)
+		}
 		e = &Entry{Key: key, When: when, Value: v}
 		r.Insert(e)
 		return e
@@ -166,16 +171,20 @@ func (d *Domain) Remove(r *Record, key Value) {
 			}
 			return
 		}
-		if d.isOwnAddition(r, name) {
-			return
-		}
-		doubt := d.And(when, d.Marked(TaintListed|d.TaintOf(name, 2)&TaintParam))
-		for _, e := range r.Entries {
-			if MayEqual(e.Key.String, name.String) {
-				e.When = d.And(e.When, doubt.Not())
-			}
+		if !d.isOwnAddition(r, name) {
+			d.mayRemove(r, name, when)
 		}
 	})
+}
+
+// mayRemove casts doubt on each entry that an unknown name could mean.
+func (d *Domain) mayRemove(r *Record, name *Text, when cond.Cond) {
+	doubt := d.And(when, d.Marked(TaintListed|d.TaintOf(name, 2)&TaintParam))
+	for _, e := range r.Entries {
+		if MayEqual(e.Key.String, name.String) {
+			e.When = d.And(e.When, doubt.Not())
+		}
+	}
 }
 
 // isOwnAddition reports whether an unknown name is one of those that were added to a record. Code that weeds out
@@ -193,7 +202,7 @@ func (d *Domain) Spread(r *Record, v Value) {
 	if u, ok := v.(*Unknown); ok && effort < Global && d.Host.IsEnvironment(u) {
 		effort = Global
 	}
-	d.ForEach(d.Resolve(v, effort), func(option Value) {
+	d.ForEach(d.ResolveCollection(v, effort), func(option Value) {
 		switch source := option.(type) {
 		case *Record:
 			d.Step(len(source.Entries) / 4)

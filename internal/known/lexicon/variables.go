@@ -112,6 +112,11 @@ func IsSetting(name string) bool {
 	return isListed(word) || isListed(strings.TrimSuffix(word, "s")) || isListed(strings.TrimSuffix(word, "es")) || IsSecret(name) || IsSwitch(name)
 }
 
+var variableName = regexp.MustCompile(`^_*[A-Z][A-Z0-9]*_[A-Z0-9_]*=?$`)
+
+// ReadsAsVariable reports whether a text is spelled as an environment variable's name of several words, or as a prefix of such.
+func ReadsAsVariable(text string) bool { return variableName.MatchString(text) }
+
 var plural = regexp.MustCompile(`^[a-z]{3,}[^aiosu]s$`)
 
 // NamesSeveral reports whether a variable is named as a list, and so for no one worker.
