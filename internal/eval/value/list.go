@@ -123,7 +123,7 @@ func (d *Domain) AppendItems(items []Item, when cond.Cond, v Value, e Effort, wi
 				it.When = d.Relative(d.And(outer, it.When))
 				switch {
 				case it.When == cond.False:
-				case !it.Spread || !resolvable(it.Value, e) && !d.mayListNames(it.Value, e):
+				case !it.Spread || !resolvable(it.Value, e) && !mayListNames(d, it.Value, e):
 					items = append(items, it)
 				case len(within) < limit.SpreadDepth:
 					items = d.AppendItems(items, it.When, it.Value, e, append(within, v)...)
@@ -278,7 +278,7 @@ func (d *Domain) namedElement(collection Value) *Unknown {
 
 // JoinItems joins a list's items as strings, with a separator between those that are there.
 func (d *Domain) JoinItems(v, separator Value) Value {
-	if d.mayListNames(v, Deep) {
+	if mayListNames(d, v, Deep) {
 		v = d.Resolve(v, Global)
 	}
 	return d.Lift(v, func(known Value) Value {

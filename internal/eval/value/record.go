@@ -131,7 +131,7 @@ func (d *Domain) Put(r *Record, key *Text, when cond.Cond, v Value) *Entry {
 		if !hole.Known(key.String) && !key.Listed && (IsNull(v) || Same(v, &Text{})) && d.Inherits(r) {
 			// To empty a variable is to scrub it.
 			r.Scrubbed = true
-			d.mayRemove(r, key, when)
+			mayRemove(d, r, key, when)
 		}
 		e = &Entry{Key: key, When: when, Value: v}
 		r.Insert(e)
@@ -172,13 +172,13 @@ func (d *Domain) Remove(r *Record, key Value) {
 			return
 		}
 		if !d.isOwnAddition(r, name) {
-			d.mayRemove(r, name, when)
+			mayRemove(d, r, name, when)
 		}
 	})
 }
 
 // mayRemove casts doubt on each entry that an unknown name could mean.
-func (d *Domain) mayRemove(r *Record, name *Text, when cond.Cond) {
+func mayRemove(d *Domain, r *Record, name *Text, when cond.Cond) {
 	doubt := d.And(when, d.Marked(TaintListed|d.TaintOf(name, 2)&TaintParam))
 	for _, e := range r.Entries {
 		if MayEqual(e.Key.String, name.String) {

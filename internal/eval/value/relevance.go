@@ -56,14 +56,14 @@ func (d *Domain) EffortFor(v Value) Effort {
 // ResolveCollection works out a collection. A list of variables' names is sought in all of the project, whatever it is
 // called: it may be what a scrub takes.
 func (d *Domain) ResolveCollection(v Value, e Effort) Value {
-	if v = d.Resolve(v, e); d.mayListNames(v, e) {
+	if v = d.Resolve(v, e); mayListNames(d, v, e) {
 		return d.Resolve(v, Global)
 	}
 	return v
 }
 
 // mayListNames reports whether code that spends some effort on a collection should spend more, to find such names.
-func (d *Domain) mayListNames(v Value, e Effort) bool {
+func mayListNames(d *Domain, v Value, e Effort) bool {
 	return e > Cached && slices.ContainsFunc(OptionsOf(v), func(o Option) bool {
 		u, ok := o.Value.(*Unknown)
 		return ok && u.Value == nil && resolvable(u, Global) && d.Host.ListsNames(u)
