@@ -115,6 +115,8 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 		return false
 	case isHook(to):
 		return false
+	case isRestart(to) && !isWaitedFor(to):
+		return true
 	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
 		// What one of a program's commands needs says nothing about another.
 		return false
@@ -131,6 +133,13 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	// A command that is run under a fixed name in one place is a helper in the others.
 	signsAs := fate.State.Has(seen.Set) && hole.Known(fate.Value) && subcommand(to) != ""
 	return !signsAs && !j.isEverydayCommand(to)
+}
+
+// isRestart reports whether a launch says that it starts a worker again, by its function's name or by an argument.
+func isRestart(l *seen.Launch) bool {
+	return lexicon.Restarts(l.Frame().Func.Name) || slices.ContainsFunc(l.Args, func(arg string) bool {
+		return lexicon.Restarts(arg) && (strings.HasPrefix(arg, "--") || arg == subcommand(l))
+	})
 }
 
 // isAsked reports whether the launching code reads what a program prints.

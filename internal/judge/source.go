@@ -30,6 +30,10 @@ func sameSource(a, b *seen.Launch) bool {
 		// A function such as match or trim gives something else wherever it is called.
 		return a.Origin.Expr == b.Origin.Expr
 	}
+	if a.Origin.Expr != nil && a.Origin.Expr == b.Origin.Expr && a.Source == a.Origin.Func.Name {
+		// One function of the project chooses both.
+		return true
+	}
 	if from == to && lexicon.HoldsAnyProgram(a.Source) && a.Origin.Func != nil && b.Origin.Func != nil && a.Origin.Func != b.Origin.Func {
 		// One function starts what two others have loaded, each under a name of its own scope.
 		return false

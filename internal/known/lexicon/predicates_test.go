@@ -29,6 +29,7 @@ func TestPredicatesOnNames(t *testing.T) {
 		"IsForeignVariable":  {IsForeignVariable, "GIT_AUTHOR_NAME JEST_WORKER_ID CLAUDE_CODE_TEAM", "HIVE_SEAT GIT"},
 		"IsSetting":          {IsSetting, "HIVE_DATA_DIR HIVE_TRACE_ID HIVE_ITER HIVE_ITERATION HIVE_ITERATIONS TLS_KEY HIVE_SKIP_CLAIM HIVE_STRICT_AGENT_NAME", "HIVE_SEAT HIVE_SESSION_KEY"},
 		"ReadsAsVariable":    {ReadsAsVariable, "HIVE_SEAT HIVE_ HIVE_SEAT= _HIVE_SEAT", "PATH hive_seat --seat"},
+		"Restarts":           {Restarts, "restartWorker --resume revive_seat", "start restore resumed"},
 		"NamesSeveral":       {NamesSeveral, "HIVE_FINDINGS HIVE_PEERS", "HIVE_ALIAS HIVE_BOSS HIVE_CALLSIGN HIVE_NEXUS"},
 		"IsLineage":          {IsLineage, "HIVE_ROOT_WORKER_ID HIVE_SPAWNED_BY HIVE_ADMIN_AGENT_ID", "HIVE_WORKER_ID"},
 		"NamesActor":         {NamesActor, "role agentName HIVE_SESSION_ID", "berth_id AGENT_DIR"},
