@@ -123,7 +123,9 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 			m.Start(l, argv)
 		})
 	}
-	if s.output != nil && !lexicon.IsLogCall(name) {
+	if translated := m.translated(name, argv); translated != nil {
+		m.print(translated)
+	} else if s.output != nil && !lexicon.IsLogCall(name) {
 		m.print(m.Concat(m.outputOf(name, argv), m.NewText("\n")))
 	}
 	if name == "flock" {

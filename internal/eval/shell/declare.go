@@ -88,7 +88,7 @@ func (m *Model) declareWord(word value.Value, d declaration) {
 			if s := m.shell(); d.export && name != "" {
 				s.extended, s.extendedBy = true, s.extendedBy|m.TaintOf(m.ValueOf(name), 2)&value.TaintParam
 			}
-			if d.export && assigns && name != "" && rest == "" {
+			if name != "" && (d.unexport || d.export && assigns && rest == "") {
 				m.unset(m.ValueOf(name))
 			}
 			m.DoubtKeys(m.SpelledIn(t, value.Cached))

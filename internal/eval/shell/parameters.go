@@ -123,8 +123,8 @@ func (m *Model) parameterValue(p *ir.Expansion) value.Value {
 }
 
 func (m *Model) wholeArray(items *value.List, spelling string) value.Value {
-	if spelling == "*" {
-		return m.scalar(items)
+	if separators := m.separators(); spelling == "*" {
+		return m.JoinItems(items, m.NewText(separators[:min(1, len(separators))]))
 	}
 	return items
 }

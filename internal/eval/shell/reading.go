@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -25,7 +26,7 @@ type reading struct {
 
 // readingOf returns the options and variables of a read or mapfile command.
 func (m *Model) readingOf(argv *value.List, assigns []ir.ShellAssign) reading {
-	r := reading{delimiter: "\n", separators: " \t\n"}
+	r := reading{delimiter: "\n", separators: m.separators()}
 	for _, assign := range assigns {
 		if assign.Name == "IFS" {
 			r.separators = m.StringOf(m.joined(assign.Value))
@@ -44,13 +45,13 @@ func (m *Model) readingOf(argv *value.List, assigns []ir.ShellAssign) reading {
 	return r
 }
 
-// records returns the standard input as a list of records, or nil if it is not known or bears on no launch.
+// records returns the standard input as a list of records, or nil if it is not known or bears on no launch and names no variable.
 func (m *Model) records(delimiter string) *value.List {
 	input := m.shell().input
 	if lines := m.listingOf(input); lines != nil {
 		return lines
 	}
-	if input == nil || !m.Relevant(input) {
+	if input == nil || !m.Relevant(input) && !slices.ContainsFunc(strings.Fields(m.StringOf(input)), lexicon.ReadsAsVariable) {
 		return nil
 	}
 	return m.ListOf(m.Items(m.Split(m.Expand(input, value.Cached), func(s string) []string {
@@ -121,7 +122,7 @@ func (m *Model) runRead(builtin, flags string, argv *value.List, n *ir.Command) 
 		switch {
 		case input == nil:
 		case builtin == "read" && strings.Contains(flags, "a"):
-			v = m.splitFields(input)
+			v = m.splitFields(input, r.separators+"\n")
 			if first := m.Items(v, value.Cached); len(first) > 0 {
 				// The first field may be a program, which goes by the array's name.
 				value.Label(first[0].Value, variable)
@@ -133,6 +134,19 @@ func (m *Model) runRead(builtin, flags string, argv *value.List, n *ir.Command) 
 		}
 		m.setShellVariable(variable, v)
 	}
+}
+
+// translated returns what tr makes of its input when it puts one character in the place of another, or nil.
+func (m *Model) translated(name string, argv *value.List) value.Value {
+	input, isText := m.shell().input.(*value.Text)
+	if name != "tr" || len(argv.Items) != 3 || !isText {
+		return nil
+	}
+	from, to := escapes.Replace(m.StringOf(argv.Items[1].Value)), escapes.Replace(m.StringOf(argv.Items[2].Value))
+	if len(from) != 1 || len(to) != 1 || !hole.Known(input.String) {
+		return nil
+	}
+	return m.Like(input, strings.ReplaceAll(input.String, from, to))
 }
 
 // textFilters are the programs with which a script picks a field out of a data file's text.

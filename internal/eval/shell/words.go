@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 )
 
 func (m *Model) fieldsOfAll(words []ir.Word) []value.Item {
@@ -117,7 +118,11 @@ func (m *Model) fields(word ir.Word, splitText bool) []value.Item {
 			values[i] = m.Like(m.OriginOf(values[i]), strings.ReplaceAll(m.StringOf(values[i]), " ", keepSpace))
 		}
 	}
-	return m.Items(m.splitFields(m.Concat(values...)), value.Cached)
+	separators := defaultSeparators
+	if len(parts) == 1 && !isLiteral(parts[0]) {
+		separators = m.separators()
+	}
+	return m.Items(m.splitFields(m.Concat(values...), separators), value.Cached)
 }
 
 func (m *Model) spaced(v value.Value) bool {
@@ -127,7 +132,19 @@ func (m *Model) spaced(v value.Value) bool {
 	})
 }
 
-func (m *Model) splitFields(v value.Value) value.Value {
+const defaultSeparators = " \t\n"
+
+// separators returns IFS where the script has given it a known value. An inherited one does not count, as in the shell.
+func (m *Model) separators() string {
+	if v := m.shell().variables["IFS"]; v != nil {
+		if t, ok := m.Narrow(v.v).(*value.Text); ok && hole.Known(t.String) {
+			return t.String
+		}
+	}
+	return defaultSeparators
+}
+
+func (m *Model) splitFields(v value.Value, separators string) value.Value {
 	return m.Each(m.Expand(v, value.Cached), func(option value.Value) value.Value {
 		t, ok := option.(*value.Text)
 		if lines := m.listingOf(option); lines != nil {
@@ -137,7 +154,7 @@ func (m *Model) splitFields(v value.Value) value.Value {
 			return m.ListOf([]value.Item{{When: cond.True, Value: option, Loose: true}})
 		}
 		fields := m.NewList()
-		for _, field := range strings.Fields(t.String) {
+		for _, field := range strings.FieldsFunc(t.String, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 			fields.Add(cond.True, m.Like(t, strings.ReplaceAll(field, keepSpace, " ")))
 		}
 		return fields
