@@ -49,7 +49,7 @@ func (m *Model) doubtSpelled(l *Launching, argv []string) {
 // applyDoubts makes the fate of those keys unknown, where nothing else decides them.
 func (m *Model) applyDoubts(env *seen.Env) {
 	for _, d := range m.doubted[m.Process] {
-		if env.Keys[d.key].State.Has(seen.Inherited | seen.InheritedIfLacking | seen.Absent) && m.Possible(d.when, m.Path) {
+		if env.Keys[d.key].State.Has(seen.Inherited|seen.InheritedIfLacking|seen.Absent) && m.Possible(d.when, m.Path) {
 			env.Doubt(d.key, seen.Stop{At: d.at, Why: "may be changed by code that could not be followed"})
 			if d.lost {
 				env.Put(d.key, seen.Key{State: seen.Lost})

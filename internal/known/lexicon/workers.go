@@ -17,7 +17,9 @@ func StartsService(subcommand string) bool {
 }
 
 // Restarts reports whether a function, an option or a subcommand is named for starting a worker again.
-func Restarts(name string) bool { return Any(name, "restart", "resume", "respawn", "relaunch", "revive") }
+func Restarts(name string) bool {
+	return Any(name, "restart", "resume", "respawn", "relaunch", "revive")
+}
 
 // NamesDaemon reports whether a module is named as a process that serves others.
 func NamesDaemon(module string) bool { return Any(module, "daemon", "server", "supervisor", "broker") }
