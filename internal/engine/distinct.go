@@ -65,7 +65,7 @@ func (c *climber) formOf(l *seen.Launch) string {
 	}
 	line := hole.Anonymous(l.Name + " " + strings.Join(l.Args, " "))
 	form := fmt.Appendf(nil, "%v %v %d %q %p %s %v", l.Frame().At, l.Stack.Last().At, l.Kind, line, l.Origin.Expr, l.Source,
-		[]bool{l.Guessed, l.Background, l.Captured, l.Discarded, l.Abandoned, l.Needs != 0, len(l.Unused) > 0})
+		[]bool{l.Guessed, l.Background, l.Captured, l.Abandoned, l.Needs != 0, len(l.Unused) > 0})
 	if l.Pane != nil {
 		form = fmt.Appendf(form, "%s %t %t %d", l.Pane.Command, l.Pane.InOldSession, l.Pane.Created == nil, len(l.Pane.Late))
 		// A variable is stranded only if its value differs between launches.

@@ -26,7 +26,7 @@ type Process struct {
 	Args []string
 	// Given names the variables that it is known to have a value for.
 	Given []string
-	// Captured means that its output goes to a pipe, a file, a buffer or nowhere, and ThroughSDK that an agent's SDK drives it.
+	// Captured means that its output goes to a pipe, a file or a buffer, and ThroughSDK that an agent's SDK drives it.
 	Captured, ThroughSDK bool
 	// FromServer means that what it inherits comes from a tmux server's global environment.
 	FromServer bool
@@ -50,7 +50,7 @@ func (p Policy) Classify(argv []string) Process {
 }
 
 func processOf(l *seen.Launch) Process {
-	process := Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Given: l.Env.Added, Captured: l.Captured || l.Discarded, ThroughSDK: l.ThroughSDK}
+	process := Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Given: l.Env.Added, Captured: l.Captured, ThroughSDK: l.ThroughSDK}
 	for ; l != nil; l = l.Parent {
 		process.FromServer = process.FromServer || l.Pane != nil
 		isEntryPoint := l.Parent == nil && l.Stack[0].Language == ir.Shell && lexicon.NamesEntryPoint(l.Stack[0].At.File)

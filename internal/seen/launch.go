@@ -128,8 +128,6 @@ type Launch struct {
 	Async bool
 	// Captured means that the output goes to a pipe, a file or a buffer, rather than to the launcher's own, a pty or a pane.
 	Captured bool
-	// Discarded means that it is given no place to go, which in Go is the null device.
-	Discarded bool
 	// RelaysArguments means that the program gets its launcher's own arguments and no others.
 	RelaysArguments bool
 	// NamesShell means that the shell of a pane is given as its command.

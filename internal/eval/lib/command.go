@@ -81,7 +81,6 @@ func (m *Model) launchCommand(c *command, how start) {
 	l := m.NewLaunching(m.Field(c.object, "Env"), process.EnvRules{})
 	l.Stack, l.Frame, l.Background, l.AsksCallers = c.stack, c.frame, how.background, how.pending
 	l.Captured = how.output != catalog.Terminal && (l.Captured || how.output == catalog.Piped || m.isRedirected(c))
-	l.Discarded = how.output != catalog.Terminal && (l.Discarded || !how.pending && c.object.Find("Stdout") == nil)
 	m.Start(l, m.ListOf(argv))
 	for _, launch := range *l.Started {
 		launch.Pending, c.launches = how.pending, append(c.launches, launch)

@@ -51,8 +51,8 @@ type Launching struct {
 	needs       seen.Input
 	AsksCallers bool
 	Background  bool
-	// Captured means that the output goes to a pipe, a file or a buffer, and Discarded that it is given no place to go.
-	Captured, Discarded bool
+	// Captured means that the output goes to a pipe, a file or a buffer.
+	Captured bool
 	// Open means that an unknown program here is a command string from outside.
 	Open bool
 	// Literal means that a shell command spells its program out.
@@ -77,7 +77,7 @@ func (m *Model) NewLaunching(env value.Value, rules EnvRules) Launching {
 		origins: map[string]*value.Text{}, guards: map[string]cond.Cond{}, Started: new([]*seen.Launch),
 	}
 	if via := m.via[m.Process]; via != nil {
-		if l.processes, l.Captured, l.Discarded = via.processes+1, via.Captured, via.Discarded; m.Process.Inline {
+		if l.processes, l.Captured = via.processes+1, via.Captured; m.Process.Inline {
 			l = *via
 			l.processes, l.Stdin, l.rest, l.guards = via.processes+1, nil, nil, map[string]cond.Cond{}
 		}

@@ -163,7 +163,7 @@ func (m *Model) enterPane(l *Launching, command launcher.TmuxCommand) *value.Rec
 	}
 	l.given = m.inheritedEnv(true)
 	m.setByTmux(env, l.given)
-	l.Background, l.Captured, l.Discarded, l.Stdin = false, false, false, nil
+	l.Background, l.Captured, l.Stdin = false, false, nil
 	return env
 }
 
