@@ -142,3 +142,19 @@ func TestAnUnknownThatAlwaysLeadsToAnotherStaysUnknown(t *testing.T) {
 		t.Errorf("got %#v", u)
 	}
 }
+
+func TestTooManyConditionsEndAnEvaluationThatHasStepsLeft(t *testing.T) {
+	d := newTestDomain()
+	d.Limit = math.MaxInt
+	for d.Size() < limit.ConditionNodes {
+		d.Atom(0, 0)
+	}
+	d.Step(1)
+	d.Atom(0, 0)
+	defer func() {
+		if got := recover(); got != (Overrun{}) {
+			t.Errorf("a step past the limit on conditions gave %v, want an overrun", got)
+		}
+	}()
+	d.Step(1)
+}
