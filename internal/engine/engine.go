@@ -22,8 +22,8 @@ type Options struct {
 	Partial bool
 	// Watch lists more variables to follow through the log. They get no role.
 	Watch []string
-	// Reads are places that read those under a name which no search for words finds, such as a prefix and its rest.
-	Reads []ir.Span
+	// Uses are places that use those, or keys, under a name which no search for words finds, such as a prefix and its rest.
+	Uses []ir.Span
 	// Progress, if set, is told how many of the starting points found so far are done. It may be called concurrently.
 	Progress func(done, total int)
 	// Memory, if set, is shared with a run on another version of the program.

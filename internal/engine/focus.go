@@ -19,7 +19,7 @@ import (
 func (c *climber) climbFor(ctx context.Context, table *keys.Table, options Options) error {
 	paths := c.runners(options.Focus)
 	if paths == nil {
-		return c.climb(ctx, c.due(append(c.seeds(table, c.Index.Paths()), c.functionsAt(options.Reads)...)))
+		return c.climb(ctx, c.due(append(c.seeds(table, c.Index.Paths()), c.functionsAt(options.Uses)...)))
 	}
 	done := map[string]bool{}
 	evaluate := func(paths []string) (grew bool, err error) {
@@ -42,7 +42,7 @@ func (c *climber) climbFor(ctx context.Context, table *keys.Table, options Optio
 	if _, err := evaluate(c.witnesses(table)); err != nil {
 		return err
 	}
-	return c.climb(ctx, c.due(c.functionsAt(options.Reads)))
+	return c.climb(ctx, c.due(c.functionsAt(options.Uses)))
 }
 
 // runners returns some scripts and all that may run or source them, or nil unless those are only scripts too.

@@ -25,6 +25,8 @@ type Inference struct {
 	// named are the variables with a telling name, used those that are used as identities, and relatives those that
 	// a reader may fall back to.
 	named, used, relatives []*mention.Variable
+	// declared are the configuration's keys, which leave nothing to infer.
+	declared []*mention.Variable
 	// unconfirmed holds those of used that count only if a launch is seen to give them a value.
 	unconfirmed map[string]bool
 	// Weaker are the variables that are given a value of each worker's own and read back, with nothing to show that they say who.
@@ -35,6 +37,7 @@ type Inference struct {
 func NewInference(program ir.Program, table *keys.Table) *Inference {
 	in := &Inference{table: table, program: program, unconfirmed: map[string]bool{}}
 	if table.Declares() {
+		in.declared = mention.Survey(program, in.interest)
 		return in
 	}
 	var others []*mention.Variable
@@ -68,6 +71,8 @@ func (in *Inference) MayBeKey(name string) bool {
 
 func (in *Inference) interest(name string) mention.Interest {
 	switch _, isNamed := keys.GuessRole(name); {
+	case in.table.Declares() && in.table.Lookup(name).Origin == keys.Declared:
+		return mention.Always
 	case !in.table.Free(name), in.isAgentsOwn(name):
 		return mention.Never
 	case isNamed:
@@ -124,12 +129,12 @@ func (in *Inference) Candidates() (names []string) {
 	return names
 }
 
-// HiddenReads returns the places that read a candidate in a file which does not spell its name.
-func (in *Inference) HiddenReads() (places []ir.Span) {
-	for _, v := range slices.Concat(in.named, in.used, in.relatives) {
-		for _, read := range v.Of(mention.Read) {
-			if text, err := in.program.Read(read.At.File); err == nil && !bytes.Contains(text, []byte(v.Name)) {
-				places = append(places, read.At)
+// HiddenUses returns the places that read, set or drop a key or a candidate in a file which does not spell its name.
+func (in *Inference) HiddenUses() (places []ir.Span) {
+	for _, v := range slices.Concat(in.declared, in.named, in.used, in.relatives) {
+		for _, use := range v.Mentions {
+			if text, err := in.program.Read(use.At.File); err == nil && !bytes.Contains(text, []byte(v.Name)) {
+				places = append(places, use.At)
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func (c *constants) topLevel(path, name string) ir.Expr {
 		return nil
 	}
 	for paths, i := []string{path}, 0; i < len(paths); i++ {
-		file := c.byFile.Get(paths[i], func() definitions { return c.definitionsIn(paths[i]) })
+		file := c.definitionsOf(paths[i])
 		if value := cmp.Or(file.values[name], field(file.values[exports], name)); value != nil {
 			return value
 		}
@@ -84,6 +84,9 @@ func (c *constants) resolve(expr ir.Expr, depth int) ir.Expr {
 		if len(n.Args) == 1 && is[*ir.Lib](n.Fun) && identifier(n.Fun) == "freeze" {
 			return c.resolve(n.Args[0].Value, depth+1)
 		}
+		if parts := c.madeByHelper(n); parts != nil {
+			return c.concatenation(expr, parts, depth)
+		}
 	case *ir.Concat:
 		return c.concatenation(expr, n.Parts, depth)
 	case *ir.Binary:
@@ -110,6 +113,39 @@ func (c *constants) concatenation(whole ir.Expr, parts []ir.Expr, depth int) ir.
 		joined.Value = text.Value + joined.Value
 	}
 	return joined
+}
+
+// madeByHelper returns the parts of the name that a one-line function makes of an ending, or nil.
+func (c *constants) madeByHelper(call *ir.Call) []ir.Expr {
+	if len(call.Args) != 1 {
+		return nil
+	}
+	if end, ok := call.Args[0].Value.(*ir.Str); !ok || end.Value == "" || !isUpper(end.Value) {
+		return nil
+	}
+	helper := c.functionOf(call.Fun, c.mayDefineNames)
+	if helper == nil || len(helper.Params) != 1 || len(helper.Body) == 0 {
+		return nil
+	}
+	result, ok := helper.Body[len(helper.Body)-1].(*ir.Return)
+	if !ok {
+		return nil
+	}
+	parts := slices.Clone(partsOf(result.Value))
+	i := slices.IndexFunc(parts, func(part ir.Expr) bool { return is[*ir.Var](part) && part.(*ir.Var).Name == helper.Params[0].Name })
+	if i < 1 {
+		return nil
+	}
+	parts[i] = call.Args[0].Value
+	return parts
+}
+
+// partsOf returns the pieces of a template or a chain of additions.
+func partsOf(expr ir.Expr) []ir.Expr {
+	if template, ok := expr.(*ir.Concat); ok {
+		return template.Parts
+	}
+	return summands(expr)
 }
 
 func (c *constants) member(owner ir.Expr, name string) ir.Expr {
@@ -148,8 +184,8 @@ func (c *constants) classConstant(path, name string) ir.Expr {
 	return nil
 }
 
-// functionOf returns the top-level function of the project that a name stands for, if its file speaks of an environment.
-func (c *constants) functionOf(callee ir.Expr) *ir.Func {
+// functionOf returns the top-level function of the project that a name stands for, if its file is worth lowering.
+func (c *constants) functionOf(callee ir.Expr, isWorthIt func(path string) bool) *ir.Func {
 	path, name := callee.At().File, identifier(callee)
 	switch n := callee.(type) {
 	case *ir.Var:
@@ -158,7 +194,7 @@ func (c *constants) functionOf(callee ir.Expr) *ir.Func {
 	default:
 		return nil
 	}
-	if !c.speakOfEnvironment.Get(path, func() bool { return hasEnv(textOf(c.program, path)) }) || c.program.File(path) == nil {
+	if !isWorthIt(path) || c.program.File(path) == nil {
 		return nil
 	}
 	for _, stmt := range c.program.File(path).Main.Body {
@@ -167,6 +203,16 @@ func (c *constants) functionOf(callee ir.Expr) *ir.Func {
 		}
 	}
 	return nil
+}
+
+func (c *constants) speaksOfEnvironment(path string) bool {
+	return c.speakOfEnvironment.Get(path, func() bool { return hasEnv(textOf(c.program, path)) })
+}
+
+func (c *constants) mayDefineNames(path string) bool { return c.definitionsOf(path).values != nil }
+
+func (c *constants) definitionsOf(path string) definitions {
+	return c.byFile.Get(path, func() definitions { return c.definitionsIn(path) })
 }
 
 func (c *constants) constantText(expr ir.Expr) string {

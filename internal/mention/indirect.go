@@ -2,6 +2,7 @@ package mention
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -29,28 +30,49 @@ func (f *finder) text(expr ir.Expr) string {
 	if variable, ok := expr.(*ir.Var); ok && variable.Name == f.given.variable {
 		return anyName
 	}
+	if f.given.variable != "" {
+		if parts := partsOf(expr); len(parts) > 1 && f.text(parts[len(parts)-1]) == anyName {
+			if prefix, ok := f.concatenation(expr, parts[:len(parts)-1], 0).(*ir.Str); ok {
+				return prefix.Value + anyName
+			}
+		}
+	}
 	return f.constantText(expr)
 }
 
 // handOver notes of some names what a function does with the variable that gets each.
 func (f *finder) handOver(names []ir.Node, to *ir.Func, variable string) {
 	given := handover{to.Span, variable, f.given.count + 1}
-	if given.count > maxHandovers || !slices.ContainsFunc(names, f.isWanted) {
+	if given.count > maxHandovers || !slices.ContainsFunc(names, f.mayEndName) {
 		return
 	}
 	found := f.handedOver.Get(given, func() []Mention {
-		inner := newFinder(f.language, f.constants, func(name string) bool { return name == anyName })
+		inner := newFinder(f.language, f.constants, func(name string) bool { return strings.HasSuffix(name, anyName) })
 		inner.given = given
 		inner.function(to)
 		return inner.found
 	})
-	if slices.ContainsFunc(found, func(m Mention) bool { return m.Kind == Read }) {
-		f.readAll(names)
+	if i := slices.IndexFunc(found, func(m Mention) bool { return m.Kind == Read }); i >= 0 {
+		f.readAll(f.prefixed(found[i].Name, names))
 	}
-	if slices.ContainsFunc(found, func(m Mention) bool { return m.Kind == Drop }) {
-		f.dropAll(names)
+	if i := slices.IndexFunc(found, func(m Mention) bool { return m.Kind == Drop }); i >= 0 {
+		f.dropAll(f.prefixed(found[i].Name, names))
 	}
 }
+
+// prefixed puts before some names what a helper or a loop has put before anyName.
+func (f *finder) prefixed(made string, names []ir.Node) (whole []ir.Node) {
+	if made == anyName {
+		return names
+	}
+	for _, name := range names {
+		longer := &ir.Str{Span: name.At(), Value: strings.TrimSuffix(made, anyName) + f.text(name)}
+		f.stored[longer], whole = f.stored[name], append(whole, longer)
+	}
+	return whole
+}
+
+func (f *finder) mayEndName(name ir.Node) bool { return f.isWanted(name) || isCapitals(f.text(name)) }
 
 func (f *finder) isWanted(name ir.Node) bool { return f.wants(f.text(name)) }
 
@@ -82,10 +104,10 @@ func (f *finder) helperCall(n *ir.Call, args []ir.Node) {
 		return
 	}
 	for i, arg := range args {
-		if !f.isWanted(arg) {
+		if !f.mayEndName(arg) {
 			continue
 		}
-		if helper := f.functionOf(n.Fun); helper != nil && len(helper.Params) > 0 {
+		if helper := f.functionOf(n.Fun, f.speaksOfEnvironment); helper != nil && len(helper.Params) > 0 {
 			f.stored[arg] = f.stored[n]
 			f.handOver([]ir.Node{arg}, helper, helper.Params[min(i, len(helper.Params)-1)].Name)
 		}

@@ -41,13 +41,17 @@ func Survey(program ir.Program, interest func(name string) Interest) []*Variable
 		all.add(words)
 	}
 	byName, spellings := map[string]*Variable{}, map[string]bool{}
+	composed := all.pieces.names()
+	for name := range composed {
+		all.names[name] = true
+	}
 	for name := range all.names {
 		degree := interest(name)
 		if degree == Always {
 			byName[name] = &Variable{Name: name}
 		}
-		if degree == Always || degree == IfRead && all.mayBeHandedOn(name) {
-			for _, spelling := range append(all.aliases[name], name) {
+		if degree == Always || degree == IfRead && (composed[name] != nil || all.mayBeHandedOn(name)) {
+			for _, spelling := range append(all.pieces.withHolders(slices.Concat(all.aliases[name], composed[name])), name) {
 				spellings[spelling] = true
 			}
 			if all.hasSettingsPrefix(name) {

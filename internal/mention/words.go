@@ -25,12 +25,13 @@ type vocabulary struct {
 	prefixes map[string]bool
 	// aliases has the constants that may hold each name.
 	aliases map[string][]string
+	pieces  pieces
 }
 
 func newVocabulary() *vocabulary {
 	return &vocabulary{
 		names: map[string]bool{}, assigned: map[string]bool{}, passed: map[string]bool{}, equated: map[string]bool{},
-		lookedUp: map[string]bool{}, prefixes: map[string]bool{}, aliases: map[string][]string{},
+		lookedUp: map[string]bool{}, prefixes: map[string]bool{}, aliases: map[string][]string{}, pieces: newPieces(),
 	}
 }
 
@@ -41,6 +42,7 @@ func (v *vocabulary) add(other *vocabulary) {
 	maps.Copy(v.equated, other.equated)
 	maps.Copy(v.lookedUp, other.lookedUp)
 	maps.Copy(v.prefixes, other.prefixes)
+	v.pieces.add(other.pieces)
 	for name, aliases := range other.aliases {
 		v.aliases[name] = lists.Union(v.aliases[name], aliases...)
 	}
@@ -55,7 +57,7 @@ func (v *vocabulary) mayBeHandedOn(name string) bool {
 	if v.passed[name] && v.equated[name] && lexicon.SaysWho(name) {
 		return true
 	}
-	return slices.ContainsFunc(v.aliases[name], func(alias string) bool { return v.lookedUp[alias] })
+	return slices.ContainsFunc(v.pieces.withHolders(v.aliases[name]), func(alias string) bool { return v.lookedUp[alias] })
 }
 
 // lookupWords is the most words that lead from an environment to its key, as in environ.get(names.WHO).
@@ -81,6 +83,7 @@ func scan(text []byte) *vocabulary {
 				v.lookedUp[asKey(string(word))] = true
 			}
 		}
+		v.pieces.note(text, start, end, gap, previous)
 		if isCapitals(word) {
 			v.noteName(string(word), gap, text[end:], previous, beforeThat)
 			v.noteConstant(word, text[:start])
@@ -164,12 +167,10 @@ func (v *vocabulary) noteName(name string, gap, rest, previous, beforeThat []byt
 
 // noteConstant notes the constant of several words that a name is assigned to, as in one of Go's blocks of them.
 func (v *vocabulary) noteConstant(name, before []byte) {
-	const reach = 120
 	if !bytes.HasSuffix(before, []byte(`= "`)) || !bytes.ContainsRune(name, '_') {
 		return
 	}
-	before = before[max(0, len(before)-reach):]
-	if alias := ConstantIn(before[bytes.LastIndexByte(before, '\n')+1:]); lexicon.IsCompound(alias) {
+	if alias := ConstantIn(lineBefore(before, len(before))); lexicon.IsCompound(alias) {
 		v.aliases[string(name)] = lists.Union(v.aliases[string(name)], alias)
 	}
 }
@@ -205,9 +206,11 @@ func words(text []byte) iter.Seq2[int, int] {
 
 // isCapitals reports whether a word is written as environment variables are.
 func isCapitals[T string | []byte](word T) bool {
-	if len(word) < len("ROLE") || word[0] < 'A' || word[0] > 'Z' || word[len(word)-1] == '_' {
-		return false
-	}
+	return len(word) >= len("ROLE") && word[0] >= 'A' && word[0] <= 'Z' && word[len(word)-1] != '_' && isUpper(word)
+}
+
+// isUpper reports whether a word may be any part of such a name.
+func isUpper[T string | []byte](word T) bool {
 	for i := range len(word) {
 		if !charset.IsWordByte(word[i]) || word[i] >= 'a' {
 			return false

@@ -89,6 +89,11 @@ func (m *Machine) MemberOfUnknown(u *value.Unknown, name string, owner ir.Type) 
 		if owner.File == "" {
 			owner = u.Type
 		}
+		if m.isBeingFilled(owner, name) {
+			collection := m.static(m.classOf(owner), name)
+			m.survey.filled[name] = collection
+			return collection
+		}
 		field := &value.Unknown{Names: []string{name}, Taint: u.Taint &^ (value.TaintKey | value.TaintSelf | value.TaintAbandoned), Type: m.fieldType(owner, name)}
 		field.Holder = u
 		if u.Name() != "" && lexicon.IsProgramField(name) {

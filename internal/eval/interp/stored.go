@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
@@ -18,6 +19,8 @@ type survey struct {
 	stores map[index.Target][]value.Option
 	// objects has a condition for each object, so that fields stored together are chosen together.
 	objects map[any]cond.Cond
+	// filled has the collections that a class declares and its constructor adds to.
+	filled map[string]value.Value
 }
 
 // noteStore sees a value put in a field or a top-level variable of the given object.
@@ -56,6 +59,9 @@ func (m *Machine) storedField(owner ir.Type, name string) value.Value {
 	}
 	// A dataclass's default is among what its constructor stores.
 	initial := m.static(c, name)
+	if constructor := m.Constructor(m.Lineage(c), nil); constructor != nil && value.IsContainer(initial) && m.Ask.Summary(constructor.Code).Names(name) {
+		initial = cmp.Or(m.surveyOf(constructor.Code, nil).filled[name], initial)
+	}
 	if u, vague := initial.(*value.Unknown); vague && u.Compute == nil && u.Read == nil || found != nil && c.Decl.Positional {
 		return found
 	}
@@ -64,6 +70,15 @@ func (m *Machine) storedField(owner ir.Type, name string) value.Value {
 		return found
 	}
 	return m.Choose(m.Maybe(), initial, found)
+}
+
+// isBeingFilled reports whether a surveyed constructor is at work on a collection that its class declares.
+func (m *Machine) isBeingFilled(owner ir.Type, name string) bool {
+	if m.survey == nil || m.Frame == nil || m.classOf(owner) == nil {
+		return false
+	}
+	constructor := m.Constructor(m.Lineage(m.classOf(owner)), nil)
+	return constructor != nil && constructor.Code == m.Frame.Func && value.IsContainer(m.static(m.classOf(owner), name))
 }
 
 // stored returns the values that the project's code puts in a field or a top-level variable, or nil.
@@ -135,7 +150,7 @@ func (m *Machine) surveyOf(fn *ir.Func, way []*ir.Func) *survey {
 	if s != nil && !slices.ContainsFunc(way, func(f *ir.Func) bool { return !s.wanted[f] }) {
 		return s
 	}
-	s = &survey{wanted: map[*ir.Func]bool{}, stores: map[index.Target][]value.Option{}, objects: map[any]cond.Cond{}}
+	s = &survey{wanted: map[*ir.Func]bool{}, stores: map[index.Target][]value.Option{}, objects: map[any]cond.Cond{}, filled: map[string]value.Value{}}
 	for _, f := range way {
 		s.wanted[f] = true
 	}

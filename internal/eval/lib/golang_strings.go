@@ -53,6 +53,7 @@ var goStrings = table.ByName(map[string]function{
 	"strings.Fields strings.FieldsSeq":   func(m *Model, c call) value.Value { return m.splitAt(c.arg(0), nil, -1) },
 	"strings.Join":                       func(m *Model, c call) value.Value { return m.JoinItems(c.arg(0), c.arg(1)) },
 	"strings.Replace strings.ReplaceAll": func(m *Model, c call) value.Value { return m.Replace(c.arg(0), c.arg(1), c.arg(2), -1) },
+	"strings.NewReplacer":                func(m *Model, c call) value.Value { return m.newReplacer(c.Args) },
 	"fmt.Sprintf":                        func(m *Model, c call) value.Value { return m.sprintf(c.arg(0), m.Rest(c.Call, 1)) },
 	"fmt.Sprint":                         func(m *Model, c call) value.Value { return m.Concat(value.ValuesOf(c.Args.Items)...) },
 	"fmt.Fprintf":                        func(m *Model, c call) value.Value { return m.write(c.arg(0), m.sprintf(c.arg(1), m.Rest(c.Call, 2))) },

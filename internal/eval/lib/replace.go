@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
@@ -42,6 +43,36 @@ func (m *Model) replaceByCalls(t *value.Text, p *value.Pattern, replacer value.V
 		parts, done = append(parts, m.Like(t, t.String[done:match[0]]), m.Apply(replacer, m.CallWith(groups...))), match[1]
 	}
 	return m.Concat(append(parts, m.Like(t, t.String[done:]))...)
+}
+
+// newReplacer models Go's strings.Replacer, which never looks at what it has put in. Replacing in turn does the same
+// if each text is replaced before another brings it in. It returns nil where no order does that.
+func (m *Model) newReplacer(args *value.List) value.Value {
+	if len(args.Items)%2 != 0 || slices.ContainsFunc(args.Items, func(it value.Item) bool { return it.Loose || it.When != cond.True }) {
+		return nil
+	}
+	var pairs [][]value.Value
+	for left := slices.Collect(slices.Chunk(value.ValuesOf(args.Items), 2)); len(left) > 0; {
+		next := slices.IndexFunc(left, func(pair []value.Value) bool {
+			return !slices.ContainsFunc(left, func(other []value.Value) bool {
+				old, isKnown := m.Constant(other[0])
+				return !isKnown || other[0] != pair[0] && strings.Contains(m.StringOf(pair[1]), old)
+			})
+		})
+		if next < 0 {
+			return nil
+		}
+		pairs, left = append(pairs, left[next]), slices.Delete(left, next, next+1)
+	}
+	replacer := m.NewRecord()
+	m.Put(replacer, m.NewText("Replace"), cond.True, &interp.Builtin{Run: func(c *interp.Call) value.Value {
+		text := value.OrNull(m.Arg(c, 0))
+		for _, pair := range pairs {
+			text = m.Replace(text, pair[0], pair[1], -1)
+		}
+		return text
+	}})
+	return replacer
 }
 
 // escapeWith returns a string that a pattern escapes for a shell's quotes. Any other replacement might eat its holes, and gives nil.
