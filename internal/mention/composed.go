@@ -67,7 +67,7 @@ func (p pieces) note(text []byte, start, end int, gap, previous []byte) {
 	case !isQuoted || continues(gap[:len(gap)-1]):
 		p.noteEnding(string(previous), text, start, end)
 	}
-	if isQuoted && isUpper(word) && (word[len(word)-1] == '_' || lexicon.Last(string(previous), "prefix")) {
+	if isQuoted && isUpper(word) && (word[len(word)-1] == '_' || lexicon.NamesPrefix(string(previous))) {
 		p.notePrefix(text, start, end)
 	}
 }

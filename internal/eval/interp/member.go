@@ -89,7 +89,7 @@ func (m *Machine) MemberOfUnknown(u *value.Unknown, name string, owner ir.Type) 
 		if owner.File == "" {
 			owner = u.Type
 		}
-		if m.isBeingFilled(owner, name) {
+		if isBeingFilled(m, owner, name) {
 			collection := m.static(m.classOf(owner), name)
 			m.survey.filled[name] = collection
 			return collection

@@ -73,7 +73,7 @@ func (m *Machine) storedField(owner ir.Type, name string) value.Value {
 }
 
 // isBeingFilled reports whether a surveyed constructor is at work on a collection that its class declares.
-func (m *Machine) isBeingFilled(owner ir.Type, name string) bool {
+func isBeingFilled(m *Machine, owner ir.Type, name string) bool {
 	if m.survey == nil || m.Frame == nil || m.classOf(owner) == nil {
 		return false
 	}

@@ -268,6 +268,9 @@ func HoldsVariableName(identifier string) bool {
 		slices.ContainsFunc(Split(identifier), func(word string) bool { return !slices.Contains([]string{"env", "var", "key", "name"}, word) })
 }
 
+// NamesPrefix reports whether a constant is named for what it puts before the names of variables.
+func NamesPrefix(identifier string) bool { return Last(identifier, "prefix") }
+
 // NamesProcessID reports whether a variable is named for a worker's process id.
 func NamesProcessID(name string) bool { return Last(name, "pid") && Any(name, actors...) }
 
