@@ -31,8 +31,25 @@ func aliases(x *index.Index, language ir.Language, keyNames []string) []string {
 		})
 		return names
 	})...)
+	found = append(found, secondNames(x, language, found)...)
 	slices.Sort(found)
 	return slices.Compact(found)
+}
+
+// secondNames returns the constants that are defined as one of some others.
+func secondNames(x *index.Index, language ir.Language, constants []string) []string {
+	// Go's constants are folded, so their users hold the name itself.
+	if language == ir.Go {
+		return nil
+	}
+	return slices.Concat(parallel.Map(mentioningAny(x, language, constants), func(path string) (names []string) {
+		x.Definitions(path, func(name string, value ir.Expr) {
+			if _, isCall := value.(*ir.Call); !isCall && slices.Contains(constants, ir.NameOf(value)) && !lexicon.IsGenericName(name) {
+				names = append(names, name)
+			}
+		})
+		return names
+	})...)
 }
 
 func mentioningAny(x *index.Index, language ir.Language, names []string) (files []string) {

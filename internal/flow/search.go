@@ -159,6 +159,12 @@ func (s *search) readExpr(n node) {
 }
 
 func (s *search) compose(n node, parts []ir.Expr) {
+	if step, _ := n.path.next(); s.withKeys && step == "" {
+		// The prefix or the ending of a name that is put together reads as a name too.
+		for _, part := range parts {
+			s.push(n.to(part))
+		}
+	}
 	if s.composed != nil && n.path.goal() != "" {
 		s.composed(n.at(pathOf(n.path.goal())), parts)
 	}

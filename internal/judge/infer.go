@@ -129,11 +129,15 @@ func (in *Inference) Candidates() (names []string) {
 	return names
 }
 
-// HiddenUses returns the places that read, set or drop a key or a candidate in a file which does not spell its name.
+// HiddenUses returns the places that read, set or drop a key or a candidate in a function which does not spell its name.
 func (in *Inference) HiddenUses() (places []ir.Span) {
 	for _, v := range slices.Concat(in.declared, in.named, in.used, in.relatives) {
 		for _, use := range v.Mentions {
-			if text, err := in.program.Read(use.At.File); err == nil && !bytes.Contains(text, []byte(v.Name)) {
+			text, err := in.program.Read(use.At.File)
+			if use.In != nil && int(use.In.End) <= len(text) {
+				text = text[use.In.Start:use.In.End]
+			}
+			if err == nil && !bytes.Contains(text, []byte(v.Name)) {
 				places = append(places, use.At)
 			}
 		}

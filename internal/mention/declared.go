@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -22,8 +23,8 @@ func (f *finder) option(name string, value ir.Expr) {
 // declarations match the variable in a Go field's tag and in a decorator of Python's click, after the name of the
 // field or the option if that can be told. The IR has neither.
 var declarations = map[ir.Language]*regexp.Regexp{
-	ir.Go:     regexp.MustCompile(`(?:(\w+)\s+\S+\s+\x60[^\x60]*)?env(?:config)?:"(\w+)`),
-	ir.Python: regexp.MustCompile(`(?:["']--([\w-]+)[^()]*)?envvar\s*=[\s\[]*["'](\w+)`),
+	ir.Go:     regexp.MustCompile(`(?:(\w+)\s+\S+\s+\x60[^\x60]*)?env(?:config)?:("\w+)`),
+	ir.Python: regexp.MustCompile(`(?:["']--([\w-]+)[^()]*)?envvar\s*=[\s\[]*(["']?[\w.]+)`),
 }
 
 // declaredIn notes the variables that a function's text, or a top level's, declares so.
@@ -34,14 +35,31 @@ func (f *finder) declaredIn(fn *ir.Func) {
 	}
 	for _, match := range declarations[f.language].FindAllSubmatchIndex(text[fn.Start:fn.End], -1) {
 		at := ir.Span{File: fn.File, Start: fn.Start + int32(match[4]), End: fn.Start + int32(match[5])}
+		name := f.spelled(fn.File, string(text[at.Start:at.End]))
+		if isQuote(text[at.Start]) {
+			at.Start++
+		}
 		var labels []string
 		if match[2] >= 0 {
 			labels = []string{string(text[fn.Start:][match[2]:match[3]])}
 		}
 		if !comment.Holds(text, int(at.Start)) {
-			f.add(Mention{Name: string(text[at.Start:at.End]), Kind: Read, At: at, Labels: labels})
+			f.add(Mention{Name: name, Kind: Read, At: at, Labels: labels})
 		}
 	}
+}
+
+// spelled returns the string that some text of a file stands for: one after its opening quote, or a constant's name.
+func (f *finder) spelled(path, operand string) string {
+	if isQuote(operand[0]) {
+		return operand[1:]
+	}
+	names := strings.Split(operand, ".")
+	var expr ir.Expr = &ir.Var{Span: ir.Span{File: path}, Name: names[0]}
+	for _, name := range names[1:] {
+		expr = &ir.Member{X: expr, Name: name}
+	}
+	return f.constantText(expr)
 }
 
 // mayDeclare spares most texts the slow search.

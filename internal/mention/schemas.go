@@ -20,7 +20,7 @@ const settingsClass = "BaseSettings"
 
 var (
 	settingsPrefix = regexp.MustCompile(`\benv_prefix["']?\s*[=:]\s*["'](\w+)`)
-	settingsAlias  = regexp.MustCompile(`(\w+)\s*:[^=\n]*=\s*[\w.]*Field\([^()]*?alias\s*=\s*["'](\w+)`)
+	settingsAlias  = regexp.MustCompile(`(\w+)\s*:[^=\n]*=\s*[\w.]*Field\([^()]*?alias\s*=\s*(["']?[\w.]+)`)
 )
 
 // isValidator reports whether a value is a schema's rule, such as z.string().optional().
@@ -50,7 +50,7 @@ func (f *finder) settings(class *ir.Class) {
 	}
 	aliases := map[string]string{}
 	for _, match := range settingsAlias.FindAllSubmatch(text, -1) {
-		aliases[string(match[1])] = string(match[2])
+		aliases[string(match[1])] = f.spelled(class.File, string(match[2]))
 	}
 	for _, field := range class.Fields {
 		name := strings.ToUpper(cmp.Or(aliases[field.Name], prefix+field.Name))
@@ -63,6 +63,9 @@ func (v *vocabulary) noteSchemas(text []byte) {
 	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
 	if has(settingsClass) {
 		maps.Copy(v.lookedUp, v.passed)
+		for _, match := range settingsAlias.FindAllSubmatch(text, -1) {
+			v.lookedUp[string(match[2][bytes.LastIndexByte(match[2], '.')+1:])] = true
+		}
 		for _, match := range settingsPrefix.FindAllSubmatch(text, -1) {
 			v.prefixes[strings.ToUpper(string(match[1]))] = true
 		}
