@@ -252,7 +252,8 @@ func (p *pass) trustsAtoms(scene *seen.Scene, test seen.Test, atoms ...cond.Cond
 			return claim && present
 		case seen.Call, seen.Query:
 			owners := claim || present && (p.isOwnersAct(act) || lexicon.NamesOwnersAct(function))
-			isIdle := lexicon.OnlyLabels(act.Name) || lexicon.IsOwnProcessID(ir.LastName(act.Name))
+			readsVariable := act.Kind == seen.Query && lexicon.HandlesEnvironment(ir.LastName(act.Name))
+			isIdle := readsVariable || lexicon.OnlyLabels(act.Name) || lexicon.IsOwnProcessID(ir.LastName(act.Name))
 			return owners && !isIdle && !onlyLogged(scene, act) && (present || act.Kind == seen.Call)
 		}
 		return false

@@ -73,7 +73,7 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 	case m.survey != nil && m.survey.wanted[f.Code]:
 		return true
 	case m.Importing:
-		if f.Local {
+		if f.Local || c.Used && readsKey(m, f, c) {
 			return true
 		}
 		isSetup := m.Ask.Followed(f.Code) && f.Code != m.Root && !c.Used
@@ -101,6 +101,16 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 	return slices.ContainsFunc(append(c.Given(), f.self), func(v value.Value) bool {
 		return !c.Used && m.HoldsEnvOrCommand(v, 1) || mutable(v) && m.Ask.Summary(f.Code).Mutates
 	})
+}
+
+// readsKey reports whether a call is to a small function that is given a key's name, or spells one.
+func readsKey(m *Machine, f *Function, c *Call) bool {
+	isKey := func(v value.Value) bool {
+		name, ok := v.(*value.Text)
+		return ok && m.Identifies(name.String)
+	}
+	summary := m.Ask.Summary(f.Code)
+	return summary.Size < limit.Setup && (slices.ContainsFunc(c.Given(), isKey) || summary.Any(m.Identifies))
 }
 
 // IsSettled reports whether what a call launches was seen as well from a starting point further in.

@@ -28,9 +28,14 @@ func (d *Domain) both(a, b Value, f func(a, b Value) cond.Cond) cond.Cond {
 
 // Equal returns the condition that two values are equal.
 func (d *Domain) Equal(a, b Value) cond.Cond {
+	asksForBlank := d.IsBlank(a) || d.IsBlank(b)
 	return d.both(a, b, func(x, y Value) cond.Cond {
 		if rank(x) < rank(y) {
 			x, y = y, x
+		}
+		if !asksForBlank && d.IsBlank(y) && d.TaintOf(x, 2)&TaintEvidence != 0 {
+			// What stands in for a missing variable is no process's id.
+			return cond.False
 		}
 		return d.equalOptions(x, y)
 	})

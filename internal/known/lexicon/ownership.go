@@ -1,6 +1,9 @@
 package lexicon
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+)
 
 // NamesOwnership reports whether a function or value is named for who owns something: isOwner, holder, canRelease.
 func NamesOwnership(name string) bool {
@@ -52,9 +55,11 @@ var builders = []string{
 	"basename", "dirname", "date", "error", "with", "attribute",
 }
 
-// OnlyLabels reports whether a call logs, or builds a string, a list or a map.
+var makesContext = regexp.MustCompile(`^context\.(Background|TODO|With\w+)$`)
+
+// OnlyLabels reports whether a call logs, or builds a string, a list, a map or a Go context.
 func OnlyLabels(call string) bool {
-	return OnlyReports(call) || Last(call, builders...) ||
+	return OnlyReports(call) || Last(call, builders...) || makesContext.MatchString(call) ||
 		Any(call, "label", "labels", "tag", "tags", "title", "metrics", "statsd", "prefix", "strings", "strconv", "filepath", "path", "environ", "errors")
 }
 

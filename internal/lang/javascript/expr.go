@@ -202,7 +202,7 @@ func (l *lowerer) object(n ts.Node) ir.Expr {
 		default:
 			field.Value = l.expr(property.First())
 		}
-		ts.NameClosure(field.Value, field.Key)
+		nameClosure(field.Value, field.Key)
 		record.Fields = append(record.Fields, field)
 	}
 	return record

@@ -55,6 +55,14 @@ func servesRequest(fn *ir.Func) bool {
 	return isNamed(0, requestNames) && (isNamed(1, responseNames) || slices.Contains([]string{"fetch", "GET", "POST", "PUT", "PATCH", "DELETE"}, fn.Name))
 }
 
+// nameClosure names a function for where it is stored, which may show it to be a route's handler.
+func nameClosure(value, target ir.Expr) {
+	ts.NameClosure(value, target)
+	if literal, ok := value.(*ir.FuncLit); ok && servesRequest(literal.Func) {
+		literal.Func.Concurrent = true
+	}
+}
+
 // function lowers any function, and a class's static block.
 func (l *lowerer) function(n ts.Node) *ir.Func {
 	fn := &ir.Func{Span: n.Span(), Name: keyText(n.Field("name")), Result: l.annotation(n.Field("return_type"))}

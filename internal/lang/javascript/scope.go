@@ -200,6 +200,6 @@ func (l *lowerer) define(at ir.Span, name ts.Node, value ir.Expr) *ir.Assign {
 }
 
 func assign(at ir.Span, target, value ir.Expr, define bool) *ir.Assign {
-	ts.NameClosure(value, target)
+	nameClosure(value, target)
 	return &ir.Assign{Span: at, Target: target, Value: value, Define: define}
 }
