@@ -62,15 +62,21 @@ func newClimber(e *eval.Evaluator, progress func(done, total int)) *climber {
 }
 
 func (c *climber) climb(ctx context.Context, next []*ir.Func) error {
+	c.climbFrom(ctx, next)
+	// Those that run a program of the project are no callers of its functions, and get one more turn once these are known.
+	c.climbFrom(ctx, c.due(lists.Filter(c.roots, c.runsProgram)))
+	for idle := c.idleShellFunctions(); len(idle) > 0 && ctx.Err() == nil; idle = c.idleShellFunctions() {
+		c.evaluate(ctx, c.outermost(idle))
+	}
+	return ctx.Err()
+}
+
+func (c *climber) climbFrom(ctx context.Context, next []*ir.Func) {
 	for len(next) > 0 && ctx.Err() == nil {
 		now, waiting := c.schedule(next)
 		c.evaluate(ctx, now)
 		next = c.due(append(waiting, c.callers()...))
 	}
-	for idle := c.idleShellFunctions(); len(idle) > 0 && ctx.Err() == nil; idle = c.idleShellFunctions() {
-		c.evaluate(ctx, c.outermost(idle))
-	}
-	return ctx.Err()
 }
 
 // schedule splits the functions that are due. One that may be costly waits for the cheap ones and for its own callees,
@@ -166,6 +172,14 @@ func (c *climber) callers() []*ir.Func {
 		}
 	}
 	return callers
+}
+
+// runsProgram reports whether an evaluation went on into a script that is not shell.
+func (c *climber) runsProgram(root *ir.Func) bool {
+	outcome := c.runs[root].outcome
+	return outcome != nil && slices.ContainsFunc(outcome.Launches, func(l *seen.Launch) bool {
+		return l.Script != nil && l.Script.Followed && c.Index.Language(l.Script.File) != ir.Shell
+	})
 }
 
 // due returns, once each, those of some functions that are not up to date.
