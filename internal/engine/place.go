@@ -177,12 +177,22 @@ func helperCalls(l *seen.Launch) (calls []int) {
 	if l.Kind == seen.Tool || namedAt(l).File == "" || l.Pane != nil && slices.ContainsFunc(l.Stack, writesCommand) || l.Frame().Language == ir.Shell {
 		return nil
 	}
-	for call := len(l.Stack) - 1; call > l.Place; call-- {
+	for call := lastMendable(l); call > l.Place; call-- {
 		if !chosenByCallers(l, call) {
 			calls = append(calls, call)
 		}
 	}
 	return calls
+}
+
+// lastMendable returns the innermost call at which a launch can be mended. A helper that runs any command cannot add tmux's options.
+func lastMendable(l *seen.Launch) int {
+	for call, frame := range slices.Backward(l.Stack) {
+		if l.Pane != nil && frame.Func.Name != "" && frame.Func.Contains(l.Pane.WrittenAt) {
+			return call
+		}
+	}
+	return len(l.Stack) - 1
 }
 
 // chosenByCallers reports whether the functions that lead to a call write the program's name, or a key that the launch decides.

@@ -28,6 +28,8 @@ type Pane struct {
 	*Boundary
 	// Command is the tmux command, such as "new-session" or "send-keys".
 	Command string
+	// WrittenAt is where the code spells that command, if it does so in full.
+	WrittenAt ir.Span
 	// Window is the name that the command which made the pane gave its window, if that is known.
 	Window string
 	// Given lists the names of the command's -e options.

@@ -161,6 +161,9 @@ func (m *Model) enterPane(l *Launching, command launcher.TmuxCommand) *value.Rec
 		launcherHas: func(name string) cond.Cond { return m.hasValue(caller, name) },
 		server:      server,
 	}
+	if origin := l.origins[command.Name]; origin != nil {
+		l.pane.WrittenAt = origin.At
+	}
 	l.given = m.inheritedEnv(true)
 	m.setByTmux(env, l.given)
 	l.Background, l.Captured, l.Stdin = false, false, nil
