@@ -63,8 +63,7 @@ func newClimber(e *eval.Evaluator, progress func(done, total int)) *climber {
 
 func (c *climber) climb(ctx context.Context, next []*ir.Func) error {
 	c.climbFrom(ctx, next)
-	// Those that run a program of the project are no callers of its functions, and get one more turn once these are known.
-	c.climbFrom(ctx, c.due(lists.Filter(c.roots, c.runsProgram)))
+	c.climbFrom(ctx, c.due(c.launchers()))
 	for idle := c.idleShellFunctions(); len(idle) > 0 && ctx.Err() == nil; idle = c.idleShellFunctions() {
 		c.evaluate(ctx, c.outermost(idle))
 	}
@@ -174,14 +173,6 @@ func (c *climber) callers() []*ir.Func {
 	return callers
 }
 
-// runsProgram reports whether an evaluation went on into a script that is not shell.
-func (c *climber) runsProgram(root *ir.Func) bool {
-	outcome := c.runs[root].outcome
-	return outcome != nil && slices.ContainsFunc(outcome.Launches, func(l *seen.Launch) bool {
-		return l.Script != nil && l.Script.Followed && c.Index.Language(l.Script.File) != ir.Shell
-	})
-}
-
 // due returns, once each, those of some functions that are not up to date.
 func (c *climber) due(functions []*ir.Func) []*ir.Func {
 	listed := map[*ir.Func]bool{}
@@ -199,7 +190,7 @@ func (c *climber) upToDate(fn *ir.Func) bool {
 		return r != nil
 	}
 	for callee := range r.outcome.PutOff {
-		if c.Followed[callee] {
+		if c.Followed[callee] || c.OnTheWay[callee] && len(c.programsRunBy(fn)) > 0 {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/seen"
@@ -99,6 +100,8 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 		}
 		scripts := tails[outermost][0].scripts
 		isSeenInScript := len(scripts) > 0 && !slices.ContainsFunc(scripts, func(file string) bool { return pristine[file] })
+		root := outermost.Stack[0]
+		isSeenInScript = isSeenInScript && (root.Language == ir.Shell || c.isOnlyPartOf(scripts, root.Func, eval.EffectDepth))
 		return isSeenInScript || redundant(outermost, tails[outermost])
 	}
 	for count := -1; count != len(pristine); {

@@ -57,6 +57,11 @@ func (q *Inquiry) Followed(fn *ir.Func) bool {
 	return ask(q, "followed", fn, identical, func(e *Project, fn *ir.Func) bool { return e.Followed[fn] })
 }
 
+// OnTheWay reports whether a function leads to a launch in a program that another launch runs.
+func (q *Inquiry) OnTheWay(fn *ir.Func) bool {
+	return ask(q, "on the way", fn, identical, func(e *Project, fn *ir.Func) bool { return e.OnTheWay[fn] })
+}
+
 // Settled reports whether callers can add nothing about a call's launches.
 func (q *Inquiry) Settled(at ir.Span) bool {
 	return ask(q, "settled", at, identical, func(e *Project, at ir.Span) bool { return e.Settled[at] })

@@ -88,7 +88,7 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		return true
 	case !m.Muted && slices.ContainsFunc(c.Given(), isClosure) && m.Library.RunsConcurrently(f.Code):
 		return true
-	case !m.Muted && m.Process.Launched && f.Code.File == m.Frame.Func.File && (!m.LowOnBudget() || !c.Used):
+	case !m.Muted && m.Process.Launched && (f.Code.File == m.Frame.Func.File || m.Ask.OnTheWay(f.Code)) && (!m.LowOnBudget() || !c.Used):
 		return true
 	case m.LowOnBudget():
 		// However short the work is, a scrub must not be passed over.

@@ -25,7 +25,9 @@ type Project struct {
 	Catalog  *catalog.Catalog
 	Flow     *flow.Graph
 	// Followed holds the functions that are run whenever they are called, and FollowedCalls the calls that may reach them.
-	Followed      map[*ir.Func]bool
+	Followed map[*ir.Func]bool
+	// OnTheWay holds those that are run when a launched program calls them.
+	OnTheWay      map[*ir.Func]bool
 	FollowedCalls map[ir.Span]bool
 	// Carriers holds the names of the fields and variables that were seen to hold a function that launches.
 	Carriers map[string]bool
@@ -65,7 +67,7 @@ func NewProject(x *index.Index, settings *config.Config, table *keys.Table, cand
 	e := &Project{
 		Index: x, Flow: flow.New(x), Settings: settings, Catalog: table.Catalog,
 		Followed: map[*ir.Func]bool{}, FollowedCalls: map[ir.Span]bool{}, Carriers: map[string]bool{},
-		KeyFields: map[index.Target]Watch{}, Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{}, relevant: map[string]bool{},
+		OnTheWay: map[*ir.Func]bool{}, KeyFields: map[index.Target]Watch{}, Settled: map[ir.Span]bool{}, roles: map[string]keys.Role{}, relevant: map[string]bool{},
 	}
 	for _, key := range table.All() {
 		e.tracked = append(e.tracked, key.Name)

@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/eval"
+	"github.com/envlint/envlint/internal/flow"
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
+	"github.com/envlint/envlint/internal/util/parallel"
+)
+
+// A launch may run one of the project's Python or JavaScript programs with a changed environment. The launcher is no
+// caller of that program's functions, so this file finds the ways from its first file to the launches in its others.
+
+// launchers marks those ways, and returns the starting points that are to be evaluated again along them.
+func (c *climber) launchers() (again []*ir.Func) {
+	programs, languages := map[string]bool{}, map[ir.Language]bool{}
+	for _, root := range c.roots {
+		for _, file := range c.programsRunBy(root) {
+			programs[file], languages[c.Index.Language(file)], again = true, true, append(again, root)
+		}
+	}
+	launching := lists.Filter(c.roots, func(root *ir.Func) bool {
+		outcome := c.runs[root].outcome
+		return languages[c.Index.Language(root.File)] && outcome != nil && slices.ContainsFunc(outcome.Launches, mayStartWorker)
+	})
+	for _, way := range parallel.Map(launching, func(root *ir.Func) []*ir.Func { return c.waysFrom(programs, root, eval.EffectDepth) }) {
+		for _, fn := range way {
+			c.OnTheWay[fn] = true
+		}
+	}
+	return again
+}
+
+func mayStartWorker(l *seen.Launch) bool {
+	return l.Pane != nil || l.Script != nil || l.Kind == seen.Agent || l.Kind == seen.Worker
+}
+
+// programsRunBy returns the scripts, other than shell, that an evaluation went on into.
+func (c *climber) programsRunBy(root *ir.Func) (files []string) {
+	if outcome := c.runs[root].outcome; outcome != nil {
+		for _, l := range outcome.Launches {
+			if l.Script != nil && l.Script.Followed && c.Index.Language(l.Script.File) != ir.Shell {
+				files = lists.Union(files, l.Script.File)
+			}
+		}
+	}
+	return files
+}
+
+// waysFrom returns the functions through which some programs come to a function in so many calls, itself included.
+func (c *climber) waysFrom(programs map[string]bool, to *ir.Func, calls int) (way []*ir.Func) {
+	if programs[to.File] {
+		return []*ir.Func{to}
+	}
+	if calls == 0 {
+		return nil
+	}
+	for _, use := range c.usesOf(to) {
+		if before := c.waysFrom(programs, use.Top, calls-1); before != nil {
+			way = lists.Union(way, append(before, to)...)
+		}
+	}
+	return way
+}
+
+// isOnlyPartOf reports whether no code but some scripts' is seen to come to a function.
+func (c *climber) isOnlyPartOf(scripts []string, fn *ir.Func, calls int) bool {
+	if slices.Contains(scripts, fn.File) {
+		return true
+	}
+	uses := c.usesOf(fn)
+	return calls > 0 && len(uses) > 0 && !slices.ContainsFunc(uses, func(use flow.Call) bool { return !c.isOnlyPartOf(scripts, use.Top, calls-1) })
+}
+
+// usesOf leaves out a top level that only names a function, as it does to export it.
+func (c *climber) usesOf(fn *ir.Func) []flow.Call {
+	if c.Index.IsMain(fn) {
+		return nil
+	}
+	return lists.Filter(c.Flow.Uses(fn), func(use flow.Call) bool {
+		return use.Top != fn && (use.At.File != "" || use.Top.File != fn.File || !c.Index.IsMain(use.Top))
+	})
+}
