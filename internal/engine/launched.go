@@ -75,12 +75,30 @@ func (c *climber) isOnlyPartOf(scripts []string, fn *ir.Func, calls int) bool {
 	return calls > 0 && len(uses) > 0 && !slices.ContainsFunc(uses, func(use flow.Call) bool { return !c.isOnlyPartOf(scripts, use.Top, calls-1) })
 }
 
-// usesOf leaves out a top level that only names a function, as it does to export it.
+// usesOf leaves out a top level that only names a function to export or import it.
 func (c *climber) usesOf(fn *ir.Func) []flow.Call {
 	if c.Index.IsMain(fn) {
 		return nil
 	}
 	return lists.Filter(c.Flow.Uses(fn), func(use flow.Call) bool {
-		return use.Top != fn && (use.At.File != "" || use.Top.File != fn.File || !c.Index.IsMain(use.Top))
+		onlyNames := use.At.File == "" && c.Index.IsMain(use.Top) && (use.Top.File == fn.File || onlyImports(use.Top, fn.Name))
+		return use.Top != fn && !onlyNames
 	})
+}
+
+func onlyImports(top *ir.Func, name string) bool {
+	usesName := false
+	ir.Inspect(&ir.Do{Body: top.Body}, func(node ir.Node) bool {
+		switch n := node.(type) {
+		case *ir.Assign:
+			_, isImport := n.Value.(*ir.Import)
+			return !isImport
+		case *ir.Import:
+			usesName = usesName || n.Name == name
+		case *ir.Var:
+			usesName = usesName || n.Name == name
+		}
+		return ir.FuncOf(node) == nil
+	})
+	return !usesName
 }
