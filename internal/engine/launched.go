@@ -66,13 +66,13 @@ func (c *climber) waysFrom(programs map[string]bool, to *ir.Func, calls int) (wa
 	return way
 }
 
-// isOnlyPartOf reports whether no code but some scripts' is seen to come to a function.
-func (c *climber) isOnlyPartOf(scripts []string, fn *ir.Func, calls int) bool {
-	if slices.Contains(scripts, fn.File) {
+// comesOnlyFrom reports whether every way that is seen to lead to a function starts, within so many calls, at one of some others.
+func (c *climber) comesOnlyFrom(isStart func(*ir.Func) bool, fn *ir.Func, calls int) bool {
+	if isStart(fn) {
 		return true
 	}
 	uses := c.usesOf(fn)
-	return calls > 0 && len(uses) > 0 && !slices.ContainsFunc(uses, func(use flow.Call) bool { return !c.isOnlyPartOf(scripts, use.Top, calls-1) })
+	return calls > 0 && len(uses) > 0 && !slices.ContainsFunc(uses, func(use flow.Call) bool { return !c.comesOnlyFrom(isStart, use.Top, calls-1) })
 }
 
 // usesOf leaves out a top level that only names a function to export or import it.

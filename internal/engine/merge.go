@@ -101,7 +101,8 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 		scripts := tails[outermost][0].scripts
 		isSeenInScript := len(scripts) > 0 && !slices.ContainsFunc(scripts, func(file string) bool { return pristine[file] })
 		root := outermost.Stack[0]
-		isSeenInScript = isSeenInScript && (root.Language == ir.Shell || c.isOnlyPartOf(scripts, root.Func, eval.EffectDepth))
+		inScript := func(fn *ir.Func) bool { return slices.Contains(scripts, fn.File) }
+		isSeenInScript = isSeenInScript && (root.Language == ir.Shell || c.comesOnlyFrom(inScript, root.Func, eval.EffectDepth))
 		return isSeenInScript || redundant(outermost, tails[outermost])
 	}
 	for count := -1; count != len(pristine); {

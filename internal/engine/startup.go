@@ -5,16 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/eval"
+	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // applyStartUp lets a program's removal of a key at start-up count for the launches that the program contains,
-// where the calls between the two, often through a command table, could not be followed.
+// where the calls between the two, often through a command table, could not be followed. A removal in a framework's hook, or in
+// a far caller, may or may not come first, and leaves the key unknown.
 func (c *climber) applyStartUp(log *seen.Log) {
 	for _, write := range log.Writes {
 		entry := write.Stack[0]
-		if !write.Removes || !write.Always || !c.startsProgram(entry) {
+		inHook, atStart := slices.ContainsFunc(write.Stack, isStartUpHook), write.Always && c.startsProgram(entry)
+		if !write.Removes || !inHook && !write.Always || entry.Language == ir.Shell {
 			continue
 		}
 		var contains func(file string) bool
@@ -27,11 +33,15 @@ func (c *climber) applyStartUp(log *seen.Log) {
 				// The launch's own evaluation came by this removal, and saw that it does not help.
 				continue
 			}
-			if contains == nil {
+			if contains == nil && (atStart || inHook) {
 				contains = c.programOf(entry)
 			}
-			if contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File) {
+			isInProgram := contains != nil && contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File)
+			switch isEntry := func(fn *ir.Func) bool { return fn == entry.Func }; {
+			case isInProgram && atStart:
 				l.Env.Put(write.Key, seen.Key{State: key.State&^seen.Inherited | seen.Removed, At: write.Frame().At})
+			case isInProgram, contains == nil && l.Kind != seen.Tool && c.comesOnlyFrom(isEntry, from.Func, eval.HandedDepth):
+				l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "may have lost the key when the program started"})
 			}
 		}
 	}
@@ -93,6 +103,8 @@ func (c *climber) startsProgram(f seen.Frame) bool {
 	return f.Language != ir.Shell && (name == "main" || name == "init" && f.Language == ir.Go || c.Index.IsMain(f.Func))
 }
 
+func isStartUpHook(f seen.Frame) bool { return f.Func.StartUp || lexicon.RunsAtStartUp(f.Func.Name) }
+
 // programOf returns a test of whether a file may be part of the program with this entry point.
 func (c *climber) programOf(entry seen.Frame) func(file string) bool {
 	if entry.Language == ir.Go {
@@ -102,6 +114,9 @@ func (c *climber) programOf(entry seen.Frame) func(file string) bool {
 	}
 	const maxImports = 200
 	files := []string{entry.At.File}
+	if c.Index.IsMain(entry.Func) {
+		files = append(files, c.loaders(entry.At.File)...)
+	}
 	for i := 0; i < len(files) && len(files) < maxImports; i++ {
 		if file := c.Index.Program.File(files[i]); file != nil {
 			for _, imported := range slices.Concat(file.Imports, file.Reexports) {
@@ -111,5 +126,19 @@ func (c *climber) programOf(entry seen.Frame) func(file string) bool {
 			}
 		}
 	}
-	return func(file string) bool { return len(files) >= maxImports || slices.Contains(files, file) }
+	folder, isPackage := strings.CutSuffix(entry.At.File, "__init__.py")
+	return func(file string) bool {
+		return len(files) >= maxImports || slices.Contains(files, file) || isPackage && c.Index.IsMain(entry.Func) && strings.HasPrefix(file, folder)
+	}
+}
+
+// loaders returns the files that import one which has no functions, and so is there for what its top level does.
+func (c *climber) loaders(module string) []string {
+	if len(c.Index.Tops(module)) > 1 {
+		return nil
+	}
+	return lists.Filter(c.Index.Mentioning(c.Index.Language(module), index.Stem(module)), func(other string) bool {
+		file := c.Index.Program.File(other)
+		return file != nil && slices.Contains(file.Imports, module)
+	})
 }

@@ -108,6 +108,8 @@ type Func struct {
 	Body   []Stmt
 	// Concurrent marks a request handler, which shares the process with other runs of itself. An Async function may.
 	Concurrent, Async bool
+	// StartUp marks a function that a decorator has a framework run before any command or request.
+	StartUp bool
 	// Fallible marks a Go function whose last result is an error.
 	Fallible bool
 	// Getter marks a method that runs when it is read as a field.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/util/table"
@@ -113,6 +114,12 @@ var goOthers = table.ByName(map[string]function{
 	"shellquote.Join":                  func(m *Model, c call) value.Value { return m.shellJoin(c.Args) },
 	"shlex.Split shellquote.Split shellwords.Parse": func(m *Model, c call) value.Value {
 		return m.NewList(m.shellSplit(c.arg(0)), &value.Unknown{})
+	},
+	"cobra.OnInitialize": func(m *Model, c call) value.Value {
+		for _, hook := range value.ValuesOf(c.Args.Items) {
+			m.Apply(hook, &interp.Call{At: c.At, Args: m.NewList()})
+		}
+		return value.Null{}
 	},
 	"sort.Strings": sortStrings,
 	"sort.Slice":   nothing,

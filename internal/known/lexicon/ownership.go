@@ -93,6 +93,11 @@ func HandlesRequests(function string) bool {
 	return Any(function, "handle", "on", "serve") && Any(function, "request", "message", "connection", "client", "event")
 }
 
+// RunsAtStartUp reports whether a function has the name of a hook of cobra or of an ASGI server.
+func RunsAtStartUp(function string) bool {
+	return function == "PersistentPreRun" || function == "PersistentPreRunE" || function == "lifespan"
+}
+
 // AddsRoute reports whether a method that is given a path and a function has a web server call the function.
 func AddsRoute(method string) bool {
 	return Last(method, "get", "post", "put", "patch", "delete", "route", "rule")

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +11,12 @@ import (
 
 // decorations are what a definition's decorators say about it. Those of libraries are dropped.
 type decorations struct {
-	static, ofClass, getter, route, overload, yieldsOnce, record bool
-	own                                                          []ir.Expr
+	static, ofClass, getter, route, startUp, overload, yieldsOnce, record bool
+	own                                                                   []ir.Expr
 }
+
+// runsAtStartUp matches the decorators of a click group, of typer's callback and of a server's start.
+var runsAtStartUp = regexp.MustCompile(`^\w+\.(group\b|callback\(\s*(\)|\w+=)|on_event\(["']startup)`)
 
 func (l *lowerer) decorations(n ts.Node) decorations {
 	var d decorations
@@ -27,6 +31,7 @@ func (l *lowerer) decorations(n ts.Node) decorations {
 			d.route = d.route || routeDecorators[fun.Field("attribute").Text()] &&
 				(strings.HasPrefix(route, `"/`) || strings.HasPrefix(route, `'/`) || fun.Field("attribute").Text() == "route")
 		}
+		d.startUp = d.startUp || runsAtStartUp.MatchString(decorator.First().Text())
 		// A tool that a model calls is served like a request.
 		isTool := fun.Field("attribute").Text() == "tool" && n.Field("definition").Has("async")
 		d.route = d.route || isTool || requestHooks[fun.Field("attribute").Text()]
@@ -92,7 +97,7 @@ func (l *lowerer) definition(n ts.Node) []ir.Stmt {
 
 // function lowers a def or a lambda.
 func (l *lowerer) function(n ts.Node, d decorations) *ir.Func {
-	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Concurrent: d.route, Async: n.Has("async")}
+	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Concurrent: d.route, StartUp: d.startUp, Async: n.Has("async")}
 	fn.Manager, fn.OfClass, fn.Decorators = d.yieldsOnce, d.ofClass, d.own
 	outer, body := l.frame, n.Field("body")
 	fn.Result = l.annotation(n.Field("return_type"))
