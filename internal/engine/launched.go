@@ -5,6 +5,7 @@ import (
 
 	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/flow"
+	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -50,16 +51,17 @@ func (c *climber) programsRunBy(root *ir.Func) (files []string) {
 	return files
 }
 
-// waysFrom returns the functions through which some programs come to a function in so many calls, itself included.
+// waysFrom returns the functions through which some programs may come to a function in so many calls, itself included.
 func (c *climber) waysFrom(programs map[string]bool, to *ir.Func, calls int) (way []*ir.Func) {
 	if programs[to.File] {
 		return []*ir.Func{to}
 	}
-	if calls == 0 {
+	if calls == 0 || c.Index.IsMain(to) {
 		return nil
 	}
-	for _, use := range c.usesOf(to) {
-		if before := c.waysFrom(programs, use.Top, calls-1); before != nil {
+	// Going by names is cheap, and a wrong guess only has a call made that would be put off.
+	for _, user := range c.Index.Users(index.TargetOf(to)) {
+		if before := c.waysFrom(programs, user, calls-1); before != nil {
 			way = lists.Union(way, append(before, to)...)
 		}
 	}
