@@ -3,6 +3,7 @@ package mention
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -77,7 +78,7 @@ func continues(gap []byte) bool { return string(bytes.TrimSpace(gap)) == "+" || 
 
 func (p pieces) notePrefix(text []byte, start, end int) {
 	if match := declaration.FindSubmatch(lineBefore(text, start)); match != nil && !openEnd.Match(text[end:]) {
-		p.prefixes[string(match[1])] = lists.Union(p.prefixes[string(match[1])], string(text[start:end]))
+		p.addPrefix(string(match[1]), string(text[start:end]))
 	}
 	p.noteHelper(string(text[start:end]), text, start, end)
 }
@@ -94,7 +95,15 @@ func (p pieces) noteHelper(prefix string, text []byte, start, end int) {
 		if bytes.ContainsRune(open, '_') {
 			prefix += "_"
 		}
-		p.prefixes[name] = lists.Union(p.prefixes[name], prefix)
+		p.addPrefix(name, prefix)
+	}
+}
+
+// addPrefix keeps only the first few of one text, since each is tried with every ending.
+func (p pieces) addPrefix(head, prefix string) {
+	const most = 4
+	if len(p.prefixes[head]) < most {
+		p.prefixes[head] = lists.Union(p.prefixes[head], prefix)
 	}
 }
 
@@ -123,7 +132,7 @@ func lineBefore(text []byte, end int) []byte {
 func (p pieces) names() map[string][]string {
 	spellings := map[string][]string{}
 	for head, prefixes := range p.prefixes {
-		for _, prefix := range prefixes {
+		for _, prefix := range slices.Compact(slices.Sorted(slices.Values(prefixes))) {
 			for _, end := range p.endings[head] {
 				name := prefix + end.word
 				if !isCapitals(name) {
@@ -139,10 +148,17 @@ func (p pieces) names() map[string][]string {
 	return spellings
 }
 
-// withHolders adds to some words the constants that stand for one, directly or not.
+// withHolders adds to some words the constants that stand for one, or for such a constant.
 func (p pieces) withHolders(words []string) []string {
-	for i := 0; i < len(words); i++ {
-		words = lists.Union(words, p.holders[words[i]]...)
+	all := slices.Clone(words)
+	for range maxHandovers {
+		var next []string
+		for _, word := range words {
+			next = append(next, p.holders[word]...)
+		}
+		slices.Sort(next)
+		words = slices.Compact(next)
+		all = append(all, words...)
 	}
-	return words
+	return all
 }
