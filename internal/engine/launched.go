@@ -73,8 +73,11 @@ func (c *climber) comesOnlyFrom(isStart func(*ir.Func) bool, fn *ir.Func, calls 
 	if isStart(fn) {
 		return true
 	}
+	if calls == 0 {
+		return false
+	}
 	uses := c.usesOf(fn)
-	return calls > 0 && len(uses) > 0 && !slices.ContainsFunc(uses, func(use flow.Call) bool { return !c.comesOnlyFrom(isStart, use.Top, calls-1) })
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use flow.Call) bool { return !c.comesOnlyFrom(isStart, use.Top, calls-1) })
 }
 
 // usesOf leaves out a top level that only names a function to export or import it.

@@ -19,32 +19,50 @@ import (
 func (c *climber) applyStartUp(log *seen.Log) {
 	for _, write := range log.Writes {
 		entry := write.Stack[0]
-		inHook, atStart := slices.ContainsFunc(write.Stack, isStartUpHook), write.Always && c.startsProgram(entry)
-		if !write.Removes || !inHook && !write.Always || entry.Language == ir.Shell {
+		if !write.Removes || entry.Language == ir.Shell {
 			continue
 		}
-		var contains func(file string) bool
-		for _, l := range log.Launches {
-			key, from := l.Env.Keys[write.Key], l.Stack[0]
-			if !key.State.Has(seen.Inherited) || l.Pane != nil || from.Language != entry.Language || from.Func == entry.Func {
-				continue
+		var doubted []*seen.Launch
+		switch {
+		case write.Always && c.startsProgram(entry):
+			for _, l := range c.inProgramOf(entry, stillInheriting(log, write)) {
+				l.Env.Put(write.Key, seen.Key{State: l.Env.Keys[write.Key].State&^seen.Inherited | seen.Removed, At: write.Frame().At})
 			}
-			if key.Futile.At == write.Stack.Last().At {
-				// The launch's own evaluation came by this removal, and saw that it does not help.
-				continue
-			}
-			if contains == nil && (atStart || inHook) {
-				contains = c.programOf(entry)
-			}
-			isInProgram := contains != nil && contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File)
-			switch isEntry := func(fn *ir.Func) bool { return fn == entry.Func }; {
-			case isInProgram && atStart:
-				l.Env.Put(write.Key, seen.Key{State: key.State&^seen.Inherited | seen.Removed, At: write.Frame().At})
-			case isInProgram, contains == nil && l.Kind != seen.Tool && c.comesOnlyFrom(isEntry, from.Func, eval.HandedDepth):
-				l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "may have lost the key when the program started"})
-			}
+		case slices.ContainsFunc(write.Stack, isStartUpHook):
+			doubted = c.inProgramOf(entry, stillInheriting(log, write))
+		case write.Always:
+			isEntry := func(fn *ir.Func) bool { return fn == entry.Func }
+			doubted = lists.Filter(stillInheriting(log, write), func(l *seen.Launch) bool {
+				return l.Kind != seen.Tool && c.comesOnlyFrom(isEntry, l.Stack[0].Func, eval.HandedDepth)
+			})
+		}
+		for _, l := range doubted {
+			l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "may have lost the key when the program started"})
 		}
 	}
+}
+
+// stillInheriting returns the launches of other functions that a removal could help.
+func stillInheriting(log *seen.Log, removal *seen.Write) []*seen.Launch {
+	entry := removal.Stack[0]
+	return lists.Filter(log.Launches, func(l *seen.Launch) bool {
+		key, from := l.Env.Keys[removal.Key], l.Stack[0]
+		// A launch's own evaluation may have come by this removal, and seen that it does not help.
+		isFutile := key.Futile.At == removal.Stack.Last().At
+		return key.State.Has(seen.Inherited) && l.Pane == nil && from.Language == entry.Language && from.Func != entry.Func && !isFutile
+	})
+}
+
+// inProgramOf returns those of some launches that may be part of the program with this entry point.
+func (c *climber) inProgramOf(entry seen.Frame, launches []*seen.Launch) []*seen.Launch {
+	if len(launches) == 0 {
+		return nil
+	}
+	contains := c.programOf(entry)
+	return lists.Filter(launches, func(l *seen.Launch) bool {
+		from := l.Stack[0]
+		return contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File)
+	})
 }
 
 // applyConstructors lets what a constructor always does to the process's environment count for the methods of its class.

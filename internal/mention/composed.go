@@ -148,7 +148,7 @@ func (p pieces) names() map[string][]string {
 	return spellings
 }
 
-// withHolders adds to some words the constants that stand for one, or for such a constant.
+// withHolders adds to some words the constants that stand for one, directly or through a few others.
 func (p pieces) withHolders(words []string) []string {
 	all := slices.Clone(words)
 	for range maxHandovers {

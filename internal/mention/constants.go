@@ -115,7 +115,7 @@ func (c *constants) concatenation(whole ir.Expr, parts []ir.Expr, depth int) ir.
 	return joined
 }
 
-// madeByHelper returns the parts of the name that a one-line function makes of an ending, or nil.
+// madeByHelper returns the parts of the name that a function returns for an ending, or nil.
 func (c *constants) madeByHelper(call *ir.Call) []ir.Expr {
 	if len(call.Args) != 1 {
 		return nil

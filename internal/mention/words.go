@@ -134,7 +134,7 @@ func (v *vocabulary) noteName(name string, gap, rest, previous, beforeThat []byt
 	if bytes.HasPrefix(rest, []byte("=")) && (bytes.HasSuffix(gap, []byte("}")) || bytes.ContainsRune(gap, '+')) {
 		v.lookedUp[name] = true
 	}
-	isQuoted := len(gap) > 0 && len(rest) > 0 && gap[len(gap)-1] == rest[0] && strings.IndexByte("\"'`", rest[0]) >= 0
+	isQuoted := len(gap) > 0 && len(rest) > 0 && gap[len(gap)-1] == rest[0] && isQuote(rest[0])
 	follows, next := "=:", rest
 	if isQuoted || bytes.HasSuffix(gap, []byte(".")) {
 		follows, next = "=:,", bytes.TrimLeft(rest, "\"'`] \t")

@@ -49,7 +49,7 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 		starved, finished := e > value.Shallow && m.Limit-m.Spent() < limit.ShallowShare, false
 		defer func() {
 			// An environment that failed within the small share of another value may well succeed for a launch.
-			if then.Process.Env, then.Frame.At = env, now; starved && !finished && m.flowsFromEnvironment(u) {
+			if then.Process.Env, then.Frame.At = env, now; starved && !finished && m.itemsBehind(u).Environment {
 				u.Postpone()
 			}
 		}()
@@ -70,7 +70,7 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 		})
 		isCutShort := given&value.TaintAbandoned == 0 && (u.Taint|m.TaintOf(result, 1))&value.TaintAbandoned != 0
 		finished = !isCutShort
-		if isCutShort && (e < value.Global || starved && m.flowsFromEnvironment(u)) {
+		if isCutShort && (e < value.Global || starved && m.itemsBehind(u).Environment) {
 			// What there was no time for must not be settled, since a launch has more.
 			if e == value.Deep {
 				u.Taint |= value.TaintAbandoned
@@ -82,6 +82,10 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 	return u
 }
 
-func (m *Machine) flowsFromEnvironment(u *value.Unknown) bool {
-	return u.Origin.Expr != nil && m.Ask.Items(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func}).Environment
+// itemsBehind says what an unknown collection may hold, by what flows to its origin.
+func (m *Machine) itemsBehind(u *value.Unknown) flow.Items {
+	if u.Origin.Expr == nil {
+		return flow.Items{}
+	}
+	return m.Ask.Items(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func})
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/eval/value"
-	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -131,13 +130,11 @@ func (m *Machine) HasCallers() bool { return len(m.Ask.Callers(m.Root)) > 0 }
 
 // IsEnvironment reports whether an unknown is a field or a file's variable in which an environment may be kept.
 func (m *Machine) IsEnvironment(u *value.Unknown) bool {
-	return u.Stored && u.Compute != nil && m.flowsFromEnvironment(u)
+	return u.Stored && u.Compute != nil && m.itemsBehind(u).Environment
 }
 
 // ListsNames reports whether an unknown may be a collection of constants that read as variables' names.
-func (m *Machine) ListsNames(u *value.Unknown) bool {
-	return u.Origin.Expr != nil && m.Ask.Items(flow.Value{Expr: u.Origin.Expr, Func: u.Origin.Func}).Names
-}
+func (m *Machine) ListsNames(u *value.Unknown) bool { return m.itemsBehind(u).Names }
 
 // ItemOf returns x[key].
 func (m *Machine) ItemOf(x, key value.Value) value.Value {

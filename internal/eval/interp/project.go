@@ -25,10 +25,10 @@ type Project struct {
 	Catalog  *catalog.Catalog
 	Flow     *flow.Graph
 	// Followed holds the functions that are run whenever they are called, and FollowedCalls the calls that may reach them.
-	Followed map[*ir.Func]bool
-	// OnTheWay holds those that are run when a launched program calls them.
-	OnTheWay      map[*ir.Func]bool
+	Followed      map[*ir.Func]bool
 	FollowedCalls map[ir.Span]bool
+	// OnTheWay holds the functions that are run when a launched program calls them.
+	OnTheWay map[*ir.Func]bool
 	// Carriers holds the names of the fields and variables that were seen to hold a function that launches.
 	Carriers map[string]bool
 	// KeyFields holds the fields that are given a key's value.

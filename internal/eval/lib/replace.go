@@ -48,7 +48,7 @@ func (m *Model) replaceByCalls(t *value.Text, p *value.Pattern, replacer value.V
 // newReplacer models Go's strings.Replacer, which never looks at what it has put in. Replacing in turn does the same
 // if each text is replaced before another brings it in. It returns nil where no order does that.
 func (m *Model) newReplacer(args *value.List) value.Value {
-	if len(args.Items)%2 != 0 || slices.ContainsFunc(args.Items, func(it value.Item) bool { return it.Loose || it.When != cond.True }) {
+	if len(args.Items)%2 != 0 || !value.Certain(args.Items) {
 		return nil
 	}
 	var pairs [][]value.Value

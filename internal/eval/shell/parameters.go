@@ -123,7 +123,8 @@ func (m *Model) parameterValue(p *ir.Expansion) value.Value {
 }
 
 func (m *Model) wholeArray(items *value.List, spelling string) value.Value {
-	if separators := m.separators(); spelling == "*" {
+	if spelling == "*" {
+		separators := m.separators()
 		return m.JoinItems(items, m.NewText(separators[:min(1, len(separators))]))
 	}
 	return items

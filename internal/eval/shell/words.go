@@ -128,7 +128,7 @@ func (m *Model) fields(word ir.Word, splitText bool) []value.Item {
 func (m *Model) spaced(v value.Value) bool {
 	return slices.ContainsFunc(value.OptionsOf(m.Expand(v, value.Cached)), func(o value.Option) bool {
 		t, ok := o.Value.(*value.Text)
-		return ok && strings.ContainsAny(t.String, " \t\n")
+		return ok && strings.ContainsAny(t.String, defaultSeparators)
 	})
 }
 
