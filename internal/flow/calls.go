@@ -96,14 +96,14 @@ func (s *scope) handsOver(name string) bool {
 func (c *callGraph) calleesOf(at site) *callees {
 	return c.callees.Get(at.call, func() *callees {
 		found := &callees{}
-		s := &search{Graph: c.Graph, calls: c.below, made: func(n node) { found.add(c.Graph, n) }}
+		s := &search{Graph: c.Graph, calls: c.below, made: func(n node) { found.add(c.Graph, at.call, n) }}
 		s.run(node{expr: at.call.Fun, in: at.in})
 		found.open = s.open
 		return found
 	})
 }
 
-func (found *callees) add(g *Graph, n node) {
+func (found *callees) add(g *Graph, call *ir.Call, n node) {
 	if n.path != "" {
 		if lib, ok := n.expr.(*ir.Lib); ok {
 			names, _ := n.path.fields()
@@ -113,7 +113,9 @@ func (found *callees) add(g *Graph, n node) {
 	}
 	switch e := n.expr.(type) {
 	case *ir.FuncLit:
-		found.functions = lists.Union(found.functions, n.in.facts.scopes[e.Func])
+		if !e.Func.Refuses(call) {
+			found.functions = lists.Union(found.functions, n.in.facts.scopes[e.Func])
+		}
 	case *ir.Class:
 		found.classes = lists.Union(found.classes, g.classNamed(e, n.in))
 	case *ir.Lib:
@@ -122,7 +124,7 @@ func (found *callees) add(g *Graph, n node) {
 		// An object is called by its method for that.
 		if c := g.classOf(e.Type); c != nil {
 			if method, owner := declared(g.lineage(c), "__call__"); method != nil {
-				found.add(g, node{expr: method.Value, in: owner.in})
+				found.add(g, call, node{expr: method.Value, in: owner.in})
 			}
 		}
 	}
@@ -160,7 +162,7 @@ func (c *callGraph) callsOf(target index.Target, home *scope, isAmong func(*call
 		found := &callees{}
 		s := &search{Graph: c.Graph, calls: c.below, namesIn: files}
 		s.made = func(n node) {
-			found.add(c.Graph, n)
+			found.add(c.Graph, at.call, n)
 			s.done = isAmong(found)
 		}
 		s.run(node{expr: at.call.Fun, in: at.in})

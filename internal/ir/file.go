@@ -5,6 +5,7 @@ package ir
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -124,6 +125,13 @@ type Func struct {
 
 // IsConstructor reports whether a function is the method that makes its class's objects.
 func (f *Func) IsConstructor() bool { return f.Name == "__init__" || f.Name == "constructor" }
+
+// Refuses reports whether a call has a keyword argument that the function has no parameter for, so that it cannot be the callee.
+func (f *Func) Refuses(call *Call) bool {
+	return len(f.Decorators) == 0 && slices.ContainsFunc(call.Args, func(arg Arg) bool {
+		return arg.Name != "" && !slices.ContainsFunc(f.Params, func(p Param) bool { return p.Keywords || PlainName(p.Name) == arg.Name })
+	})
+}
 
 // Param is a parameter. A destructuring parameter gets a made-up name, and the body starts by taking it apart.
 type Param struct {

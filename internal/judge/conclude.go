@@ -45,13 +45,19 @@ func (in *Inference) Conclude(log *seen.Log) {
 			continue
 		}
 		why := "the project gives it a value of each worker's own and reads it back, and " + saysWho(v)
-		in.table.Infer(keys.Key{Name: v.Name, Role: keys.Own, Basis: keys.ByUse, At: ownValues(v)[0].At, Optional: optionalSets(v), Setters: setters(v), Why: why})
+		in.table.Infer(keys.Key{Name: v.Name, Role: keys.Own, Basis: keys.ByUse, At: clearestSet(v, given[v.Name]), Optional: optionalSets(v), Setters: setters(v), Why: why})
 	}
 	for _, scene := range log.Scenes {
 		for _, use := range scene.Uses {
 			in.inferFallbacks(scene, use)
 		}
 	}
+}
+
+// clearestSet returns where a variable gets a value of a worker's own: if possible, in the function that gives it to a launch.
+func clearestSet(v *mention.Variable, given ir.Span) ir.Span {
+	sets := ownValues(v)
+	return sets[max(0, slices.IndexFunc(sets, func(set mention.Mention) bool { return set.In != nil && set.In.Contains(given) }))].At
 }
 
 // isSeenSet reports whether some launch gets a variable from a function that seems to give it a value.

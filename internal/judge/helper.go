@@ -25,7 +25,7 @@ func isHelper(l *seen.Launch, key keys.Key) bool {
 		return true
 	case looksLikeWorker(l):
 		return false
-	case isHook(l):
+	case isHook(l), isWaitedFor(l) && isDefault(l.Env.Keys[key.Name], key):
 		return true
 	case !gives(l, key.Name):
 		return name != "" && l.Script == nil || isWaitedFor(l) && (key.Basis == keys.ByUse || l.Captured)
@@ -108,14 +108,17 @@ func (j *Judge) isScriptsOwn(l *seen.Launch, key keys.Key) bool {
 
 // isForScriptAlone reports whether a weak key that a script has is of no use in the pane that it opens.
 func (j *Judge) isForScriptAlone(l *seen.Launch, key keys.Key) bool {
-	if !key.Weak() || l.Pane == nil || l.Frame().Language != ir.Shell {
+	if !key.Weak() || l.Pane == nil {
 		return false
 	}
-	givenAt := l.Pane.Client.Keys[key.Name].At
-	if l.Kind != seen.Self {
+	wasGiven := key.Basis == keys.ByUse && l.Parent != nil && l.Pane.Client.Keys[key.Name].At == l.Parent.Env.Keys[key.Name].At
+	switch {
+	case l.Frame().Language != ir.Shell:
+		// The key names the launched program's own job: no code but its first file reads it.
+		return wasGiven && !slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Frame().At.File != l.Parent.Script.File })
+	case l.Kind != seen.Self:
 		// The script was itself given the key, and what it starts is no agent and is not seen to read it.
-		wasGiven := l.Parent != nil && givenAt == l.Parent.Env.Keys[key.Name].At
-		return key.Basis == keys.ByUse && wasGiven && l.Kind != seen.Agent && l.Kind != seen.Worker && !j.isReadBy(l, key.Name)
+		return wasGiven && l.Kind != seen.Agent && l.Kind != seen.Worker && !j.isReadBy(l, key.Name)
 	}
 	// The pane runs this script again, which works the key out anew unless it reads an inherited value.
 	script := l.Own()[0].At.File

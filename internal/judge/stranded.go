@@ -22,10 +22,14 @@ func isStranded(l *seen.Launch, boundary *seen.Boundary, key keys.Key) bool {
 		l.Env.Keys[key.Name].State&^(seen.Set|seen.Forwarded|seen.Assigned) != 0
 }
 
-// isMeantForChild reports whether a key is given a value, other than a constant that a process takes for itself where it inherited none.
+// isMeantForChild reports whether a key is given a value that is no mere default.
 func isMeantForChild(fate seen.Key, key keys.Key) bool {
-	isDefault := key.Weak() && fate.State.Has(seen.Inherited|seen.Forwarded) && hole.Known(fate.Value)
-	return fate.State.Has(seen.Set) && !isDefault
+	return fate.State.Has(seen.Set) && !isDefault(fate, key)
+}
+
+// isDefault reports whether a weak key only gets a constant where none was inherited.
+func isDefault(fate seen.Key, key keys.Key) bool {
+	return key.Weak() && fate.State.Has(seen.Set) && fate.State.Has(seen.Inherited|seen.Forwarded) && hole.Known(fate.Value)
 }
 
 // Stranded reports whether the launching code gave the key a value only in the tmux client's environment.

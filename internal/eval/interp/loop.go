@@ -96,7 +96,7 @@ func (m *Machine) runRounds(label string, rounds []loopRound, stmts []ir.Stmt, b
 			enough := i >= limit.IrrelevantRounds && len(stmts) > 2 || i > 0 && m.LowOnBudget()
 			rest := irrelevant && (enough || m.Spent() > limit.Halving)
 			if rest {
-				r = loopRound{when: m.Maybe(), key: perRound(&value.Unknown{}), v: perRound(&value.Unknown{}), many: true}
+				r = loopRound{when: m.Maybe(), key: perRound(value.Beside(m.Domain, r.key)), v: perRound(value.Beside(m.Domain, r.v)), many: true}
 			}
 			round := func(when cond.Cond, body []ir.Stmt) {
 				m.round(e, m.And(r.when, when), func() {
@@ -120,12 +120,16 @@ func (m *Machine) runRounds(label string, rounds []loopRound, stmts []ir.Stmt, b
 	})
 }
 
-// relevantRounds reports whether a loop goes through values that bear on a launch, or through names of variables.
+// relevantRounds reports whether a loop goes through values that bear on a launch, or through variables or their names.
 // One round for all of those would look like the removal of any key.
 func (m *Machine) relevantRounds(rounds []loopRound) bool {
 	isRelevant := func(v value.Value) bool {
-		t, isText := v.(*value.Text)
-		return isText && lexicon.ReadsAsVariable(t.String) || m.Relevant(v)
+		if t, isText := v.(*value.Text); isText {
+			if name, _, _ := value.CutAssignment(t.String); lexicon.ReadsAsVariable(name) {
+				return true
+			}
+		}
+		return m.Relevant(v)
 	}
 	return slices.ContainsFunc(rounds, func(r loopRound) bool { return isRelevant(r.key) || isRelevant(r.v) })
 }

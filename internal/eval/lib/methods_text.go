@@ -36,10 +36,7 @@ func (m *Model) callTextMethod(s value.Value, c *interp.Call) value.Value {
 	case "replace", "replaceAll":
 		return m.replace(s, arg(0), arg(1))
 	case "split":
-		if limit, ok := m.Argument(c, 1, "maxsplit").(value.Number); ok && m.Language() == ir.Python {
-			return m.splitAt(s, m.Arg(c, 0), limit.Int+1)
-		}
-		return m.splitAt(s, m.Arg(c, 0), -1)
+		return m.splitAt(s, m.Arg(c, 0), m.mostPieces(c))
 	case "partition":
 		return m.cut(s, arg(0), func(before, after value.Value, _ bool) value.Value { return m.NewList(before, arg(0), after) })
 	case "slice", "substring":
@@ -96,6 +93,8 @@ func (m *Model) callPattern(p value.Value, method string, c *interp.Call) value.
 	case "sub":
 		template, _ := m.Constant(value.OrNull(m.Arg(c, 0)))
 		return m.escapeWith(p, fromPythonTemplate(template), value.OrNull(m.Arg(c, 1)))
+	case "split", "Split":
+		return m.splitAt(value.OrNull(m.Arg(c, 0)), m.PatternOf(p), m.mostPieces(c))
 	case "ReplaceAllString":
 		template, _ := m.Constant(value.OrNull(m.Arg(c, 1)))
 		return m.escapeWith(p, template, value.OrNull(m.Arg(c, 0)))

@@ -55,7 +55,7 @@ var pythonFunctions = table.ByName(map[string]function{
 		}
 		return m.PatternOf(c.arg(0))
 	},
-	"re.match re.search re.fullmatch re.sub": func(m *Model, c call) value.Value {
+	"re.match re.search re.fullmatch re.sub re.split": func(m *Model, c call) value.Value {
 		return m.callPattern(c.arg(0), ir.LastName(c.qualified), m.forward(c.Call))
 	},
 	"fnmatch.fnmatch fnmatch.fnmatchcase": func(m *Model, c call) value.Value { return m.MatchGlob(c.arg(0), c.arg(1)) },

@@ -27,14 +27,29 @@ func (m *Model) indexOf(s, part value.Value) value.Value {
 
 // splitAt splits a string at a separator into at most limit pieces, or all if limit is negative.
 func (m *Model) splitAt(s, separator value.Value, limit int) value.Value {
-	if _, isPattern := separator.(*value.Pattern); separator == nil || value.IsNull(separator) || isPattern {
+	if separator == nil || value.IsNull(separator) {
 		return m.Split(s, strings.Fields)
+	}
+	if pattern, ok := m.Resolve(separator, value.Shallow).(*value.Pattern); ok {
+		return pattern.Split(m.Domain, s, limit)
 	}
 	at, known := m.Constant(separator)
 	if !known {
 		return m.Derive(s, separator)
 	}
 	return m.Split(s, func(s string) []string { return strings.SplitN(s, at, limit) })
+}
+
+// mostPieces returns the limit that a call of split sets on its pieces, or -1. JavaScript's only drops the later ones.
+func (m *Model) mostPieces(c *interp.Call) int {
+	most, ok := m.Argument(c, 1, "maxsplit").(value.Number)
+	switch {
+	case !ok || most.Int <= 0 || m.Language() == ir.JavaScript:
+		return -1
+	case m.Language() == ir.Python:
+		return most.Int + 1
+	}
+	return most.Int
 }
 
 // cut splits a string around the first separator, and gives build the pieces.

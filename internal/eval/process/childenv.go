@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -65,8 +66,9 @@ func (m *Model) childEnv(given value.Value, rules EnvRules) (env *value.Record, 
 }
 
 func (m *Model) storeAssignments(env *value.Record, assignments *value.List, keepFirst bool) {
-	m.noteAppended(assignments)
-	for _, it := range m.Items(assignments, value.Global) {
+	items := m.Items(assignments, value.Global)
+	m.noteAppended(assignments, limit.SpreadDepth)
+	for _, it := range items {
 		m.Under(it.When, func() {
 			if it.Spread {
 				m.Spread(env, it.Value)

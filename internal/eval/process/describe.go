@@ -221,7 +221,7 @@ func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Lau
 			key.State |= seen.Emptied
 		case e.Assigned:
 			key.State |= seen.Assigned
-		case u != nil && m.isRewritten(e, l):
+		case u != nil && m.isRewritten(e, u, l):
 			key.State |= seen.Unknown
 		default:
 			key.State |= seen.Set
@@ -234,9 +234,13 @@ func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Lau
 }
 
 // isRewritten reports whether an inherited entry got its value in a loop over all of them, from code that never names it.
-func (m *Model) isRewritten(e *value.Entry, l *Launching) bool {
+func (m *Model) isRewritten(e *value.Entry, v *value.Unknown, l *Launching) bool {
 	_, isNamed := m.namedHit[e.Key.String]
 	given := l.given.Find(e.Key.String)
+	if own := m.Process.Env.Find(e.Key.String); own != nil && slices.ContainsFunc(value.OptionsOf(m.Resolve(own.Value, value.Cached)), func(o value.Option) bool { return o.Value == value.Value(v) }) {
+		// The loop has only copied what this process gave itself.
+		return false
+	}
 	return e.Key.Listed && m.Process.Shell == nil && !isNamed && given != nil && value.IsInherited(given.Value)
 }
 

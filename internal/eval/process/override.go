@@ -30,11 +30,22 @@ func (m *Model) NoteMembership(holds cond.Cond, a, b value.Value) {
 	}
 }
 
-// noteAppended notes the unknown collections in a list of assignments, before they turn out to be something else.
-func (m *Model) noteAppended(assignments *value.List) {
-	for _, it := range assignments.Items {
-		if it.Spread {
-			m.appended = lists.Union(m.appended, m.SourceOf(it.Value, 0))
+// noteAppended notes the unknown collections in a list of assignments, and those that they have turned out to be made of.
+// A test may have been made at any of these stages.
+func (m *Model) noteAppended(assignments value.Value, depth int) {
+	for _, o := range value.OptionsOf(assignments) {
+		m.Step(1)
+		switch v := o.Value.(type) {
+		case *value.Unknown:
+			if m.appended = lists.Union(m.appended, m.SourceOf(v, 0)); v.Value != nil && depth > 0 {
+				m.noteAppended(v.Value, depth-1)
+			}
+		case *value.List:
+			for _, it := range v.Items {
+				if it.Spread && depth > 0 {
+					m.noteAppended(it.Value, depth-1)
+				}
+			}
 		}
 	}
 }

@@ -72,13 +72,13 @@ func (m *Model) workOut(v value.Value, atCommand bool, walk int) {
 		if atCommand {
 			e = value.Global
 		}
-		if m.Resolve(v, e); v.Value != nil && v.Searched != -walk {
-			v.Searched = -walk
+		if m.Resolve(v, e); v.Value != nil && v.Searched != walk {
+			v.Searched = walk
 			m.workOut(v.Value, atCommand, walk)
 		}
 	case *value.Choice:
-		if v.Searched != -walk {
-			v.Searched = -walk
+		if v.Searched != walk {
+			v.Searched = walk
 			for _, o := range v.Options {
 				m.workOut(o.Value, atCommand, walk)
 			}

@@ -12,7 +12,8 @@ type Choice struct {
 	Options []Option
 	hole    string
 	// Searched is the last search that came by.
-	Searched int
+	Searched  int
+	relevance relevance
 }
 
 // Option is one alternative of a Choice.

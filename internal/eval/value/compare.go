@@ -236,9 +236,9 @@ func (d *Domain) Contains(collection, wanted Value) cond.Cond {
 			result := cond.False
 			for _, it := range d.Items(c, e) {
 				if it.Spread {
-					result = d.Or(result, d.And(it.When, d.Relate("in", it.Value, wanted)))
+					result = d.Or(result, matches(d, it.When, d.Relate("in", it.Value, wanted)))
 				} else {
-					result = d.Or(result, d.And(it.When, d.Equal(wanted, it.Value)))
+					result = d.Or(result, matches(d, it.When, d.Equal(wanted, it.Value)))
 				}
 			}
 			return result

@@ -48,9 +48,11 @@ type Domain struct {
 	Doubt ir.Span
 	// Searches numbers the walks through values.
 	Searches, nesting int
-	holes             []Value
-	relations         map[relation]cond.Cond
-	variables         map[Variable]*Unknown
+	// settled counts the unknowns that have been worked out.
+	settled   int32
+	holes     []Value
+	relations map[relation]cond.Cond
+	variables map[Variable]*Unknown
 }
 
 // NewDomain returns a domain on the path that always holds. Its Host and Keys must be set before it is used.

@@ -88,6 +88,21 @@ func (p *Pattern) Matches(s string, most int) [][]int {
 	return p.compile().FindAllStringSubmatchIndex(s, most)
 }
 
+// Split cuts a string at the pattern's matches into at most limit pieces, or all if limit is negative.
+func (p *Pattern) Split(d *Domain, s Value, limit int) Value {
+	expression := p.compile()
+	// Languages differ in what a group adds to the pieces, and a separator that matches a hole would eat it.
+	if expression == nil || expression.NumSubexp() > 0 {
+		return d.Derive(s)
+	}
+	if expression.MatchString(hole.Any) {
+		if _, isKnown := d.Constant(s); !isKnown {
+			return d.Derive(s)
+		}
+	}
+	return d.Split(s, func(s string) []string { return expression.Split(s, limit) })
+}
+
 // PatternOf returns a string as a regular expression.
 func (d *Domain) PatternOf(v Value) Value {
 	return d.Lift(v, func(known Value) Value {
@@ -115,8 +130,21 @@ func (d *Domain) MatchPattern(expression, subject Value, before, after string) c
 				return cond.Of(matched)
 			}
 		}
+		if isPattern && isText && startsOtherwise(hole.Head(s.String), before+p.Source) {
+			return cond.False
+		}
 		return d.NewAtom(d.TaintOf(x, 2) | d.TaintOf(y, 2))
 	})
+}
+
+// startsOtherwise reports whether no string with this head can match a pattern, since that is tied to another start.
+func startsOtherwise(head, source string) bool {
+	rest := &Pattern{Source: strings.TrimLeft(source, "^")}
+	if rest.Source == source || strings.Contains(source, "|") || rest.compile() == nil {
+		return false
+	}
+	start, _ := rest.compile().LiteralPrefix()
+	return !strings.HasPrefix(head, start) && !strings.HasPrefix(start, head)
 }
 
 // notePatternMatch tells a pattern that spells the name out from one that would match a longer name as well.

@@ -292,10 +292,23 @@ func (d *Domain) lookupMissing(r *Record, name *Text) Value {
 	for _, e := range r.Entries {
 		// A table looked up by an unknown name gives any of its values.
 		if !e.Spread && (!hole.Known(name.String) || !hole.Known(e.Key.String)) && MayEqual(name.String, e.Key.String) {
-			result = d.Choose(d.And(e.When, d.Equal(d.Like(name, name.String), d.Like(e.Key, e.Key.String))), e.Value, result)
+			result = d.Choose(hasKey(d, e, name), e.Value, result)
 		}
 	}
 	return result
+}
+
+func hasKey(d *Domain, e *Entry, name *Text) cond.Cond {
+	return matches(d, e.When, d.Equal(d.Like(name, name.String), d.Like(e.Key, e.Key.String)))
+}
+
+// matches returns the condition that a member of a collection is there and passes a test. A test that leaves an inherited
+// variable in doubt does so on any path, and pairing each with its own path would make the condition grow exponentially.
+func matches(d *Domain, there, passes cond.Cond) cond.Cond {
+	if d.Marks(passes)&(TaintListed|TaintOther) != 0 && d.Possible(there, d.Path) {
+		return passes
+	}
+	return d.And(there, passes)
 }
 
 func (d *Domain) fromSpreads(r *Record, name *Text) Value {
@@ -347,9 +360,9 @@ func (d *Domain) Has(r *Record, key Value) cond.Cond {
 		result := cond.False
 		for _, e := range r.Entries {
 			if e.Spread {
-				result = d.Or(result, d.And(e.When, d.Relate("in", e.Value, name)))
+				result = d.Or(result, matches(d, e.When, d.Relate("in", e.Value, name)))
 			} else if MayEqual(name.String, e.Key.String) {
-				result = d.Or(result, d.And(e.When, d.Equal(d.Like(name, name.String), d.Like(e.Key, e.Key.String))))
+				result = d.Or(result, hasKey(d, e, name))
 			}
 		}
 		return result

@@ -71,33 +71,36 @@ func mayListNames(d *Domain, v Value, e Effort) bool {
 }
 
 // Relevant reports whether a value, or anything that its holes may stand for, bears on a launch.
-func (d *Domain) Relevant(v Value) bool {
-	d.Searches++
-	return d.relevantWithin(v)
-}
-
-func (d *Domain) relevantWithin(v Value) (found bool) {
+func (d *Domain) Relevant(v Value) (found bool) {
 	d.Step(1)
 	switch v := v.(type) {
 	case *Text:
 		found = d.Host.RelevantText(v.String)
-		d.EachHole(v.String, func(inner Value) { found = found || d.relevantWithin(inner) })
+		d.EachHole(v.String, func(inner Value) { found = found || d.Relevant(inner) })
 	case *Choice:
-		if v.Searched == d.Searches {
-			return false
-		}
-		v.Searched = d.Searches
-		for _, o := range v.Options {
-			found = found || d.relevantWithin(o.Value)
-		}
+		return v.relevance.ask(d, func() bool {
+			return slices.ContainsFunc(v.Options, func(o Option) bool { return d.Relevant(o.Value) })
+		})
 	case *Unknown:
-		if v.Value == nil || v.Searched == d.Searches {
-			return false
-		}
-		v.Searched = d.Searches
-		return d.relevantWithin(v.Value)
+		return v.Value != nil && v.relevance.ask(d, func() bool { return d.Relevant(v.Value) })
 	case *Record, callable, *List:
 		return true
 	}
 	return found
+}
+
+// relevance remembers an answer of Relevant, since the pieces of a long command are asked about again and again.
+type relevance struct {
+	// askedAt is the count of settled unknowns at the time. One more may turn a no into a yes.
+	askedAt int32
+	holds   bool
+}
+
+func (r *relevance) ask(d *Domain, search func() bool) bool {
+	if !r.holds && r.askedAt <= d.settled {
+		// Setting this first also ends a cycle.
+		r.askedAt = d.settled + 1
+		r.holds = search()
+	}
+	return r.holds
 }

@@ -56,6 +56,9 @@ func (d *Domain) Derive(parts ...Value) *Unknown {
 	return u
 }
 
+// Beside returns an unknown from the same collection as v, about which nothing else is known.
+func Beside(d *Domain, v Value) *Unknown { return &Unknown{source: d.SourceOf(v, 1)} }
+
 // TaintOf returns what a value was made from, looking so deep into it.
 func (d *Domain) TaintOf(v Value, depth int) (t Taint) {
 	if depth < 0 {

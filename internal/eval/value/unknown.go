@@ -58,7 +58,8 @@ type Unknown struct {
 	Facts   *Facts
 	Hole    string
 	// Searched is the last search that came by.
-	Searched int
+	Searched  int
+	relevance relevance
 
 	Taint Taint
 	// Stored marks a field or a file's variable, which other code fills.
@@ -157,6 +158,7 @@ func (d *Domain) settle(u *Unknown, v Value) {
 		d.learned = d.And(d.learned, d.Filled(u))
 	}
 	u.Value, u.Compute = d.reconcile(u, v), nil
+	d.settled++
 }
 
 func leadsTo(v Value, target *Unknown, depth int) bool {
