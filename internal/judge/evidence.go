@@ -64,6 +64,8 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Warning
 	case isLate:
 		return Error
+	case giving < 0 && j.runsForItself(l, key):
+		return Pedantic
 	case giving >= 0, isUndone(l, key), j.Sibling(l, key.Name) != nil, duty.twins[key.Name].exact:
 		return Warning
 	case duty.Grounds.Has(ByDaemon) && isDaemonFor(l, key, given), j.givenTogether(l, key, given):

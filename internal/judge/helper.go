@@ -65,7 +65,20 @@ func IsErrand(l *seen.Launch) bool {
 
 // IsShim reports whether a launcher only stands in for a program: it hands on its arguments, its output and its place in the foreground.
 func IsShim(l *seen.Launch) bool {
-	return l.RelaysArguments && !l.Background && !l.Captured && l.Boundary == nil && !looksLikeWorker(l)
+	keepsOutput := l.Captured && (l.Parent == nil || !l.Parent.Captured)
+	return l.RelaysArguments && !l.Background && !keepsOutput && l.Boundary == nil && !looksLikeWorker(l)
+}
+
+// runsForItself reports whether a program that is started as a worker, and reads who it is, runs an agent CLI in its own
+// terminal. It is that agent's wrapper, and the two are one worker.
+func (j *Judge) runsForItself(l *seen.Launch, key keys.Key) bool {
+	if key.Role != keys.Own || l.Kind != seen.Agent || !isWaitedFor(l) || isOneOff(l) {
+		return false
+	}
+	isRead := func(given keys.Key) bool { return j.ReadsOnTheWay(l.Own(), given.Name) }
+	return slices.ContainsFunc(j.givers[key.Name], func(d *decider) bool {
+		return j.FilesOf(d.Launch)[l.Frame().At.File] && slices.ContainsFunc(d.given, isRead)
+	})
 }
 
 func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }

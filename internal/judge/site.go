@@ -124,7 +124,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 			// Agents share the code that prefixes their commands, though not every pairing is listed as a form.
 			givenAlike := d.given[name] || l.Kind == seen.Agent && overall[name].Has(seen.Set)
 			switch {
-			case d.unknown[name] || isLost(gap) || isForwardedWithOthers(gap) || isOptionalOnBothSides(gap, overall[name]):
+			case d.unknown[name] || isLost(gap, overall[name]) || isForwardedWithOthers(gap) || isOptionalOnBothSides(gap, overall[name]):
 				if !gap.Minor {
 					s.Doubts = append(s.Doubts, gap)
 				}
@@ -141,9 +141,12 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 }
 
 // isLost reports whether the paths to a launch were too many to tell what becomes of a key. Once that has happened
-// to one key, a weak one that is set on some of them is in doubt too.
-func isLost(g Gap) bool {
+// to one key or one form of the command, a weak one that is set on some of them is in doubt too.
+func isLost(g Gap, overall seen.State) bool {
 	state := g.Fate().State
+	if g.Key.Weak() && state != seen.Set && overall.Has(seen.Set) && overall.Has(seen.Lost) {
+		return true
+	}
 	if state == seen.Lost || !g.Key.Weak() || !state.Has(seen.Set) || state == seen.Set {
 		return state == seen.Lost
 	}

@@ -36,8 +36,27 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 		if e > value.Shallow && f.Code.Result.File != "" {
 			return m.buildObject(f, c)
 		}
+		workOutEarlierSteps(m, c, result, e)
 		return m.rationed(result, e, m.ShareFor(e), func() value.Value { return m.Library.AsFound(m.invokeAs(f, c, true), f.Code, c) })
 	})
+}
+
+// workOutEarlierSteps works out, before a call is made, the environments that it is given and the value that its result
+// replaces. Each step of a long chain of helpers would otherwise get only a share of the next one's share.
+func workOutEarlierSteps(m *Machine, c *Call, result *value.Unknown, e value.Effort) {
+	isReplaced := func(o value.Option) bool {
+		u, ok := o.Value.(*value.Unknown)
+		return ok && len(u.Names) > 1 && len(result.Names) > 1 && u.Names[1] == result.Names[1]
+	}
+	isPutOff := func(it value.Item) bool { return it.Spread && m.TaintOf(it.Value, 0)&value.TaintComputed != 0 }
+	for _, v := range c.Given() {
+		if e == value.Global && m.HoldsEnvOrCommand(v, 0) || e >= value.Deep && slices.ContainsFunc(value.OptionsOf(v), isReplaced) {
+			v = m.Resolve(v, e)
+		}
+		if l, ok := v.(*value.List); ok && e == value.Global && slices.ContainsFunc(l.Items, isPutOff) {
+			m.Items(l, e)
+		}
+	}
 }
 
 // isPredicate reports whether a call is cheap enough to make just to decide a test.

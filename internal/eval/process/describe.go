@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
@@ -51,6 +52,9 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 		key := m.describeKey(name, env.Find(name), l, keyContext{here, others, unknowns, additions})
 		if abandoned && key.State.Has(seen.Inherited|seen.InheritedIfLacking) && m.mayBeLost(name, l) {
 			key.State = seen.Lost
+		}
+		if key.ProcessWide && key.State.Has(seen.Set) && !slices.Contains(d.Added, name) {
+			d.Added, d.AddedAt = append(d.Added, name), append(d.AddedAt, key.At)
 		}
 		intact = intact && !key.State.Has(seen.Removed|seen.Emptied|seen.Unknown|seen.Lost)
 		fates = append(fates, key)
@@ -211,6 +215,7 @@ func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Lau
 			continue
 		}
 		u, _ := o.Value.(*value.Unknown)
+		own := m.copiedFrom(e, o.Value)
 		switch {
 		case u != nil && u.Variable != nil && u.Variable.Name == name:
 			key.State |= m.inheritedState(u, l, path)
@@ -221,7 +226,7 @@ func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Lau
 			key.State |= seen.Emptied
 		case e.Assigned:
 			key.State |= seen.Assigned
-		case u != nil && m.isRewritten(e, u, l):
+		case u != nil && own == nil && m.isRewritten(e, l):
 			key.State |= seen.Unknown
 		default:
 			key.State |= seen.Set
@@ -229,18 +234,24 @@ func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Lau
 			// However the entry was spelled, the child takes this value for that key.
 			m.NoteUse(name, name, e.Value, func() value.Value { return e.Value })
 		}
-		key.At = e.Key.At
+		key.At = cmp.Or(own, e).Key.At
 	}
 }
 
+// copiedFrom returns the entry that this process gave itself, if a loop over its environment has copied a value from that.
+func (m *Model) copiedFrom(e *value.Entry, v value.Value) *value.Entry {
+	own := m.Process.Env.Find(e.Key.String)
+	isCopy := func(o value.Option) bool { return value.Same(o.Value, v) }
+	if !e.Key.Listed || own == nil || own.Key.Listed || !slices.ContainsFunc(value.OptionsOf(m.Resolve(own.Value, value.Cached)), isCopy) {
+		return nil
+	}
+	return own
+}
+
 // isRewritten reports whether an inherited entry got its value in a loop over all of them, from code that never names it.
-func (m *Model) isRewritten(e *value.Entry, v *value.Unknown, l *Launching) bool {
+func (m *Model) isRewritten(e *value.Entry, l *Launching) bool {
 	_, isNamed := m.namedHit[e.Key.String]
 	given := l.given.Find(e.Key.String)
-	if own := m.Process.Env.Find(e.Key.String); own != nil && slices.ContainsFunc(value.OptionsOf(m.Resolve(own.Value, value.Cached)), func(o value.Option) bool { return o.Value == value.Value(v) }) {
-		// The loop has only copied what this process gave itself.
-		return false
-	}
 	return e.Key.Listed && m.Process.Shell == nil && !isNamed && given != nil && value.IsInherited(given.Value)
 }
 

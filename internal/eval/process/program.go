@@ -152,10 +152,6 @@ func (m *Model) guessProgram(l *Launching, launch *seen.Launch) {
 
 // relaysArguments reports whether a program gets its launcher's own arguments and no others, and is not itself one of them.
 func (m *Model) relaysArguments(l *Launching, launch *seen.Launch) bool {
-	isRelayed := slices.Equal(launch.Args, []string{hole.Words}) && m.restOf(l) == value.Value(m.OwnArguments())
-	if parent := launch.Parent; parent != nil && len(launch.Args) > 0 && l.Frame.Language != ir.Shell {
-		// A launched program's arguments are known. Whoever launched it has then said what it is for.
-		isRelayed = slices.Equal(launch.Args, parent.Args)
-	}
-	return isRelayed && m.TaintOf(m.wordValue(l, launch.Name), 2)&value.TaintVaries == 0
+	return slices.Equal(launch.Args, []string{hole.Words}) && m.restOf(l) == value.Value(m.OwnArguments()) &&
+		m.TaintOf(m.wordValue(l, launch.Name), 2)&value.TaintVaries == 0
 }

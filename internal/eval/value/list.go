@@ -180,7 +180,15 @@ func (d *Domain) JoinLists(c cond.Cond, a, b *List) *List {
 		}
 		return q
 	}
-	for len(x) > 0 && len(y) > 0 && alike(x[0], y[0]) {
+	for len(x) > 0 && len(y) > 0 {
+		if !alike(x[0], y[0]) {
+			// Two copies of an environment are the same but for what each has dropped or gained.
+			i, j := firstSharedVariable(x, y)
+			if i < 0 {
+				break
+			}
+			joined, x, y = slices.Concat(joined, d.Guarded(c.Not(), y[:j]), d.Guarded(c, x[:i])), x[i:], y[j:]
+		}
 		joined = append(joined, shared(x[0], y[0]))
 		x, y = x[1:], y[1:]
 	}
@@ -202,6 +210,18 @@ func (d *Domain) JoinLists(c cond.Cond, a, b *List) *List {
 	result := d.ListOf(d.withoutEchoes(slices.Concat(joined, y, x, tail), len(joined)))
 	result.Made, result.Set = cond.True, a.Set
 	return result
+}
+
+// firstSharedVariable returns where two lists first have the same entry of an environment, or -1.
+func firstSharedVariable(x, y []Item) (i, j int) {
+	for i, it := range x {
+		if t, ok := it.Value.(*Text); ok && t.Listed && isEntry(t) {
+			if j := slices.IndexFunc(y, func(other Item) bool { return Same(t, other.Value) }); j >= 0 {
+				return i, j
+			}
+		}
+	}
+	return -1, -1
 }
 
 // withoutEchoes makes one item of the two at a seam, if they are the same and no path has both. Code that either
