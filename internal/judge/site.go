@@ -33,6 +33,13 @@ type Gap struct {
 	Twin ir.Span
 }
 
+// doubt notes that a key's fate cannot be told, unless the key is not shown to matter there.
+func (s *Site) doubt(gap Gap) {
+	if !gap.Minor {
+		s.Doubts = append(s.Doubts, gap)
+	}
+}
+
 // Fate returns what becomes of the key.
 func (g Gap) Fate() seen.Key { return g.Launch.Env.Keys[g.Key.Name] }
 
@@ -125,12 +132,10 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 			givenAlike := d.given[name] || l.Kind == seen.Agent && overall[name].Has(seen.Set)
 			switch {
 			case d.unknown[name] || isLost(gap, overall[name]) || isForwardedWithOthers(gap) || isOptionalOnBothSides(gap, overall[name]):
-				if !gap.Minor {
-					s.Doubts = append(s.Doubts, gap)
-				}
+				s.doubt(gap)
 			case j.scrubsItself(l, gap.Key), !j.undecided(l, gap.Key, overall[name]):
 			case d.extended && j.mayBeAdded(gap) && (!gap.Late() || gap.Key.Weak() && givenAlike):
-				s.Doubts = append(s.Doubts, gap)
+				s.doubt(gap)
 			case j.leftByParent(l, gap.Key):
 				s.Deferred = append(s.Deferred, gap)
 			default:

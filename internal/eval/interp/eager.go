@@ -17,7 +17,7 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 		return &manager{f, c}
 	}
 	if m.eager(f, c) {
-		return m.Library.AsFound(m.invoke(f, c), f.Code, c)
+		return m.Library.Refine(m.invoke(f, c), f.Code, c)
 	}
 	if m.NotePutOff(f); f.overridable && !m.Muted {
 		m.Outcome.PutOffCalls[c.At] = ""
@@ -37,7 +37,7 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 			return m.buildObject(f, c)
 		}
 		workOutEarlierSteps(m, c, result, e)
-		return m.rationed(result, e, m.ShareFor(e), func() value.Value { return m.Library.AsFound(m.invokeAs(f, c, true), f.Code, c) })
+		return m.rationed(result, e, m.ShareFor(e), func() value.Value { return m.Library.Refine(m.invokeAs(f, c, true), f.Code, c) })
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 
 // Library stands in for all code outside the project, and for the methods of built-in values.
 type Library interface {
-	AsFound(result value.Value, fn *ir.Func, c *Call) value.Value
+	Refine(result value.Value, fn *ir.Func, c *Call) value.Value
 	CallBuiltinMethod(receiver value.Value, c *Call) value.Value
 	CallLib(name string, c *Call) value.Value
 	CallMethodOnAny(u *value.Unknown, c *Call) value.Value

@@ -41,8 +41,8 @@ func (m *Model) soughtProgram(args *value.List) value.Value {
 	return nil
 }
 
-// AsFound takes what is not known of a function's result for the program that it was asked to find, if it is named for that.
-func (m *Model) AsFound(result value.Value, fn *ir.Func, c *interp.Call) value.Value {
+// asFound takes what is not known of a function's result for the program that it was asked to find, if it is named for that.
+func (m *Model) asFound(result value.Value, fn *ir.Func, c *interp.Call) value.Value {
 	sought := m.programAskedFor(c)
 	if sought == nil || !lexicon.FindsProgram(fn.Name) {
 		return result

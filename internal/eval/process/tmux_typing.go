@@ -120,22 +120,28 @@ func (s *tmuxServer) noteTyping(typed string) {
 
 // continueLine adds text to what was typed into a pane so far, and runs the lines that it ends.
 func (m *Model) continueLine(p *pane, l Launching, typed string) {
-	m.ForEach(p.typed, func(earlier value.Value) {
+	before := value.OrNull(p.typed)
+	p.typed = m.Choose(m.Path, m.Each(before, func(earlier value.Value) value.Value {
 		begun := m.StringOf(earlier)
 		if runsInto(begun, typed) {
 			// Nobody types a word in two halves, so its Enter was not seen.
 			begun = ""
 		}
 		line, rest := launcher.Type(begun, typed)
-		if p.typed = m.Choose(m.Path, m.NewText(rest), value.OrNull(p.typed)); strings.TrimSpace(line) == "" || lexicon.ReadsAsSentence(line) {
-			return
+		if strings.TrimSpace(line) != "" && !lexicon.ReadsAsSentence(line) {
+			m.enterLine(p, l, line)
 		}
-		atPrompt := p.busy.Not()
-		if hole.Index(line) == 0 && !m.Relevant(m.ValueOf(line)) {
-			atPrompt = m.And(atPrompt, p.used.Not())
-		}
-		m.inWorld(atPrompt, func() { m.typeInto(p, l, line) })
-	})
+		return m.NewText(rest)
+	}), before)
+}
+
+// enterLine runs a line on the paths where the pane is at a shell's prompt.
+func (m *Model) enterLine(p *pane, l Launching, line string) {
+	atPrompt := p.busy.Not()
+	if hole.Index(line) == 0 && !m.Relevant(m.ValueOf(line)) {
+		atPrompt = m.And(atPrompt, p.used.Not())
+	}
+	m.inWorld(atPrompt, func() { m.typeInto(p, l, line) })
 }
 
 // runsInto reports whether two pieces of typed text meet in the middle of a word.
