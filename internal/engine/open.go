@@ -37,8 +37,11 @@ func (c *climber) review(outcome *eval.Outcome) openness {
 			open[launch.Stack[0].At] = true
 		}
 	}
+	hasOpenLaunch := count > 0
 	for _, write := range outcome.Writes {
 		note(write.Stack, len(write.Stack) < eval.EffectDepth)
+		// Callers that see a launch again must see what was done to the process before it, however deep that lies.
+		open[write.Stack[0].At] = open[write.Stack[0].At] || hasOpenLaunch
 	}
 	for _, read := range outcome.Reads {
 		if len(read.Stack)-read.Named < eval.EffectDepth && outcome.ReturnsKey {

@@ -93,8 +93,8 @@ func byStack(launches []*seen.Launch) (groups [][]*seen.Launch) {
 type doubt struct {
 	unknown  map[string]bool
 	extended bool
-	// given holds the keys that some form sets.
-	given map[string]bool
+	// states has all that the forms do with each key.
+	states map[string]seen.State
 }
 
 // variantOf tells apart the forms of a command that cast no doubt on each other: those of other programs, or on other machines.
@@ -112,13 +112,13 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 	overall, doubts := map[string]seen.State{}, map[string]*doubt{}
 	for _, l := range forms {
 		if doubts[variantOf(l)] == nil {
-			doubts[variantOf(l)] = &doubt{unknown: map[string]bool{}, given: map[string]bool{}}
+			doubts[variantOf(l)] = &doubt{unknown: map[string]bool{}, states: map[string]seen.State{}}
 		}
 		d := doubts[variantOf(l)]
 		d.extended = d.extended || l.Env.Extended
 		for name, key := range l.Env.Keys {
 			overall[name] |= key.State
-			d.given[name] = d.given[name] || key.State.Has(seen.Set)
+			d.states[name] |= key.State
 			if key.State.Has(seen.Unknown) || j.Duty(l).unseen && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
 				d.unknown[name] = true
 			}
@@ -129,9 +129,9 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 		for _, name := range j.Duty(l).Keys {
 			gap := j.gap(l, j.Table.Lookup(name), forms)
 			// Agents share the code that prefixes their commands, though not every pairing is listed as a form.
-			givenAlike := d.given[name] || l.Kind == seen.Agent && overall[name].Has(seen.Set)
+			givenAlike := d.states[name].Has(seen.Set) || l.Kind == seen.Agent && overall[name].Has(seen.Set)
 			switch {
-			case d.unknown[name] || isLost(gap, overall[name]) || isForwardedWithOthers(gap) || isOptionalOnBothSides(gap, overall[name]):
+			case d.unknown[name] || isLost(gap, d.states[name]) || isForwardedWithOthers(gap) || isOptionalOnBothSides(gap, overall[name]):
 				s.doubt(gap)
 			case j.scrubsItself(l, gap.Key), !j.undecided(l, gap.Key, overall[name]):
 			case d.extended && j.mayBeAdded(gap) && (!gap.Late() || gap.Key.Weak() && givenAlike):
@@ -149,7 +149,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 // to one key or one form of the command, a weak one that is set on some of them is in doubt too.
 func isLost(g Gap, overall seen.State) bool {
 	state := g.Fate().State
-	if g.Key.Weak() && state != seen.Set && overall.Has(seen.Set) && overall.Has(seen.Lost) {
+	if g.Key.Weak() && state != seen.Set && !g.Stranded() && overall.Has(seen.Set) && overall.Has(seen.Lost) {
 		return true
 	}
 	if state == seen.Lost || !g.Key.Weak() || !state.Has(seen.Set) || state == seen.Set {

@@ -27,6 +27,7 @@ func (m *Model) quotesIfNeeded(result, word value.Value) bool {
 	if !ok {
 		return false
 	}
+	options := value.OptionsOf(m.Resolve(choice, value.Cached))
 	forms := value.OptionsOf(m.Resolve(word, value.Cached))
 	isBare := func(o value.Option) bool {
 		return slices.ContainsFunc(forms, func(form value.Option) bool { return value.Same(form.Value, o.Value) })
@@ -47,5 +48,5 @@ func (m *Model) quotesIfNeeded(result, word value.Value) bool {
 		// Double quotes may be meant for Windows alone.
 		return t.String[0] == '\'' || t.String[0] == '"' && slices.ContainsFunc(forms, hasBlank)
 	}
-	return slices.ContainsFunc(choice.Options, isBare) && slices.ContainsFunc(choice.Options, isQuoted)
+	return slices.ContainsFunc(options, isBare) && slices.ContainsFunc(options, isQuoted)
 }

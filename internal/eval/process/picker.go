@@ -65,7 +65,7 @@ func (p *picker) pick(options []value.Option, matters func() bool) value.Value {
 		return nil
 	}
 	// The fullest form comes first.
-	first := max(0, slices.IndexFunc(possible, func(o value.Option) bool { return o.Value != nil && !p.IsBlank(o.Value) }))
+	first := max(0, slices.IndexFunc(possible, func(o value.Option) bool { return o.Value != nil && !p.IsBlank(o.Value) && !isEmptyWord(o.Value) }))
 	for i, o := range possible {
 		if p.agenda != nil {
 			p.schedule(o, i == first, possible)
@@ -73,6 +73,11 @@ func (p *picker) pick(options []value.Option, matters func() bool) value.Value {
 	}
 	p.take(possible[first].When)
 	return possible[first].Value
+}
+
+func isEmptyWord(v value.Value) bool {
+	t, ok := v.(*value.Text)
+	return ok && (t.String == `''` || t.String == `""`)
 }
 
 // schedule gives an option that is not taken a world of its own, if there is room. There is more for one that bears on
