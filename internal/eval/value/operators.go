@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 )
@@ -20,6 +21,10 @@ func (d *Domain) Add(x, y Value) Value {
 		return d.ListOf(slices.Concat(d.ItemsToExtend(x), d.Items(y, Cached)))
 	case Holds[*Text](x) || Holds[*Text](y):
 		return d.Concat(x, y)
+	case isLength(x) && isLength(y) && !(aNumber && bNumber):
+		sum := d.Derive(x, y)
+		sum.LengthOf = d.ListOf(slices.Concat(counted(x), counted(y)))
+		return sum
 	case Holds[Number](x) || Holds[Number](y):
 		return d.Derive(x, y)
 	}
@@ -30,6 +35,23 @@ func (d *Domain) Add(x, y Value) Value {
 		}
 		return nil
 	})
+}
+
+// isLength reports whether a value is an unknown length, or a number that is small enough to stand for one.
+func isLength(v Value) bool {
+	if n, ok := v.(Number); ok {
+		return n.Int >= 0 && n.Int <= limit.Position
+	}
+	u, ok := v.(*Unknown)
+	return ok && u.LengthOf != nil && !Holds[*Text](u.LengthOf)
+}
+
+// counted returns as many items as a length says, so that a sum of lengths is known to be 0 only where each is.
+func counted(length Value) []Item {
+	if n, ok := length.(Number); ok {
+		return slices.Repeat([]Item{{When: cond.True, Value: n}}, n.Int)
+	}
+	return []Item{{When: cond.True, Value: length.(*Unknown).LengthOf, Spread: true}}
 }
 
 // Combine is - or | on numbers, sets and dictionaries.
