@@ -39,7 +39,8 @@ func (c *climber) review(outcome *eval.Outcome) openness {
 	}
 	hasOpenLaunch := count > 0
 	for _, write := range outcome.Writes {
-		note(write.Stack, len(write.Stack) < eval.EffectDepth)
+		// A scrub that is not seen gives a false finding, so it is shown to callers further away.
+		note(write.Stack, len(write.Stack) < eval.EffectDepth || write.Removes && write.Always && len(write.Stack) <= eval.HandedDepth)
 		// Callers that see a launch again must see what was done to the process before it, however deep that lies.
 		open[write.Stack[0].At] = open[write.Stack[0].At] || hasOpenLaunch
 	}

@@ -27,7 +27,8 @@ import (
 // EffectDepth is how many calls away from a launch, or from a change to a process, the two are still brought together.
 const EffectDepth = limit.EffectDepth
 
-// HandedDepth is how many calls away from a launch its callers are still asked for a program that a call returned.
+// HandedDepth is how many calls away from a launch its callers are still asked for a program that a call returned,
+// and how far a scrub of the whole process is shown to them.
 const HandedDepth = limit.HandedDepth
 
 // LargeFunction is the size past which a function is likely to be much work.

@@ -109,7 +109,7 @@ var goOthers = table.ByName(map[string]function{
 		return m.NewList(m.MatchPattern(c.arg(0), c.arg(1), "", ""), value.Null{})
 	},
 	"regexp.QuoteMeta bufio.NewWriter": firstArgument,
-	"shellescape.Quote":                func(m *Model, c call) value.Value { return m.ShellQuote(c.arg(0)) },
+	"shellescape.Quote":                func(m *Model, c call) value.Value { return m.quoteIfNeeded(c.arg(0)) },
 	"shellescape.QuoteCommand":         func(m *Model, c call) value.Value { return m.shellJoin(c.arg(0)) },
 	"shellquote.Join":                  func(m *Model, c call) value.Value { return m.shellJoin(c.Args) },
 	"shlex.Split shellquote.Split shellwords.Parse": func(m *Model, c call) value.Value {

@@ -37,6 +37,8 @@ func (m *Model) callTextMethod(s value.Value, c *interp.Call) value.Value {
 		return m.replace(s, arg(0), arg(1))
 	case "split":
 		return m.splitAt(s, m.Arg(c, 0), m.mostPieces(c))
+	case "splitlines":
+		return m.Split(s, func(s string) []string { return strings.Split(strings.TrimSuffix(s, "\n"), "\n") })
 	case "partition":
 		return m.cut(s, arg(0), func(before, after value.Value, _ bool) value.Value { return m.NewList(before, arg(0), after) })
 	case "slice", "substring":
@@ -70,6 +72,8 @@ func (m *Model) callKnownTextMethod(s value.Value, c *interp.Call) value.Value {
 		return m.JoinItems(value.OrNull(m.Arg(c, 0)), t)
 	case c.Name == "format":
 		return m.formatBraces(t, c)
+	case c.Name == "format_map":
+		return m.formatBraces(t, &interp.Call{Args: m.NewList(), Named: m.Merged(m.Arg(c, 0))})
 	case c.Name == "concat":
 		return m.Concat(append([]value.Value{t}, value.ValuesOf(c.Args.Items)...)...)
 	case c.Name == "find" || c.Name == "index":
@@ -91,13 +95,11 @@ func (m *Model) callPattern(p value.Value, method string, c *interp.Call) value.
 	case "match":
 		before = "^"
 	case "sub":
-		template, _ := m.Constant(value.OrNull(m.Arg(c, 0)))
-		return m.escapeWith(p, fromPythonTemplate(template), value.OrNull(m.Arg(c, 1)))
+		return m.substitute(p, value.OrNull(m.Arg(c, 0)), value.OrNull(m.Arg(c, 1)), fromPythonTemplate)
 	case "split", "Split":
 		return m.splitAt(value.OrNull(m.Arg(c, 0)), m.PatternOf(p), m.mostPieces(c))
 	case "ReplaceAllString":
-		template, _ := m.Constant(value.OrNull(m.Arg(c, 1)))
-		return m.escapeWith(p, template, value.OrNull(m.Arg(c, 0)))
+		return m.substitute(p, value.OrNull(m.Arg(c, 1)), value.OrNull(m.Arg(c, 0)), strings.Clone)
 	default:
 		return nil
 	}

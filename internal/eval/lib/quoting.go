@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,17 +13,29 @@ import (
 
 // Refine improves on the result of a project's function that stands in for a library's.
 func (m *Model) Refine(result value.Value, fn *ir.Func, c *interp.Call) value.Value {
-	if given := c.Given(); len(fn.Params) == 1 && len(given) > 0 && m.quotesIfNeeded(result, given[0]) {
-		return m.ShellQuote(given[0])
+	if given := c.Given(); len(fn.Params) == 1 && len(given) > 0 && m.isQuotedOnSomePaths(result, given[0]) {
+		return m.quoteIfNeeded(given[0])
 	}
 	return m.asFound(result, fn, c)
 }
 
+var plainAssignment = regexp.MustCompile(`^(\w+=)([^\s'"]*)$`)
+
+// quoteIfNeeded quotes a word as shlex does, so that a plain NAME=value is still an assignment in front of a command.
+func (m *Model) quoteIfNeeded(word value.Value) value.Value {
+	if t, ok := m.Narrow(word).(*value.Text); ok {
+		if parts := plainAssignment.FindStringSubmatch(t.String); parts != nil {
+			return m.Concat(m.Like(t, parts[1]), m.ShellQuote(m.Like(t, parts[2])))
+		}
+	}
+	return m.ShellQuote(word)
+}
+
 var unquote = strings.NewReplacer(`'`, "", `"`, "", `\`, "")
 
-// quotesIfNeeded reports whether a result is a word on some paths, and that word in quotes on others. The test between
+// isQuotedOnSomePaths reports whether a result is a word on some paths, and that word in quotes on others. The test between
 // them seldom can be decided for a partly known word, but its purpose is that a shell takes both alike.
-func (m *Model) quotesIfNeeded(result, word value.Value) bool {
+func (m *Model) isQuotedOnSomePaths(result, word value.Value) bool {
 	choice, ok := result.(*value.Choice)
 	if !ok {
 		return false

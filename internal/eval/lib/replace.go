@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir/hole"
 )
 
 // quotedAsJSON is what a shell sees in the JSON of a string.
@@ -75,10 +76,17 @@ func (m *Model) newReplacer(args *value.List) value.Value {
 	return replacer
 }
 
-// escapeWith returns a string that a pattern escapes for a shell's quotes. Any other replacement might eat its holes, and gives nil.
-func (m *Model) escapeWith(expression value.Value, template string, s value.Value) value.Value {
-	if p, ok := m.PatternOf(expression).(*value.Pattern); ok && p.Escapes(template) {
-		return m.Replace(s, p, m.NewText(template), -1)
+// substitute replaces a pattern's matches. It gives nil where that might change what is unknown of the string.
+func (m *Model) substitute(expression, replacement, s value.Value, toTemplate func(string) string) value.Value {
+	p, isPattern := m.PatternOf(expression).(*value.Pattern)
+	written, isKnown := m.Constant(replacement)
+	if !isPattern || !isKnown {
+		return nil
+	}
+	result := m.Replace(s, p, m.NewText(toTemplate(written)), -1)
+	before, isText := m.Resolve(s, value.Cached).(*value.Text)
+	if p.Escapes(toTemplate(written)) || isText && hole.Count(before.String) == hole.Count(m.StringOf(result)) {
+		return result
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
@@ -14,8 +15,8 @@ import (
 func (m *Model) indexOf(s, part value.Value) value.Value {
 	return m.OnText(s, func(t *value.Text) value.Value {
 		wanted, known := m.Constant(part)
-		before, _, _ := strings.Cut(t.String, wanted)
-		if at := strings.Index(t.String, wanted); known && (value.IsListedKey(t) || t.Listed && wanted == "=" || hole.Known(before)) {
+		// Past a hole the position is only good for telling that the part is there.
+		if at := strings.Index(t.String, wanted); known && (value.IsListedKey(t) || t.Listed && wanted == "=" || at >= 0 || hole.Known(t.String)) {
 			if at == 0 {
 				m.NoteMatch(t, wanted, ir.Span{})
 			}
@@ -85,19 +86,24 @@ func (m *Model) shellSplit(command value.Value) value.Value {
 			return m.Derive(t)
 		}
 		argv := m.NewList()
-		for _, word := range simple.Words {
-			var joined strings.Builder
+		add := func(start string, word ir.Word) {
 			for _, part := range word.Parts {
-				joined.WriteString(part.Text)
+				start += part.Text
 			}
-			argv.Add(cond.True, m.Like(t, joined.String()))
+			argv.Add(cond.True, m.Like(t, start))
+		}
+		for _, assignment := range simple.Assigns {
+			add(assignment.Name+"=", assignment.Value)
+		}
+		for _, word := range simple.Words {
+			add("", word)
 		}
 		return argv
 	})
 }
 
 func (m *Model) shellJoin(argv value.Value) value.Value {
-	quoted := m.MapItems(argv, func(v value.Value, _ value.Number) (value.Value, cond.Cond) { return m.ShellQuote(v), cond.True })
+	quoted := m.MapItems(argv, func(v value.Value, _ value.Number) (value.Value, cond.Cond) { return m.quoteIfNeeded(v), cond.True })
 	return m.JoinItems(quoted, m.NewText(" "))
 }
 
@@ -113,6 +119,33 @@ func dedent(s string) string {
 		lines[i] = line[min(margin, len(line)):]
 	}
 	return strings.Join(lines, "\n")
+}
+
+var templateField = regexp.MustCompile(`\$(\$|\w+|\{\w+\})`)
+
+// newTemplate models Python's string.Template. A field that is given no value stays, as safe_substitute leaves it.
+func (m *Model) newTemplate(text value.Value) value.Value {
+	substitute := &interp.Builtin{Run: func(c *interp.Call) value.Value {
+		values := m.Merged(m.Arg(c, 0))
+		if c.Named != nil {
+			m.Spread(values, c.Named)
+		}
+		return value.Filled(m.Domain, text, values, func(known value.Value) value.Value {
+			return m.MapText(known, func(s string) string {
+				return templateField.ReplaceAllStringFunc(s, func(field string) string {
+					if v := m.Field(values, strings.Trim(field, "${}")); v != nil {
+						return m.StringOf(v)
+					}
+					return strings.Replace(field, "$$", "$", 1)
+				})
+			})
+		})
+	}}
+	template := m.NewRecord()
+	template.Type = ir.Type{Name: "string.Template"}
+	m.Put(template, m.NewText("substitute"), cond.True, substitute)
+	m.Put(template, m.NewText("safe_substitute"), cond.True, substitute)
+	return template
 }
 
 // formatBraces is str.format.

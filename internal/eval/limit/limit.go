@@ -77,7 +77,8 @@ const (
 	// EffectDepth is how many calls away a change to a tmux server, or a command not yet started, is still shown to callers.
 	EffectDepth = 3
 	// HandedDepth is how many calls away a program that some call returned is still sought among callers. It seems to come
-	// from them, as that call's arguments do, so one lookup by an id would lead through a whole service.
+	// from them, as that call's arguments do, so one lookup by an id would lead through a whole service. A scrub of the
+	// whole process is shown to callers as far.
 	HandedDepth = 6
 )
 

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -36,6 +37,9 @@ func (d *Domain) Characters(t *Text) Value {
 // argumentIndex matches the place of the argument that one of Go's verbs names.
 var argumentIndex = regexp.MustCompile(`^\[([1-9]\d?)\]`)
 
+// argumentName matches the rest of one of Python's verbs that names an entry of a dictionary.
+var argumentName = regexp.MustCompile(`^\((\w+)\)[sd]`)
+
 // Format fills a printf format from the arguments. It returns how many it used.
 func (d *Domain) Format(format *Text, args []Value) (Value, int) {
 	var parts []Value
@@ -43,6 +47,10 @@ func (d *Domain) Format(format *Text, args []Value) (Value, int) {
 	for {
 		before, verb, found := strings.Cut(rest, "%")
 		parts = append(parts, d.Like(format, before))
+		if name := argumentName.FindStringSubmatch(verb); name != nil && len(args) == 1 {
+			parts, rest = append(parts, cmp.Or(d.Field(args[0], name[1]), Value(&Unknown{}))), verb[len(name[0]):]
+			continue
+		}
 		verb = strings.TrimLeft(verb, "0123456789.+-# ")
 		if index := argumentIndex.FindStringSubmatch(verb); index != nil {
 			used, _ = strconv.Atoi(index[1])
