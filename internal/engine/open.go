@@ -114,7 +114,7 @@ func (c *climber) changedByCaller(launch *seen.Launch) bool {
 	}
 	for name, functions := range changers {
 		if launch.Env.Keys[name].State.Has(seen.Inherited|seen.InheritedIfLacking) &&
-			c.calledFrom(launch.Stack[0].Func, functions, eval.EffectDepth+1-len(launch.Stack)) {
+			c.calledFrom(launch.Stack[0].Func, functions, eval.HandedDepth+1-len(launch.Stack)) {
 			return true
 		}
 	}
@@ -123,7 +123,20 @@ func (c *climber) changedByCaller(launch *seen.Launch) bool {
 
 // calledFrom reports whether one of some functions leads to another within so many calls.
 func (c *climber) calledFrom(fn *ir.Func, callers map[*ir.Func]bool, calls int) bool {
-	return calls > 0 && slices.ContainsFunc(c.Flow.Uses(fn), func(use flow.Call) bool {
-		return callers[use.Top] || c.calledFrom(use.Top, callers, calls-1)
-	})
+	visited := map[*ir.Func]bool{}
+	for level := []*ir.Func{fn}; calls > 0; calls-- {
+		var next []*ir.Func
+		for _, callee := range level {
+			for _, use := range c.Flow.Uses(callee) {
+				if callers[use.Top] {
+					return true
+				}
+				if !visited[use.Top] {
+					visited[use.Top], next = true, append(next, use.Top)
+				}
+			}
+		}
+		level = next
+	}
+	return false
 }

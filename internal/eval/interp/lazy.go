@@ -40,12 +40,12 @@ func (m *Machine) Bounded(steps int, run func()) (finished bool) {
 func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value) *value.Unknown {
 	then, at, epoch, given := m.Save(), m.Frame.At, m.Process.Epoch, u.Taint
 	u.Compute = func(e value.Effort) (result value.Value) {
-		if m.Depth >= limit.CallDepth || m.Overdue() {
+		if m.Depth >= limit.CallDepth || m.Overdue() || m.overruns[at] >= limit.Overruns {
 			u.Postpone()
 			return nil
 		}
 		u.Taint &^= value.TaintAbandoned &^ given
-		env, now, asker := then.Process.Env, then.Frame.At, m.Save()
+		env, now, asker, spent := then.Process.Env, then.Frame.At, m.Save(), m.Spent()
 		starved, finished := e > value.Shallow && m.Limit-m.Spent() < limit.ShallowShare, false
 		defer func() {
 			// An environment that failed within the small share of another value may well succeed for a launch.
@@ -69,7 +69,9 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 			}
 		})
 		isCutShort := given&value.TaintAbandoned == 0 && (u.Taint|m.TaintOf(result, 1))&value.TaintAbandoned != 0
-		finished = !isCutShort
+		if finished = !isCutShort; isCutShort && asker.Deadline == 0 && e == value.Global && m.Spent()-spent > m.Share(limit.GlobalShare) {
+			m.overruns[at]++
+		}
 		if isCutShort && (e < value.Global || starved && m.itemsBehind(u).Environment) {
 			// What there was no time for must not be settled, since a launch has more.
 			if e == value.Deep {

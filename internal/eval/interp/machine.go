@@ -33,8 +33,8 @@ type Machine struct {
 	storedIn map[index.Target]value.Value
 	// costly holds the functions that were given up.
 	costly map[*ir.Func]bool
-	// repeats counts how often each call was reached.
-	repeats map[ir.Span]int
+	// repeats counts how often each call was reached, and overruns how often it used up a large share in vain.
+	repeats, overruns map[ir.Span]int
 }
 
 // New returns a machine for one evaluation of root. Its Observer, Shell, Library and Process must be set before it runs.
@@ -45,7 +45,8 @@ func New(project *Project, root *ir.Func) *Machine {
 			Entered: map[*ir.Func]bool{}, Reached: map[*ir.Func]bool{}, PutOff: map[*ir.Func]bool{}, PutOffCalls: map[ir.Span]string{},
 			Unset: map[string]ir.Span{},
 		},
-		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value.Value{}, costly: map[*ir.Func]bool{}, repeats: map[ir.Span]int{},
+		surveys: map[*ir.Func]*survey{}, storedIn: map[index.Target]value.Value{}, costly: map[*ir.Func]bool{},
+		repeats: map[ir.Span]int{}, overruns: map[ir.Span]int{},
 	}
 	m.Host, m.Closures = m, newClosures(m)
 	return m

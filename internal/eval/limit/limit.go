@@ -126,6 +126,8 @@ const (
 	CountedRounds = 256
 	// Repeats is how often one call is followed with irrelevant arguments. The ways to a launch grow exponentially.
 	Repeats = 3
+	// Overruns is how often one call may use up a large share in vain. After that its results stay unknown.
+	Overruns = 1
 	// Writers is how many functions that store a field are run to find its values.
 	Writers = 10
 	// ShellCalls is how often any shell function is run, and MostShellCalls how often a relevant one is.
