@@ -216,6 +216,12 @@ func (m *Machine) unknownParameter(p ir.Param, t value.Taint) value.Value {
 		if fallback.String != "" {
 			return m.Choose(m.Maybe(), u, fallback)
 		}
+		m.FactsOf(u)
+	case value.Null:
+		if p.Default != nil {
+			// It may be missing, as if code had tested it.
+			m.FactsOf(u)
+		}
 	case *value.Unknown:
 		if fallback.Read != nil {
 			return m.Choose(m.Maybe(), u, fallback)

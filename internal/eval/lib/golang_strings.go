@@ -5,6 +5,7 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/util/table"
 )
 
@@ -18,6 +19,9 @@ var goStrings = table.ByName(map[string]function{
 			return m.MatchText(value.Substring, c.arg(0), m.Characters(characters))
 		}
 		return nil
+	},
+	"unicode.IsLetter unicode.IsDigit unicode.IsUpper unicode.IsLower unicode.IsSpace": func(m *Model, c call) value.Value {
+		return m.hasOnly(c.arg(0), characterClasses[ir.LastName(c.qualified)])
 	},
 	"strings.EqualFold": func(m *Model, c call) value.Value {
 		return m.Equal(m.MapText(c.arg(0), strings.ToUpper), m.MapText(c.arg(1), strings.ToUpper))

@@ -37,6 +37,8 @@ func (m *Model) callTextMethod(s value.Value, c *interp.Call) value.Value {
 		return m.replace(s, arg(0), arg(1))
 	case "split":
 		return m.splitAt(s, m.Arg(c, 0), m.mostPieces(c))
+	case "isalnum", "isalpha", "isdigit", "isidentifier", "isupper":
+		return m.hasOnly(s, characterClasses[c.Name])
 	case "splitlines":
 		return m.Split(s, func(s string) []string { return strings.Split(strings.TrimSuffix(s, "\n"), "\n") })
 	case "partition":

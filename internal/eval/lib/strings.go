@@ -26,6 +26,16 @@ func (m *Model) indexOf(s, part value.Value) value.Value {
 	})
 }
 
+// characterClasses has the patterns of the strings that pass Python's and Go's tests of characters.
+var characterClasses = map[string]string{
+	"isalnum": `[\pL\pN]+`, "isalpha": `\pL+`, "isdigit": `\pN+`, "isidentifier": `[\pL_][\pL\pN_]*`, "isupper": `\P{Ll}*\p{Lu}\P{Ll}*`,
+	"IsLetter": `\pL`, "IsDigit": `\pN`, "IsUpper": `\p{Lu}`, "IsLower": `\p{Ll}`, "IsSpace": `\s`,
+}
+
+func (m *Model) hasOnly(s value.Value, class string) value.Value {
+	return m.MatchPattern(&value.Pattern{Source: class}, s, "^", "$")
+}
+
 // splitAt splits a string at a separator into at most limit pieces, or all if limit is negative.
 func (m *Model) splitAt(s, separator value.Value, limit int) value.Value {
 	if separator == nil || value.IsNull(separator) {

@@ -38,7 +38,7 @@ func typeName(v value.Value) string {
 	case value.Null:
 		return "undefined"
 	case *value.Unknown:
-		if v.Variable != nil && v.Read == nil && !strings.HasPrefix(v.Variable.Name, "#") {
+		if v.IsWord || v.Variable != nil && v.Read == nil && !strings.HasPrefix(v.Variable.Name, "#") {
 			return "string"
 		}
 	}

@@ -178,6 +178,12 @@ func (d *Domain) Less(a, b Value) cond.Cond {
 		if lowKnown && highKnown {
 			return cond.Of(low.Int < high.Int)
 		}
+		if first, ok := x.(*Text); ok && hole.Known(first.String) {
+			// Go's characters are strings here.
+			if second, ok := y.(*Text); ok && hole.Known(second.String) && !d.Host.Semantics().Commands {
+				return cond.Of(first.String < second.String)
+			}
+		}
 		// An order proves nothing, even of a process id.
 		return d.NewAtom((d.TaintOf(x, 1) | d.TaintOf(y, 1)) &^ TaintEvidence)
 	})
@@ -190,6 +196,9 @@ func (d *Domain) longerThan(length *Unknown, n int) cond.Cond {
 	}
 	if l, ok := length.LengthOf.(*List); ok {
 		return d.atLeast(l, n+1)
+	}
+	if n >= longestWord && isWord(length.LengthOf) {
+		return cond.False
 	}
 	if n == 0 {
 		return d.NonEmpty(length.LengthOf)
@@ -242,6 +251,9 @@ func (d *Domain) Contains(collection, wanted Value) cond.Cond {
 				}
 			}
 			return result
+		}
+		if isWord(option) {
+			return d.MatchText(Substring, option, wanted)
 		}
 		return d.Relate("in", option, wanted)
 	})

@@ -38,7 +38,7 @@ func (d *Domain) MatchText(test TextTest, subject, part Value) cond.Cond {
 		s, sKnown := x.(*Text)
 		p, pKnown := y.(*Text)
 		switch {
-		case IsNull(x):
+		case IsNull(x), isWord(x) && isUnprintable(y):
 			return cond.False
 		case !sKnown || !pKnown:
 			return d.Relate(test.name, x, y)

@@ -393,6 +393,7 @@ func (d *Domain) EntryList(r *Record, makeItem func(key, v Value) Value) *List {
 		case e.Spread:
 			l.Items = append(l.Items, Item{When: when, Value: d.SomeElement(e.Value), Spread: true})
 		default:
+			assumeWord(d, e)
 			key := *e.Key
 			if r == d.Host.ProcessEnv() {
 				key.At, key.Listed = d.Host.Location(), true

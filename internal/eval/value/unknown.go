@@ -66,6 +66,8 @@ type Unknown struct {
 	Stored bool
 	// Exact means that it is of Type itself, and of no subclass.
 	Exact bool
+	// IsWord marks a key's value that is taken for a plain word.
+	IsWord bool
 	// tried is the most effort that Compute has been given.
 	tried Effort
 }

@@ -103,6 +103,9 @@ func (l *lowerer) parameters(fn *ir.Func, n ts.Node) {
 		case "required_parameter", "optional_parameter":
 			pattern = parameter.Field("pattern")
 			param.Default, param.Type = l.optional(parameter.Field("value")), l.annotation(parameter.Field("type"))
+			if param.Default == nil && parameter.Kind() == "optional_parameter" {
+				param.Default = &ir.Nil{Span: parameter.Span()}
+			}
 		case "assignment_pattern":
 			pattern, param.Default = parameter.Field("left"), l.expr(parameter.Field("right"))
 		}
