@@ -83,6 +83,16 @@ type Index struct {
 	X, Key Expr
 }
 
+// Bounds returns the key of a target such as Python's x[1:2], which is a slice of nothing, or nil for any other.
+func (n *Index) Bounds() *Slice {
+	if slice, ok := n.Key.(*Slice); ok {
+		if _, isBare := slice.X.(*Nil); isBare {
+			return slice
+		}
+	}
+	return nil
+}
+
 // Slice is X[Low:High]. Either bound may be nil.
 type Slice struct {
 	Span

@@ -37,14 +37,34 @@ func (m *Machine) assign(target ir.Expr, v value.Value, define bool) {
 			}
 		})
 	case *ir.List:
+		// The targets after a spread one count from the end.
+		back := 0
 		for i, part := range n.Items {
 			if part.Spread {
-				m.assign(part.Value, m.Slice(v, value.Number{Int: i}, nil), define)
+				var end value.Value
+				if back = len(n.Items); i+1 < back {
+					end = value.Number{Int: i + 1 - back}
+				}
+				m.assign(part.Value, m.Slice(v, value.Number{Int: i}, end), define)
 			} else if part.Value != nil {
-				m.assign(part.Value, m.ItemOf(v, value.Number{Int: i}), define)
+				m.assign(part.Value, m.ItemOf(v, value.Number{Int: i - back}), define)
 			}
 		}
 	}
+}
+
+func storeSlice(m *Machine, list ir.Expr, target *ir.Slice, items []value.Item) {
+	bound := func(written ir.Expr) value.Value {
+		if written == nil {
+			return nil
+		}
+		return m.eval(written)
+	}
+	m.ForEach(m.Changed(m.eval(list)), func(option value.Value) {
+		if l, ok := option.(*value.List); ok {
+			l.StoreSlice(m.Domain, bound(target.Low), bound(target.High), items)
+		}
+	})
 }
 
 // Changed returns an object that is about to be changed, worked out so that the change is not lost.
@@ -119,6 +139,10 @@ func (m *Machine) StoreField(r *value.Record, key, v value.Value) {
 }
 
 func (m *Machine) storeIndex(n *ir.Index, v value.Value) {
+	if bounds := n.Bounds(); bounds != nil {
+		storeSlice(m, n.X, bounds, m.Items(v, value.Cached))
+		return
+	}
 	x, key := m.Changed(m.eval(n.X)), m.eval(n.Key)
 	m.ForEach(x, func(option value.Value) {
 		switch object := option.(type) {
@@ -145,6 +169,10 @@ func (m *Machine) delete(target ir.Expr) {
 	case *ir.Member:
 		x, key = m.eval(n.X), &value.Text{String: n.Name, At: n.Span, Born: m.Clock}
 	case *ir.Index:
+		if bounds := n.Bounds(); bounds != nil {
+			storeSlice(m, n.X, bounds, nil)
+			return
+		}
 		x, key = m.eval(n.X), m.eval(n.Key)
 	case *ir.Lib:
 		x, key = m.Library.SplitLib(n.Name)
@@ -153,6 +181,10 @@ func (m *Machine) delete(target ir.Expr) {
 		if r, ok := option.(*value.Record); ok {
 			missing = m.Or(missing, m.failsToDelete(r, key))
 			m.Remove(r, key)
+		} else if l, ok := option.(*value.List); ok {
+			if at, isPlaced := l.Place(m.Resolve(key, value.Shallow)); isPlaced {
+				l.Splice(m.Domain, at, at+1, nil)
+			}
 		}
 	})
 	m.Branch(missing, m.throw, func() {})

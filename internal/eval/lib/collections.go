@@ -22,7 +22,9 @@ func (m *Model) transform(collection, f value.Value, keep func(item, result valu
 
 func (m *Model) filter(collection, f value.Value, wanted bool) value.Value {
 	return m.transform(collection, f, func(v, result value.Value) (value.Value, cond.Cond) {
-		return v, m.If(m.Truth(result), cond.Of(wanted), cond.Of(!wanted))
+		kept := m.If(m.Truth(result), cond.Of(wanted), cond.Of(!wanted))
+		m.Under(kept, func() { v = m.Narrow(v) })
+		return v, kept
 	})
 }
 
@@ -99,5 +101,21 @@ func (m *Model) flatten(lists value.Value) *value.List {
 	return m.ListOf(flat)
 }
 
-// somePosition returns a position in a list that is known only not to be negative.
-func (m *Model) somePosition() *value.Unknown { return &value.Unknown{LengthOf: &value.Unknown{}} }
+// positionOf returns the position of an item in a list, or -1.
+func (m *Model) positionOf(collection, wanted value.Value) value.Value {
+	isWanted := func(c *interp.Call) value.Value { return m.Equal(m.Arg(c, 0), wanted) }
+	return m.positionWhere(collection, &interp.Builtin{Run: isWanted})
+}
+
+// positionWhere returns the position of the first item that f accepts, or -1.
+func (m *Model) positionWhere(collection, f value.Value) value.Value {
+	verdicts := m.mapWith(collection, f)
+	if l, ok := m.Resolve(collection, value.Cached).(*value.List); ok {
+		if position := l.FirstPosition(m.Domain, m.Items(verdicts, value.Cached)); position != nil {
+			return position
+		}
+	}
+	found := m.some(verdicts, true)
+	// Such an unknown is known only not to be negative.
+	return m.Choose(found, &value.Unknown{LengthOf: &value.Unknown{}, Taint: m.Marks(found) & value.TaintPoolEnv}, value.Number{Int: -1})
+}

@@ -14,11 +14,14 @@ var goCollections = table.ByName(map[string]function{
 	"slices.ContainsFunc slices.ContainsBy slices.SomeBy": func(m *Model, c call) value.Value {
 		return m.some(m.mapWith(c.arg(0), c.arg(1)), true)
 	},
-	"slices.Index": func(m *Model, c call) value.Value {
-		return m.Choose(m.Contains(c.arg(0), c.arg(1)), m.somePosition(), value.Number{Int: -1})
-	},
-	"slices.IndexFunc": func(m *Model, c call) value.Value {
-		return m.Choose(m.some(m.mapWith(c.arg(0), c.arg(1)), true), m.somePosition(), value.Number{Int: -1})
+	"slices.Index":     func(m *Model, c call) value.Value { return m.positionOf(c.arg(0), c.arg(1)) },
+	"slices.IndexFunc": func(m *Model, c call) value.Value { return m.positionWhere(c.arg(0), c.arg(1)) },
+	"slices.Delete slices.Replace": func(m *Model, c call) value.Value {
+		changed := m.ListOf(m.Items(c.arg(0), m.EffortFor(c.arg(0))))
+		if !changed.StoreSlice(m.Domain, c.arg(1), c.arg(2), m.Rest(c.Call, 3).Items) {
+			return nil
+		}
+		return changed
 	},
 	"slices.DeleteFunc slices.Reject": func(m *Model, c call) value.Value {
 		if value.IsNull(c.arg(0)) {

@@ -1,6 +1,7 @@
 package lib
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/cond"
@@ -18,8 +19,8 @@ func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 	switch c.Name {
 	case "includes", "has":
 		return m.Contains(l, first)
-	case "indexOf":
-		return m.Choose(m.Contains(l, first), m.somePosition(), value.Number{Int: -1})
+	case "indexOf", "index":
+		return m.positionOf(l, first)
 	case "join":
 		if value.IsNull(first) {
 			first = m.NewText(",")
@@ -59,10 +60,7 @@ func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 	case "find", "findLast":
 		return m.find(l, first)
 	case "findIndex":
-		found := m.some(m.mapWith(l, first), true)
-		at := m.somePosition()
-		at.Taint = m.Marks(found) & value.TaintPoolEnv
-		return m.Choose(found, at, value.Number{Int: -1})
+		return m.positionWhere(l, first)
 	case "reduce":
 		total := value.OrNull(m.Arg(c, 1))
 		m.MapItems(l, func(v value.Value, _ value.Number) (value.Value, cond.Cond) {
@@ -82,6 +80,24 @@ func (m *Model) changedCopy(list value.Value, method string, c *interp.Call) *va
 	return copied
 }
 
+// splice is JavaScript's, and Python's and Go's insert. Items whose position is not known go to the end.
+func (m *Model) splice(l *value.List, c *interp.Call) {
+	added, removed := m.Drop(c.Args.Items, 1), 0
+	if c.Name == "splice" {
+		count, _ := m.Arg(c, 1).(value.Number)
+		added, removed = m.Drop(c.Args.Items, 2), count.Int
+	}
+	position := m.Resolve(value.OrNull(m.Arg(c, 0)), value.Cached)
+	_, isNumber := position.(value.Number)
+	at, isPlaced := l.Place(position)
+	if !isPlaced {
+		if removed = 0; !isNumber {
+			at = len(l.Items)
+		}
+	}
+	l.Splice(m.Domain, at, at+removed, added)
+}
+
 func (m *Model) changeList(l *value.List, c *interp.Call) value.Value {
 	l.Items = slices.Clip(l.Items)
 	when := m.Since(l.Made)
@@ -93,13 +109,16 @@ func (m *Model) changeList(l *value.List, c *interp.Call) value.Value {
 	case "unshift":
 		l.Items = slices.Concat(m.Guarded(when, c.Args.Items), l.Items)
 	case "insert", "splice":
-		added := m.Guarded(when, m.Drop(c.Args.Items, map[string]int{"insert": 1, "splice": 2}[c.Name]))
-		at := len(l.Items)
-		if n, ok := first.(value.Number); ok && n.Int >= 0 {
-			at = min(n.Int, at)
-		}
-		l.Items = slices.Concat(l.Items[:at], added, l.Items[at:])
+		m.splice(l, c)
 		return m.SomeElement(l)
+	case "pop":
+		at, isPlaced := l.Place(cmp.Or(m.Arg(c, 0), value.Value(value.Number{Int: -1})))
+		if !isPlaced || at == len(l.Items) || !value.Certain(l.Items[at:at+1]) {
+			return nil
+		}
+		taken := l.Items[at].Value
+		l.Splice(m.Domain, at, at+1, nil)
+		return m.Narrow(taken)
 	case "remove", "discard", "delete":
 		l.Items = slices.Clone(l.Items)
 		for i, it := range l.Items {

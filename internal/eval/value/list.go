@@ -345,7 +345,7 @@ func ValuesOf(items []Item) []Value {
 
 // ItemAt returns l[position].
 func (d *Domain) ItemAt(l *List, position Value) Value {
-	n, ok := position.(Number)
+	n, ok := fromEnd(position).(Number)
 	switch {
 	case !ok:
 		if t, isText := position.(*Text); isText && hole.Known(t.String) {
@@ -358,7 +358,7 @@ func (d *Domain) ItemAt(l *List, position Value) Value {
 			}
 		}
 		return some
-	case n.Of != nil && !Certain(l.Items):
+	case n.Of != nil && !Certain(l.Items) && n.Int < len(n.Of.Items):
 		if it := n.Of.Items[n.Int]; len(n.Of.Items) <= len(l.Items) && !it.Spread {
 			return d.Narrow(it.Value)
 		}
@@ -368,11 +368,11 @@ func (d *Domain) ItemAt(l *List, position Value) Value {
 
 // StoreItem sets l[key], on the current path.
 func (d *Domain) StoreItem(l *List, key, v Value) {
-	n, ok := d.Resolve(key, Shallow).(Number)
-	inRange := ok && n.Int >= 0 && n.Int < len(l.Items)
-	if inRange && (n.Of != nil || Certain(l.Items[:n.Int+1])) && !l.Items[n.Int].Spread {
+	position := d.Resolve(key, Shallow)
+	n, _ := position.(Number)
+	if at, ok := l.Place(position); ok && at < len(l.Items) && !l.Items[at].Spread && (n.Of != nil || l.Items[at].When == cond.True) {
 		l.Items = slices.Clone(l.Items)
-		l.Items[n.Int].Value = d.Choose(d.Since(l.Made), v, l.Items[n.Int].Value)
+		l.Items[at].Value = d.Choose(d.Since(l.Made), v, l.Items[at].Value)
 		return
 	}
 	// A position that is not known fills or overwrites some slot, which for a reader is one more item.

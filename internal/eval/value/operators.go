@@ -15,6 +15,8 @@ func (d *Domain) Add(x, y Value) Value {
 	a, aNumber := x.(Number)
 	b, bNumber := y.(Number)
 	switch {
+	case aNumber && bNumber && !d.Approximate && a.Of != nil && b == Number{Int: 1} && a.Int < len(a.Of.Items):
+		return Number{Int: a.Int + 1, Of: a.Of}
 	case aNumber && bNumber && !d.Approximate:
 		return NumberOf(a.Int + b.Int)
 	case Holds[*List](x) || Holds[*List](y):
@@ -62,6 +64,10 @@ func (d *Domain) Combine(op ir.Op, x, y Value) Value {
 	switch {
 	case op == ir.Subtract && aNumber && bNumber && !d.Approximate:
 		return NumberOf(a.Int - b.Int)
+	case op == ir.Subtract && bNumber && isLength(x) && isLength(y) && !aNumber:
+		position := d.Derive(x)
+		position.beforeEnd = uint8(b.Int)
+		return position
 	case op == ir.Subtract && Holds[*List](x):
 		return d.MapItems(x, func(v Value, _ Number) (Value, cond.Cond) { return v, d.Contains(y, v).Not() })
 	case op == ir.Union && (Holds[*Record](x) || Holds[*Record](y)):
@@ -86,8 +92,8 @@ func (d *Domain) Slice(x, low, high Value) Value {
 	if low == nil {
 		low = Number{}
 	}
-	from, fromKnown := d.Resolve(low, Shallow).(Number)
-	to, toKnown := d.Resolve(high, Shallow).(Number)
+	from, fromKnown := fromEnd(d.Resolve(low, Shallow)).(Number)
+	to, toKnown := fromEnd(d.Resolve(high, Shallow)).(Number)
 	if toKnown && to.Int == 0 && d.Host.Semantics().NullIsZero {
 		// A slice of nil is nil, which gives a child the whole environment.
 		if IsNull(x) {
@@ -119,6 +125,9 @@ func (d *Domain) Slice(x, low, high Value) Value {
 		items := d.Items(known, Deep)
 		if Certain(items) || from.Of != nil || to.Of != nil {
 			start, end := bounds(len(items))
+			return d.ListOf(slices.Clone(items[start:end]))
+		}
+		if start, end, isPlaced := d.ListOf(items).bounds(d, low, high); isPlaced {
 			return d.ListOf(slices.Clone(items[start:end]))
 		}
 		if high == nil && from.Int >= 0 {

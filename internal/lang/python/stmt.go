@@ -108,8 +108,8 @@ func (l *lowerer) target(n ts.Node) ir.Expr {
 	case "subscript":
 		x := l.subscript(n)
 		if slice, ok := x.(*ir.Slice); ok {
-			// Which items change is not known, which a store under an unknown key says too.
-			return &ir.Index{Span: n.Span(), X: slice.X, Key: &ir.Unknown{Span: n.Span()}}
+			bounds := &ir.Slice{Span: n.Span(), X: &ir.Nil{Span: n.Span()}, Low: slice.Low, High: slice.High}
+			return &ir.Index{Span: n.Span(), X: slice.X, Key: bounds}
 		} else if _, ok := x.(*ir.Index); ok {
 			return x
 		}
