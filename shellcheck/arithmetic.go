@@ -34,6 +34,35 @@ func (l *lowerer) arithmetic(at ir.Span, exprs ...syntax.ArithmExpr) *ir.Unknown
 	return &ir.Unknown{Span: at, Parts: []ir.Expr{operands}}
 }
 
+var comparisons = map[syntax.BinAritOperator]string{
+	syntax.Eql: "-eq", syntax.Neq: "-ne", syntax.Lss: "-lt", syntax.Gtr: "-gt", syntax.Leq: "-le", syntax.Geq: "-ge",
+}
+
+// arithmeticTest lowers (( … )). A comparison of counts and numbers is the same as that of test, and the rest is unknown.
+func (l *lowerer) arithmeticTest(at ir.Span, expr syntax.ArithmExpr) ir.Stmt {
+	if count := asCount(expr); count != nil {
+		return &ir.Test{Span: at, Op: "-ne", X: l.word(count), Y: textWord(at, "0")}
+	}
+	if e, ok := expr.(*syntax.BinaryArithm); ok && comparisons[e.Op] != "" && asCount(e.X) != nil && asCount(e.Y) != nil {
+		return &ir.Test{Span: at, Op: comparisons[e.Op], X: l.word(asCount(e.X)), Y: l.word(asCount(e.Y))}
+	}
+	return l.arithmetic(at, expr)
+}
+
+var decimal = regexp.MustCompile(`^(0|[1-9]\d*)$`)
+
+// asCount returns an operand that is a number, a length or $#, or nil.
+func asCount(expr syntax.ArithmExpr) *syntax.Word {
+	word, ok := expr.(*syntax.Word)
+	if !ok || len(word.Parts) != 1 {
+		return nil
+	}
+	if p, ok := word.Parts[0].(*syntax.ParamExp); ok && (p.Length || p.Param != nil && p.Param.Value == "#") || decimal.MatchString(word.Lit()) {
+		return word
+	}
+	return nil
+}
+
 func (l *lowerer) arithmeticPart(at ir.Span, expr syntax.ArithmExpr) ir.WordPart {
 	part := ir.WordPart{Unknown: true}
 	if value := l.arithmetic(at, expr); len(value.Parts) > 0 {

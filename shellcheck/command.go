@@ -105,7 +105,7 @@ func (l *lowerer) closedCommand(command syntax.Command) ir.Stmt {
 	case *syntax.TestClause:
 		return l.test(c.X)
 	case *syntax.ArithmCmd:
-		return l.arithmetic(at, c.X)
+		return l.arithmeticTest(at, c.X)
 	case *syntax.LetClause:
 		return l.let(c)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
+	"github.com/envlint/envlint/internal/util/parallel"
 )
 
 // applyStartUp lets a program's removal of a key at start-up count for the launches that the program contains,
@@ -32,7 +33,7 @@ func (c *climber) applyStartUp(log *seen.Log) {
 			doubted = c.inProgramOf(entry, stillInheriting(log, write))
 		case write.Always:
 			isEntry := func(fn *ir.Func) bool { return fn == entry.Func }
-			doubted = lists.Filter(stillInheriting(log, write), func(l *seen.Launch) bool {
+			doubted = parallel.Filter(stillInheriting(log, write), func(l *seen.Launch) bool {
 				return l.Kind != seen.Tool && c.comesOnlyFrom(isEntry, l.Stack[0].Func, eval.HandedDepth)
 			})
 		}

@@ -169,7 +169,9 @@ func (m *Model) assignedValue(a *ir.ShellAssign) value.Value {
 			m.Put(table, m.KeyOf(m.joined(*a.Index)), m.Since(table.Made), m.joined(a.Value))
 			return table
 		}
-		return m.ListOf(append(m.arrayItems(a.Name), value.Item{When: cond.True, Value: m.joined(a.Value)}))
+		array := m.ListOf(m.arrayItems(a.Name))
+		m.StoreItem(array, m.numeric(m.joined(*a.Index)), m.joined(a.Value))
+		return array
 	case a.Append:
 		return m.Concat(m.readShellVariable(m.NewText(a.Name)), m.joined(a.Value))
 	}

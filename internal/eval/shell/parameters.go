@@ -204,11 +204,15 @@ func (m *Model) editParameter(p *ir.Expansion, v value.Value) value.Value {
 			return m.OnText(v, func(t *value.Text) value.Value { return m.Like(t, trimGlob(t.String, expression, p.Op)) })
 		}
 	case ":":
-		if from, err := strconv.Atoi(strings.TrimSpace(argument(p.Arg))); err == nil && p.With == nil {
-			if p.Name == "@" || p.Name == "*" {
-				from = max(0, from-1)
-			}
+		from, err := strconv.Atoi(strings.TrimSpace(argument(p.Arg)))
+		if from > 0 && (p.Name == "@" || p.Name == "*") {
+			from--
+		}
+		if err == nil && p.With == nil {
 			return m.Slice(v, value.NumberOf(from), nil)
+		}
+		if count, failure := strconv.Atoi(argument(p.With)); err == nil && failure == nil && from >= 0 && count > 0 && value.Holds[*value.List](v) {
+			return m.Slice(v, value.NumberOf(from), value.NumberOf(from+count))
 		}
 	}
 	if value.Holds[*value.List](v) {
