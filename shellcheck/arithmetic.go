@@ -51,13 +51,13 @@ func (l *lowerer) arithmeticTest(at ir.Span, expr syntax.ArithmExpr) ir.Stmt {
 
 var decimal = regexp.MustCompile(`^(0|[1-9]\d*)$`)
 
-// asCount returns an operand that is a number, a length or $#, or nil.
+// asCount returns an operand that is a number, an array's length or $#, or nil. What ${#name} counts differs between shells.
 func asCount(expr syntax.ArithmExpr) *syntax.Word {
 	word, ok := expr.(*syntax.Word)
 	if !ok || len(word.Parts) != 1 {
 		return nil
 	}
-	if p, ok := word.Parts[0].(*syntax.ParamExp); ok && (p.Length || p.Param != nil && p.Param.Value == "#") || decimal.MatchString(word.Lit()) {
+	if p, ok := word.Parts[0].(*syntax.ParamExp); ok && (p.Length && p.Index != nil || p.Param != nil && p.Param.Value == "#") || decimal.MatchString(word.Lit()) {
 		return word
 	}
 	return nil

@@ -53,10 +53,10 @@ func (m *Model) callWriter(r *value.Record, c *interp.Call) value.Value {
 	case "Name":
 		return m.Field(r, "name")
 	case "String", "Bytes":
-		if r.Find("#text") != nil || m.Ask.Summary(m.Frame.Func).Names("WriteString") {
+		if r.Find("#text") != nil {
 			return m.contents(r)
 		}
-		// A buffer that this function never writes to may have been filled by someone else.
+		// A buffer that nothing here wrote to may have been filled by someone else.
 		return m.Choose(m.Maybe(), m.NewText(""), &value.Unknown{})
 	}
 	return &value.Unknown{}

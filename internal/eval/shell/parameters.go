@@ -21,7 +21,7 @@ func (m *Model) expandParameter(p *ir.Expansion, quoted bool) value.Value {
 		return nil
 	})
 	if p.Length {
-		return m.Length(v)
+		return m.Length(m.Each(v, m.asCounted))
 	}
 	operand := func() value.Value {
 		if p.Arg == nil {
@@ -68,6 +68,21 @@ func (m *Model) expandParameter(p *ir.Expansion, quoted bool) value.Value {
 		})
 	}
 	return m.editParameter(p, v)
+}
+
+// asCounted takes each item of an array that may be a glob or an unquoted unknown for any number of items.
+func (m *Model) asCounted(array value.Value) value.Value {
+	l, ok := array.(*value.List)
+	if !ok {
+		return array
+	}
+	items := slices.Clone(l.Items)
+	for i, it := range items {
+		if t, isText := it.Value.(*value.Text); it.Loose || isText && value.IsGlob(t.String) {
+			items[i].Value, items[i].Spread = m.Derive(it.Value), true
+		}
+	}
+	return m.ListOf(items)
 }
 
 func (m *Model) isSet(v value.Value, op string) cond.Cond {

@@ -84,7 +84,7 @@ func (m *Model) shellVariable(name string) *shellVariable {
 	isKnown := m.Inherits(env) || !slices.ContainsFunc(env.Entries, func(e *value.Entry) bool { return e.Spread })
 	// A private name, or a guard against being sourced twice, is not in the environment.
 	isInternal := strings.HasPrefix(name, "_") && !m.shell().partial || lexicon.IsSourceGuard(name)
-	if len(env.Entries) == 0 || m.Tracks(name) && isKnown || isInternal {
+	if m.Tracks(name) && isKnown || isInternal {
 		return &shellVariable{v: value.Null{}}
 	}
 	inherited := m.Inherited(name, false)
