@@ -23,7 +23,7 @@ func (d *Domain) Add(x, y Value) Value {
 		return d.ListOf(slices.Concat(d.ItemsToExtend(x), d.Items(y, Cached)))
 	case Holds[*Text](x) || Holds[*Text](y):
 		return d.Concat(x, y)
-	case isLength(x) && isLength(y) && !(aNumber && bNumber):
+	case isLength(x) && isLength(y) && (!aNumber || !bNumber):
 		sum := d.Derive(x, y)
 		sum.LengthOf = d.ListOf(slices.Concat(counted(x), counted(y)))
 		return sum
