@@ -43,8 +43,10 @@ func (l *lowerer) arithmeticTest(at ir.Span, expr syntax.ArithmExpr) ir.Stmt {
 	if count := asCount(expr); count != nil {
 		return &ir.Test{Span: at, Op: "-ne", X: l.word(count), Y: textWord(at, "0")}
 	}
-	if e, ok := expr.(*syntax.BinaryArithm); ok && comparisons[e.Op] != "" && asCount(e.X) != nil && asCount(e.Y) != nil {
-		return &ir.Test{Span: at, Op: comparisons[e.Op], X: l.word(asCount(e.X)), Y: l.word(asCount(e.Y))}
+	if e, ok := expr.(*syntax.BinaryArithm); ok && comparisons[e.Op] != "" {
+		if x, y := asCount(e.X), asCount(e.Y); x != nil && y != nil {
+			return &ir.Test{Span: at, Op: comparisons[e.Op], X: l.word(x), Y: l.word(y)}
+		}
 	}
 	return l.arithmetic(at, expr)
 }

@@ -90,9 +90,9 @@ func (j *Judge) isLaunchersOwn(l *seen.Launch, key keys.Key) bool {
 	return l.Boundary == nil && j.isSetOnlyElsewhere(l, key) && j.ReadsOnTheWay(l.Own(), key.Name)
 }
 
-// isLaunchersAlone reports whether only the launching file reads a key.
-func (j *Judge) isLaunchersAlone(l *seen.Launch, key keys.Key) bool {
-	return !slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Frame().At.File != l.Frame().At.File })
+// isReadOnlyIn reports whether no other file reads a key.
+func (j *Judge) isReadOnlyIn(file string, key keys.Key) bool {
+	return !slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Frame().At.File != file })
 }
 
 // isProof reports whether some code compares a key with a stored owner.
@@ -149,7 +149,7 @@ func (j *Judge) isLikelyWorker(l *seen.Launch, key keys.Key) bool {
 	case key.Basis == keys.ByUse && !j.isEverGivenWith(l, key, []keys.Key{key}):
 		// It is set for something that the project does not start, as in another program's configuration.
 		return false
-	case key.Basis == keys.ByUse && (l.Frame().Language == ir.Shell || l.Script != nil && j.isLaunchersAlone(l, key)):
+	case key.Basis == keys.ByUse && (l.Frame().Language == ir.Shell || l.Script != nil && j.isReadOnlyIn(l.Frame().At.File, key)):
 		// A script has variables of its own under such names.
 		return false
 	case l.Kind != seen.Program || lexicon.SuggestsWorker(name+" "+l.Variable):

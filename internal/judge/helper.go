@@ -128,7 +128,7 @@ func (j *Judge) isForScriptAlone(l *seen.Launch, key keys.Key) bool {
 	switch {
 	case l.Frame().Language != ir.Shell:
 		// The key names the launched program's own job: no code but its first file reads it.
-		return wasGiven && !slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Frame().At.File != l.Parent.Script.File })
+		return wasGiven && j.isReadOnlyIn(l.Parent.Script.File, key)
 	case l.Kind != seen.Self:
 		// The script was itself given the key, and what it starts is no agent and is not seen to read it.
 		return wasGiven && l.Kind != seen.Agent && l.Kind != seen.Worker && !j.isReadBy(l, key.Name)

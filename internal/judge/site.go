@@ -149,13 +149,16 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 // to one key or one form of the command, a weak one that is set on some of them is in doubt too.
 func isLost(g Gap, overall seen.State) bool {
 	state := g.Fate().State
-	if g.Key.Weak() && state != seen.Set && !g.Stranded() && overall.Has(seen.Set) && overall.Has(seen.Lost) {
+	switch {
+	case state == seen.Lost:
+		return true
+	case !g.Key.Weak() || state == seen.Set:
+		return false
+	case !g.Stranded() && overall.Has(seen.Set) && overall.Has(seen.Lost):
 		return true
 	}
-	if state == seen.Lost || !g.Key.Weak() || !state.Has(seen.Set) || state == seen.Set {
-		return state == seen.Lost
-	}
-	return slices.ContainsFunc(slices.Collect(maps.Values(g.Launch.Env.Keys)), func(other seen.Key) bool { return other.State == seen.Lost })
+	isOtherLost := func(other seen.Key) bool { return other.State == seen.Lost }
+	return state.Has(seen.Set) && slices.ContainsFunc(slices.Collect(maps.Values(g.Launch.Env.Keys)), isOtherLost)
 }
 
 // isForwardedWithOthers reports whether the very entry that the tmux client has is passed to the pane, on paths that

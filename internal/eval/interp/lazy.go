@@ -69,7 +69,8 @@ func (m *Machine) Lazy(u *value.Unknown, compute func(value.Effort) value.Value)
 			}
 		})
 		isCutShort := given&value.TaintAbandoned == 0 && (u.Taint|m.TaintOf(result, 1))&value.TaintAbandoned != 0
-		if finished = !isCutShort; isCutShort && asker.Deadline == 0 && e == value.Global && m.Spent()-spent > m.Share(limit.GlobalShare) {
+		finished = !isCutShort
+		if isCutShort && asker.Deadline == 0 && e == value.Global && m.Spent()-spent > m.Share(limit.GlobalShare) {
 			m.overruns[at]++
 		}
 		if isCutShort && (e < value.Global || starved && m.itemsBehind(u).Environment) {

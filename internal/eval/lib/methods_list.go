@@ -91,9 +91,10 @@ func (m *Model) splice(l *value.List, c *interp.Call) {
 	_, isNumber := position.(value.Number)
 	at, isPlaced := l.Place(position)
 	if !isPlaced {
-		if removed = 0; !isNumber {
-			at = len(l.Items)
-		}
+		removed = 0
+	}
+	if !isPlaced && !isNumber {
+		at = len(l.Items)
 	}
 	l.Splice(m.Domain, at, at+removed, added)
 }

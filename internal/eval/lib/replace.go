@@ -83,9 +83,10 @@ func (m *Model) substitute(expression, replacement, s value.Value, toTemplate fu
 	if !isPattern || !isKnown {
 		return nil
 	}
-	result := m.Replace(s, p, m.NewText(toTemplate(written)), -1)
+	template := toTemplate(written)
+	result := m.Replace(s, p, m.NewText(template), -1)
 	before, isText := m.Resolve(s, value.Cached).(*value.Text)
-	if p.Escapes(toTemplate(written)) || isText && hole.Count(before.String) == hole.Count(m.StringOf(result)) {
+	if p.Escapes(template) || isText && hole.Count(before.String) == hole.Count(m.StringOf(result)) {
 		return result
 	}
 	return nil
