@@ -56,7 +56,7 @@ func (c *climber) log(partial bool) seen.Log {
 	})
 	c.eachOutcome(log.Add)
 	unreached := c.unreached(log.Launches)
-	log.Launches = c.bestViews(log.Launches)
+	log.Launches = c.bestViews(slices.DeleteFunc(log.Launches, repeatsItsParent))
 	if partial {
 		log.Launches = slices.DeleteFunc(log.Launches, importable)
 	}
@@ -69,6 +69,11 @@ func (c *climber) log(partial bool) seen.Log {
 	applyConstructors(&log)
 	c.applySourcers(&log)
 	return log
+}
+
+// repeatsItsParent reports whether a program that started itself was followed until its copy came to the same launch.
+func repeatsItsParent(l *seen.Launch) bool {
+	return l.Kind == seen.Self && l.Parent != nil && l.Parent.Stack.Last().At == l.Stack.Last().At
 }
 
 // importable reports whether an importer may name the program or the keys of a launch. An open launch stays one.

@@ -30,7 +30,8 @@ func (c *climber) place(l *seen.Launch, tails []*tail) {
 // isWrittenWithin reports whether a call, or one further in, names a launch's program, and its callers choose no key.
 func isWrittenWithin(l *seen.Launch, call int) bool {
 	names := func(frame seen.Frame) bool { return frame.Func.Contains(l.NamedAt) }
-	return l.NamedAt != l.Stack.Last().At && slices.ContainsFunc(l.Stack[call:], names) && !chosenByCallers(l, call)
+	isNamedThere := l.Kind == seen.Self || l.NamedAt != l.Stack.Last().At && slices.ContainsFunc(l.Stack[call:], names)
+	return isNamedThere && !chosenByCallers(l, call)
 }
 
 // isNamedByLibrary reports whether a script calls a function of its own, whose program is a constant of a sourced file.

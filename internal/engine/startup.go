@@ -50,7 +50,8 @@ func stillInheriting(log *seen.Log, removal *seen.Write) []*seen.Launch {
 		key, from := l.Env.Keys[removal.Key], l.Stack[0]
 		// A launch's own evaluation may have come by this removal, and seen that it does not help.
 		isFutile := key.Futile.At == removal.Stack.Last().At
-		return key.State.Has(seen.Inherited) && l.Pane == nil && from.Language == entry.Language && from.Func != entry.Func && !isFutile
+		isElsewhere := from.Func != entry.Func || slices.ContainsFunc(removal.Stack[1:], isStartUpHook)
+		return key.State.Has(seen.Inherited) && l.Pane == nil && from.Language == entry.Language && isElsewhere && !isFutile
 	})
 }
 

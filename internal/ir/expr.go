@@ -68,6 +68,9 @@ type Lib struct {
 // Send is the Lib that Go's `channel <- value` calls with both.
 const Send = "<-"
 
+// Embed is the Lib that gives the text of a file which Go embeds, called with the file's path.
+const Embed = "go:embed"
+
 // Member is X.Name, and X?.Name. Type is X's static type where the front end knows it. Go's promotion through
 // embedded fields is spelled out.
 type Member struct {
@@ -232,4 +235,6 @@ type AddressOf struct {
 type Deref struct {
 	Span
 	X Expr
+	// Copy gives a copy of the struct that X is or points to. Elsewhere a struct is shared.
+	Copy bool
 }

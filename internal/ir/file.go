@@ -109,7 +109,7 @@ type Func struct {
 	Body   []Stmt
 	// Concurrent marks a request handler, which shares the process with other runs of itself. An Async function may.
 	Concurrent, Async bool
-	// StartUp marks a function that a decorator has a framework run before any command or request.
+	// StartUp marks a function that a framework runs before any command or request.
 	StartUp bool
 	// Fallible marks a Go function whose last result is an error.
 	Fallible bool

@@ -44,7 +44,9 @@ func (j *Judge) twinsOf(l *seen.Launch) map[string]twin {
 
 // isGivenRelative reports whether a launch is given another variable with a key's prefix, if the key has one.
 func isGivenRelative(l *seen.Launch, key keys.Key) bool {
-	return strings.HasSuffix(key.Family, "_") && slices.ContainsFunc(l.Env.Added, func(name string) bool { return name != key.Name && strings.HasPrefix(name, key.Family) })
+	return strings.HasSuffix(key.Family, "_") && slices.ContainsFunc(l.Env.Added, func(name string) bool {
+		return name != key.Name && strings.HasPrefix(name, key.Family) && !slices.Contains(l.Env.Ambient, name)
+	})
 }
 
 // buildersOf returns the functions near a launch that set only what it is given, and do nothing about a key.
@@ -56,7 +58,7 @@ func (j *Judge) buildersOf(l *seen.Launch, key keys.Key) []*mention.Builder {
 	}
 	return lists.Filter(near, func(b *mention.Builder) bool {
 		for name, set := range b.Sets {
-			if !slices.Contains(l.Env.Added, name) && isFirm(set) {
+			if !slices.Contains(l.Env.Added, name) && isFirm(set) || slices.Contains(l.Env.Ambient, name) {
 				return false
 			}
 		}

@@ -28,6 +28,33 @@ func (s *scope) resolve(node ir.Node) []value {
 	return nil
 }
 
+// constantText returns a string that is put together from constants, through so many sums and variables.
+func (s *scope) constantText(node ir.Node, depth int) (text string, isConstant bool) {
+	var parts []ir.Expr
+	switch n := node.(type) {
+	case *ir.Str:
+		return n.Value, true
+	case *ir.Concat:
+		parts = n.Parts
+	case *ir.Binary:
+		if n.Op == ir.Add {
+			parts = []ir.Expr{n.X, n.Y}
+		}
+	default:
+		if values := s.resolve(node); len(values) == 1 && values[0].loop == nil && depth > 0 {
+			return values[0].in.constantText(values[0].value, depth-1)
+		}
+	}
+	for _, part := range parts {
+		piece, ok := s.constantText(part, depth-1)
+		if !ok {
+			return "", false
+		}
+		text += piece
+	}
+	return text, len(parts) > 0
+}
+
 func (s *scope) lookup(name string, at ir.Span) []value {
 	scopes := []*scope{s, s.top()}
 	if slices.Contains(s.params, name) {

@@ -64,6 +64,11 @@ func (s *scope) spellPart(node ir.Node, found *spelling) bool {
 		found.addText(n.Value, n.Span)
 	case *ir.Regexp:
 		found.addPattern(n.Pattern, n.Span)
+	case *ir.Binary, *ir.Concat:
+		if text, isConstant := s.constantText(node, maxDepth); isConstant {
+			found.addText(text, node.At())
+			return false
+		}
 	case *ir.Word:
 		return spellWord(n, found)
 	case *ir.Record:

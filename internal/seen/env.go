@@ -74,6 +74,8 @@ type Env struct {
 	Extended bool
 	// AddedAt has where each of those names is written.
 	AddedAt []ir.Span
+	// Ambient are those of them that the launching process has itself, from its launcher or from a function off the way.
+	Ambient []string
 	// Stop is where the analysis lost track, if a key's fate is not known or there are unknown additions.
 	Stop Stop
 	// Values has the value of each added name, in the environment of a boundary's client.

@@ -75,6 +75,16 @@ func (m *Machine) Changed(x value.Value) value.Value {
 	return m.Resolve(m.Deref(x), m.EffortFor(x))
 }
 
+// copyStruct returns a struct that can be changed alone. An unknown one has nothing that the copy could keep apart.
+func copyStruct(m *Machine, x value.Value) value.Value {
+	return m.Each(m.Changed(x), func(option value.Value) value.Value {
+		if r, ok := option.(*value.Record); ok && r.Command == nil {
+			return m.CloneRecord(r)
+		}
+		return option
+	})
+}
+
 func (m *Machine) storeMember(x value.Value, name string, owner ir.Type, v value.Value) {
 	value.Label(v, name)
 	if lexicon.MentionsEnvironment(name) {

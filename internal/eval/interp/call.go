@@ -44,6 +44,8 @@ type Call struct {
 	Named *value.Record
 	// Used means that the result is not thrown away.
 	Used bool
+	// unchecked means that the caller goes on after an error.
+	unchecked bool
 	// counted means that the call is among the machine's repeats.
 	counted bool
 	// node is the call's code, if it has any, and in the function that this stands in.
@@ -119,7 +121,7 @@ func CalleeName(fun ir.Expr) string {
 
 func (m *Machine) evalCall(n *ir.Call, used bool) value.Value {
 	dotted := CalleeName(n.Fun)
-	c := &Call{At: n.Span, Name: ir.LastName(dotted), Used: used, node: n, in: m.Frame.Func}
+	c := &Call{At: n.Span, Name: ir.LastName(dotted), Used: used, unchecked: m.Frame.unchecked == n, node: n, in: m.Frame.Func}
 	member, isMethod := n.Fun.(*ir.Member)
 	var callee value.Value
 	if isMethod {

@@ -65,7 +65,7 @@ func (c *Closures) runIdle(f *Frame) {
 		if idle := f.closures[i]; !idle.ran && !ranElsewhere(f, idle) {
 			f.At = idle.Code.Span
 			before := len(m.Outcome.Launches)
-			m.CallBack(idle, nil)
+			m.CallBack(idle, idle.Code.Name, nil)
 			idle.presumed = slices.Clone(m.Outcome.Launches[before:])
 			if f.Final && idle.Code.Name != "" && len(idle.Code.Params) > 0 && slices.ContainsFunc(idle.presumed, isOpenEnded) {
 				m.Outcome.Methods = append(m.Outcome.Methods, idle.Code)

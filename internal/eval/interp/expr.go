@@ -84,6 +84,9 @@ func (m *Machine) evalNode(expr ir.Expr) value.Value {
 	case *ir.AddressOf:
 		return m.addressOf(n.X)
 	case *ir.Deref:
+		if n.Copy {
+			return copyStruct(m, m.eval(n.X))
+		}
 		return m.Deref(m.eval(n.X))
 	case *ir.Delete:
 		m.delete(n.Target)

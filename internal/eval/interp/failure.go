@@ -2,10 +2,13 @@ package interp
 
 import (
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // libraryError matches Go's conventions for a library's errors: os.ErrClosed, io.EOF, errors.Join, status.Errorf.
@@ -47,4 +50,51 @@ func spellsError(written ir.Expr) bool {
 		return true
 	}
 	return false
+}
+
+// uncheckedCall returns the call of `x, err := f()`, if statements begin with one and drop its error or only log it.
+func uncheckedCall(stmts []ir.Stmt) *ir.Call {
+	assign, ok := stmts[0].(*ir.Assign)
+	if !ok {
+		return nil
+	}
+	call, isCall := assign.Value.(*ir.Call)
+	targets, several := assign.Target.(*ir.List)
+	if !isCall || !several {
+		return nil
+	}
+	last := targets.Items[len(targets.Items)-1].Value
+	if failure, ok := last.(*ir.Var); last == nil || ok && len(stmts) > 1 && onlyLogs(stmts[1], failure) {
+		return call
+	}
+	return nil
+}
+
+// onlyLogs reports whether a statement is `if failure != nil`, with nothing in it but calls that log and go on.
+func onlyLogs(stmt ir.Stmt, failure *ir.Var) bool {
+	branch, ok := stmt.(*ir.If)
+	if !ok || len(branch.Else) > 0 {
+		return false
+	}
+	doesMore := func(step ir.Stmt) bool {
+		call, ok := step.(*ir.Call)
+		return !ok || !lexicon.LogsAndGoesOn(CalleeName(call.Fun))
+	}
+	isTest := ir.Same(branch.Cond, &ir.Not{X: &ir.Binary{Op: ir.Equal, X: failure, Y: &ir.Nil{}}}, func(*ir.Func) bool { return true })
+	return isTest && !slices.ContainsFunc(branch.Then, doesMore)
+}
+
+// orNoEnvironment adds, to the results of a function that builds an environment, the nil that comes with its error.
+func orNoEnvironment(m *Machine, builder *ir.Func, results value.Value) value.Value {
+	list, ok := results.(*value.List)
+	if !ok || len(list.Items) == 0 || !value.Holds[*value.List](list.Items[0].Value) || !m.PlainlyRelevant(list.Items[0].Value, 1) {
+		return results
+	}
+	for _, key := range m.Tracked() {
+		if m.Ask.Summary(builder).Any(func(word string) bool { return strings.HasPrefix(word+"=", key+"=") }) {
+			m.Observer.NoteAttempt(key, builder.Name+" returns nil with an error, and the code goes on")
+		}
+	}
+	list.Items[0].Value = m.Choose(m.Maybe(), value.Null{}, list.Items[0].Value)
+	return list
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 func (m *Machine) invoke(f *Function, c *Call) value.Value { return m.invokeAs(f, c, false) }
@@ -34,7 +35,11 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 	if m.bind(f, c); f.Local {
 		return m.Closures.run()
 	}
-	return m.runBody()
+	result := m.runBody()
+	if callee.failed && c.unchecked {
+		return orNoEnvironment(m, f.Code, result)
+	}
+	return result
 }
 
 // runBody runs the function whose frame was just pushed, and pops it.
@@ -90,17 +95,28 @@ func (m *Machine) successful(results *value.List) *value.List {
 }
 
 // CallBack calls a function as outside code would: perhaps, and with unknown arguments made from the given values.
-func (m *Machine) CallBack(f *Function, from []value.Value) (result value.Value) {
-	m.Aside(func() {
-		m.Under(m.Maybe(), func() {
-			args := []value.Item{{When: cond.True, Value: &value.Unknown{}, Spread: true}}
-			for _, source := range from {
-				args[0].Value.(*value.Unknown).Taint |= m.TaintOf(source, 1) &^ (value.TaintKey | value.TaintSelf)
-			}
-			m.Approximate = true
-			result = m.invoke(f, &Call{At: m.Frame.At, Args: m.ListOf(args)})
+// as is the name under which that code has it.
+func (m *Machine) CallBack(f *Function, as string, from []value.Value) (result value.Value) {
+	given, when := &value.Unknown{}, cond.True
+	for _, source := range from {
+		given.Taint |= m.TaintOf(source, 1) &^ (value.TaintKey | value.TaintSelf)
+	}
+	if !f.Code.StartUp {
+		when = m.Maybe()
+	}
+	call := func() {
+		m.Aside(func() {
+			m.Under(when, func() {
+				m.Approximate = true
+				result = m.invoke(f, &Call{At: m.Frame.At, Args: m.ListOf([]value.Item{{When: cond.True, Value: given, Spread: true}})})
+			})
 		})
-	})
+	}
+	if lexicon.HoldsSubcommand(as) {
+		m.Process.Apart(m.Domain, call)
+	} else {
+		call()
+	}
 	return result
 }
 

@@ -67,12 +67,14 @@ type Frame struct {
 	// Dispatched marks a shell function that is handed the script's own arguments, as main is.
 	Dispatched bool
 	Result     value.Value
-	failed     bool
-	Exits      []*exit
-	closures   []*Function
-	yield      func(given value.Value)
-	AtEnd      []func()
-	Touched    map[string]bool
+	// failed means that a call which was put off has a way to fail, and unchecked is the call whose failure this one passes over.
+	failed    bool
+	unchecked *ir.Call
+	Exits     []*exit
+	closures  []*Function
+	yield     func(given value.Value)
+	AtEnd     []func()
+	Touched   map[string]bool
 }
 
 // Push enters a function.

@@ -26,15 +26,21 @@ type module struct {
 type layout struct {
 	definitions map[string]*ir.Assign
 	rest        []ir.Stmt
+	// imports has the offset at which it first imports each file.
+	imports map[string]int32
 }
 
 func (e *Project) layoutOf(file *ir.File) *layout {
 	if known, ok := e.layouts.Load(file); ok {
 		return known.(*layout)
 	}
-	l := &layout{definitions: map[string]*ir.Assign{}}
+	l := &layout{definitions: map[string]*ir.Assign{}, imports: map[string]int32{}}
 	for _, stmt := range file.Main.Body {
-		if name, assign := definition(stmt); assign != nil && l.definitions[name] == nil {
+		name, assign := definition(stmt)
+		if path := importedBy(assign); path != "" && l.imports[path] == 0 {
+			l.imports[path] = assign.End
+		}
+		if assign != nil && l.definitions[name] == nil {
 			l.definitions[name] = assign
 		} else {
 			l.rest = append(l.rest, stmt)
@@ -61,6 +67,21 @@ func definition(stmt ir.Stmt) (string, *ir.Assign) {
 	return "", nil
 }
 
+// importedBy returns the file that a definition takes a name from, or "".
+func importedBy(assign *ir.Assign) string {
+	if assign == nil {
+		return ""
+	}
+	source := assign.Value
+	if member, ok := source.(*ir.Member); ok {
+		source = member.X
+	}
+	if imported, ok := source.(*ir.Import); ok {
+		return imported.File
+	}
+	return ""
+}
+
 // load returns a file as an imported module, or nil.
 func (m *Machine) load(path string) *module {
 	if loaded, ok := m.Process.modules[path]; ok {
@@ -70,10 +91,11 @@ func (m *Machine) load(path string) *module {
 	if file == nil || semantics.Of(file.Language).Commands || m.Depth >= limit.CallDepth {
 		return nil
 	}
+	epoch := epochOfImport(m, path)
 	m.Aside(func() {
 		m.Path, m.Alive, m.Frame, m.Muted, m.Importing = cond.True, cond.True, nil, true, true
 		m.Approximate, m.Concurrent, m.survey, m.Deadline, m.Limit = false, false, nil, 0, limit.Steps
-		m.runModule(file, true)
+		m.runModule(file, true, epoch)
 	})
 	return m.Process.modules[path]
 }
@@ -81,11 +103,11 @@ func (m *Machine) load(path string) *module {
 // RunMain runs a file as the program.
 func (m *Machine) RunMain(path string) {
 	if file := m.Ask.File(path); file != nil {
-		m.runModule(file, false)
+		m.runModule(file, false, m.Process.Epoch)
 	}
 }
 
-func (m *Machine) runModule(file *ir.File, imported bool) {
+func (m *Machine) runModule(file *ir.File, imported bool, epoch *Epoch) {
 	f := m.Push(file.Main, file.Language, nil)
 	f.Final = true
 	f.Scope.module = &module{file: file, scope: f.Scope, frame: f, imported: imported}
@@ -96,7 +118,7 @@ func (m *Machine) runModule(file *ir.File, imported bool) {
 		l := m.layoutOf(file)
 		f.Scope.module.definitions, body = l.definitions, l.rest
 	}
-	runTopLevel(m, body)
+	runTopLevel(m, body, epoch)
 	if !imported && m.Semantics().UnorderedDeclarations {
 		for _, stmt := range file.Main.Body {
 			if name, assign := definition(stmt); assign != nil && f.Scope.own(name).initial != nil {

@@ -16,10 +16,32 @@ type moment struct {
 	epoch *Epoch
 }
 
+// epochAt returns the epoch in which a module's top level came to an offset.
+func (mod *module) epochAt(offset int32) (epoch *Epoch) {
+	for _, at := range slices.Backward(mod.moments) {
+		if epoch = at.epoch; at.from <= offset {
+			break
+		}
+	}
+	return epoch
+}
+
+// epochOfImport returns the epoch in which the running code's file loads another: at its top level, or else only now.
+func epochOfImport(m *Machine, path string) *Epoch {
+	if m.Frame != nil {
+		if home := m.Frame.Scope.home(); home != nil {
+			if offset, ok := m.layoutOf(home.file).imports[path]; ok {
+				return home.epochAt(offset)
+			}
+		}
+	}
+	return m.Process.Epoch
+}
+
 // runTopLevel runs the statements of the current frame's module, and notes where they change the environment.
-func runTopLevel(m *Machine, body []ir.Stmt) {
+func runTopLevel(m *Machine, body []ir.Stmt, epoch *Epoch) {
 	loading := m.Frame.Scope.module
-	loading.moments = []moment{{epoch: m.Process.Epoch}}
+	loading.moments = []moment{{epoch: epoch}}
 	if m.Semantics().UnorderedDeclarations {
 		loading.moments[0].epoch = m.Process.firstEpoch
 	}
@@ -33,20 +55,14 @@ func runTopLevel(m *Machine, body []ir.Stmt) {
 
 // evalAsLoaded evaluates an expression of a module's top level with the environment that it had there.
 func evalAsLoaded(m *Machine, home *module, expr ir.Expr) value.Value {
-	p, then := m.Process, m.Process.Epoch
-	for _, at := range slices.Backward(home.moments) {
-		if then = at.epoch; at.from <= expr.At().Start {
-			break
-		}
-	}
+	p, then := m.Process, home.epochAt(expr.At().Start)
 	if then.Env == nil {
 		return m.eval(expr)
 	}
-	// The object stays the same one, since the expression may keep it rather than copy it.
 	env, contents, epoch := p.Env, *p.Env, p.Epoch
 	defer func() { *env, p.Epoch = contents, epoch }()
-	*env, p.Epoch = *m.CloneRecord(then.Env), &Epoch{Env: then.Env}
-	env.Made = contents.Made
+	p.restore(m.Domain, then)
+	p.Epoch = &Epoch{Env: then.Env}
 	return m.eval(expr)
 }
 

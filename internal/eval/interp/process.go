@@ -41,6 +41,22 @@ func NewProcess(env *value.Record) *Process {
 	return &Process{Env: env, Given: env, Epoch: first, firstEpoch: first, modules: map[string]*module{}}
 }
 
+// Apart runs one of several pieces of code of which a process runs only one, and takes back its changes to the environment.
+func (p *Process) Apart(d *value.Domain, run func()) {
+	before := p.Epoch
+	if run(); p.Epoch != before {
+		p.Epoch.Env, p.Epoch = d.CloneRecord(p.Env), &Epoch{}
+		p.restore(d, before)
+	}
+}
+
+// restore gives the environment the contents of an epoch that is over. It stays the same object, since code may have kept it.
+func (p *Process) restore(d *value.Domain, then *Epoch) {
+	made := p.Env.Made
+	*p.Env = *d.CloneRecord(then.Env)
+	p.Env.Made = made
+}
+
 // SourceSpan returns where evaluation stands in the project's source.
 func (m *Machine) SourceSpan() ir.Span {
 	if m.Process.Inline {

@@ -8,13 +8,16 @@ import (
 
 // RunAll runs statements until no path is left.
 func (m *Machine) RunAll(stmts []ir.Stmt) {
-	for _, stmt := range stmts {
+	for i, stmt := range stmts {
 		if m.Path == cond.False {
 			return
 		}
 		if m.Overdue() {
 			m.giveUp()
 			return
+		}
+		if m.Semantics().CommaOK {
+			m.Frame.unchecked = uncheckedCall(stmts[i:])
 		}
 		m.Run(stmt)
 	}

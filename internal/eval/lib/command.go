@@ -80,6 +80,7 @@ func (m *Model) launchCommand(c *command, how start) {
 	}
 	l := m.NewLaunching(m.Field(c.object, "Env"), process.EnvRules{})
 	l.Stack, l.Frame, l.Background, l.AsksCallers = c.stack, c.frame, how.background, how.pending
+	l.Stdin = m.knownInput(c.object, "Stdin")
 	l.Captured = how.output != catalog.Terminal && (l.Captured || how.output == catalog.Piped || m.isRedirected(c))
 	m.Start(l, m.ListOf(argv))
 	for _, launch := range *l.Started {

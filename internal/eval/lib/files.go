@@ -4,6 +4,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 )
 
@@ -15,6 +16,14 @@ func (m *Model) openFile(name value.Value) *value.Record {
 	file.Type = fileType
 	m.Put(file, m.NewText("name"), cond.True, name)
 	return file
+}
+
+// embeddedText stands for the text of a file. For a shell script that is a line which runs it, so that its findings stay in it.
+func (m *Model) embeddedText(file string) value.Value {
+	if m.Ask.Language(file) != ir.Shell {
+		return &value.Unknown{}
+	}
+	return m.NewText("'" + index.Root + "/" + file + `' "$@"` + "\n")
 }
 
 func isBuilder(r *value.Record) bool {

@@ -54,6 +54,7 @@ var goSystem = table.ByName(map[string]function{
 		m.WriteFile(c.arg(0), c.arg(1), false)
 		return &value.Unknown{}
 	},
+	ir.Embed:                    func(m *Model, c call) value.Value { return m.embeddedText(m.StringOf(c.arg(0))) },
 	"os.Create os.OpenFile":     func(m *Model, c call) value.Value { return m.NewList(m.openFile(c.arg(0)), &value.Unknown{}) },
 	"os.CreateTemp os.TempFile": func(m *Model, c call) value.Value { return m.NewList(m.openFile(m.Derive(c.Args)), &value.Unknown{}) },
 })

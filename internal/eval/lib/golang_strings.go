@@ -38,16 +38,16 @@ var goStrings = table.ByName(map[string]function{
 	"strings.CutSuffix": func(m *Model, c call) value.Value {
 		return m.NewList(m.trimAffix(c.arg(0), c.arg(1), strings.TrimSuffix), m.MatchText(value.Suffix, c.arg(0), c.arg(1)))
 	},
-	"strings.TrimPrefix":             func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.TrimPrefix) },
-	"strings.TrimSuffix":             func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.TrimSuffix) },
-	"strings.Trim":                   func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.Trim) },
-	"strings.TrimLeft":               func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.TrimLeft) },
-	"strings.TrimRight":              func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.TrimRight) },
-	"strings.TrimSpace":              func(m *Model, c call) value.Value { return m.MapText(c.arg(0), strings.TrimSpace) },
-	"strings.ToUpper":                func(m *Model, c call) value.Value { return m.MapText(c.arg(0), strings.ToUpper) },
-	"strings.ToLower":                func(m *Model, c call) value.Value { return m.MapText(c.arg(0), strings.ToLower) },
-	"strings.Clone":                  firstArgument,
-	"strings.Split strings.SplitSeq": func(m *Model, c call) value.Value { return m.splitAt(c.arg(0), c.arg(1), -1) },
+	"strings.TrimPrefix":              func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.TrimPrefix) },
+	"strings.TrimSuffix":              func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.TrimSuffix) },
+	"strings.Trim":                    func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.Trim) },
+	"strings.TrimLeft":                func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.TrimLeft) },
+	"strings.TrimRight":               func(m *Model, c call) value.Value { return m.trimAffix(c.arg(0), c.arg(1), strings.TrimRight) },
+	"strings.TrimSpace":               func(m *Model, c call) value.Value { return m.MapText(c.arg(0), strings.TrimSpace) },
+	"strings.ToUpper":                 func(m *Model, c call) value.Value { return m.MapText(c.arg(0), strings.ToUpper) },
+	"strings.ToLower":                 func(m *Model, c call) value.Value { return m.MapText(c.arg(0), strings.ToLower) },
+	"strings.Clone strings.NewReader": firstArgument,
+	"strings.Split strings.SplitSeq":  func(m *Model, c call) value.Value { return m.splitAt(c.arg(0), c.arg(1), -1) },
 	"strings.SplitN": func(m *Model, c call) value.Value {
 		if limit, ok := c.arg(2).(value.Number); ok {
 			return m.splitAt(c.arg(0), c.arg(1), limit.Int)

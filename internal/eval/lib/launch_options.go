@@ -60,9 +60,9 @@ func (m *Model) optionIs(options value.Value, name string, fallback cond.Cond) c
 	})
 }
 
-func (m *Model) knownInput(options value.Value) value.Value {
+func (m *Model) knownInput(options value.Value, field string) value.Value {
 	if options != nil {
-		if input := m.Field(options, "input"); value.Holds[*value.Text](input) {
+		if input := m.Field(options, field); value.Holds[*value.Text](input) {
 			return input
 		}
 	}

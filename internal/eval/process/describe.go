@@ -59,9 +59,23 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 		intact = intact && !key.State.Has(seen.Removed|seen.Emptied|seen.Unknown|seen.Lost)
 		fates = append(fates, key)
 	}
+	for i, name := range d.Added {
+		if isAmbient(name, d.AddedAt[i], l) {
+			d.Ambient = append(d.Ambient, name)
+		}
+	}
 	d.Keys = m.shared(fates)
 	d.Whole = intact && len(d.CopiedAt) > 0 && m.Implies(here, others)
 	return d
+}
+
+// isAmbient reports whether a variable that is set at some place was set for the launching process, and not for this launch.
+func isAmbient(name string, at ir.Span, l *Launching) bool {
+	isSetIn := func(env *value.Record) bool {
+		return env != nil && env.Find(name) != nil && env.Find(name).Key.At == at
+	}
+	isOnTheWay := slices.ContainsFunc(l.Stack, func(f seen.Frame) bool { return f.Func.Contains(at) })
+	return l.Frame != nil && (isSetIn(l.given) || l.Frame.Language != ir.Shell && !isOnTheWay && isSetIn(l.own))
 }
 
 // mayBeLost reports whether code that was too much work may have changed a key. An addition can do that only by its name.

@@ -181,14 +181,19 @@ func (m *Model) tryLaunch(l Launching, run func()) {
 		// However long the way to it, a function's first launch gets a full share.
 		share = min(limit.LaunchShare, (m.Limit-spent)/2)
 	}
-	fragments, omitted := m.fragments, m.omitted
-	if !m.Bounded(share, run) || m.omitted > omitted || m.fragments > fragments && len(*l.Started) == started {
+	passedOver, omitted := m.passedOver, m.omitted
+	if !m.Bounded(share, run) || m.omitted > omitted || m.passedOver > passedOver && !slices.ContainsFunc((*l.Started)[started:], runsProgram) {
 		l.abandoned = true
 		l.env = func() (*value.Record, bool) {
 			return m.Merged(m.Process.Env, &value.Unknown{Taint: value.TaintAbandoned}), true
 		}
 		m.Emit(l, &seen.Launch{Name: hole.Any, Abandoned: true, Stop: seen.Stop{At: l.Stack.Last().At, Why: "was too much work to follow"}})
 	}
+}
+
+// runsProgram reports whether a form of a launch is more than a plain tool or an empty pane.
+func runsProgram(l *seen.Launch) bool {
+	return l.Kind != seen.Tool && l.Kind != seen.Shell && l.Kind != seen.Server
 }
 
 // inWorld runs code where c holds. Whatever ends there ends in another process.

@@ -16,8 +16,8 @@ type Model struct {
 	Scripts Scripts
 	// Touches counts the reads and writes of tracked keys.
 	Touches int
-	// fragments counts the forms of command lines that were dropped as impossible.
-	fragments int
+	// passedOver counts the forms of command lines that were dropped as impossible, or for others like them.
+	passedOver int
 	// omitted counts the times that a limit left some forms of a command line out.
 	omitted int
 

@@ -17,8 +17,8 @@ type agenda struct {
 	// novel worlds take an option that no other does. They come before those that only combine options anew.
 	novel, combined []choices
 	covered         map[cond.Cond]bool
-	// overflowed means that there was no room for an option of a choice that is about keys.
-	overflowed bool
+	// crowded means that there was no room for an option that bears on the launch, and overflowed that its choice is about keys.
+	crowded, overflowed bool
 }
 
 // picker settles choices for one world.
@@ -92,7 +92,7 @@ func (p *picker) schedule(o value.Option, taken bool, among []value.Option) {
 	case len(a.novel) < limit.Worlds || len(a.novel) < 2*limit.Worlds && (p.Relevant(o.Value) || isAboutKeys()):
 		a.novel = append(a.novel, world)
 	case len(a.novel) == 2*limit.Worlds && !a.overflowed:
-		a.overflowed = isAboutKeys()
+		a.crowded, a.overflowed = a.crowded || p.Relevant(o.Value), isAboutKeys()
 	}
 	a.covered[o.When] = true
 }
@@ -136,6 +136,9 @@ func (m *Model) worldsOf(render func(*picker) []string) (worlds []World) {
 			made, combined = a.combined[combined], combined+1
 		case a.overflowed:
 			m.omitted++
+			return worlds
+		case a.crowded:
+			m.passedOver++
 			return worlds
 		default:
 			return worlds

@@ -66,11 +66,15 @@ func (m *Model) runScript(l Launching, launch *seen.Launch, file string) {
 			signature += " " + arg
 		}
 	}
+	isPristine, handler := signature == file, handlerOf(&m.Ask, file, launch.Args)
+	if handler != nil && !isPristine {
+		signature += " " + handler.Name
+	}
 	if earlier := m.scripts[signature]; earlier != nil {
 		launch.Script = earlier
 		return
 	}
-	launch.Script.Pristine = signature == file
+	launch.Script.Pristine = isPristine
 	if launch.Script.Pristine || l.processes >= limit.Processes || m.Spent() > limit.Halving {
 		return
 	}
@@ -80,7 +84,7 @@ func (m *Model) runScript(l Launching, launch *seen.Launch, file string) {
 		if m.Process.Launch = launch; m.Ask.Language(file) == ir.Shell {
 			m.Scripts.RunScriptFile(file, args)
 		} else {
-			m.RunMain(file)
+			runWithHandler(m.Machine, file, handler)
 		}
 		m.noteDecided(launch.Script)
 		launch.Script.Followed = true

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
@@ -22,8 +23,8 @@ func (m *Model) execute(l Launching, argv []string) {
 		argv = slices.Concat([]string{"env"}, argv)
 	}
 	// Once the conditions of a list's items are blurred, a form may start in the middle of another's options.
-	if head := hole.Head(argv[0]); (strings.HasPrefix(head, "-") || strings.Contains(head, "=")) && m.Marks(m.Path)&cond.Blurred != 0 {
-		m.fragments++
+	if isFragment(argv[0]) && m.Marks(m.Path)&cond.Blurred != 0 {
+		m.passedOver++
 		return
 	}
 	variables := m.variablesOf(&l, argv[0])
@@ -47,6 +48,12 @@ func (m *Model) execute(l Launching, argv []string) {
 		return
 	}
 	m.runProgram(l, argv, false)
+}
+
+// isFragment reports whether a word can only stand after a program: an option, a setting or tmux's subcommand.
+func isFragment(word string) bool {
+	head := hole.Head(word)
+	return strings.HasPrefix(head, "-") || strings.Contains(head, "=") || interp.StartsPane(word)
 }
 
 // readsAsShell reports whether arguments fit a shell: options and text, a script or, in a pane, a prompt.

@@ -43,6 +43,11 @@ func OnlyReports(call string) bool {
 		"debug", "info", "warn", "warning", "trace")
 }
 
+// LogsAndGoesOn reports whether a call logs, and does not end the program as log.Fatal does.
+func LogsAndGoesOn(call string) bool {
+	return OnlyReports(call) && !Any(call, "fatal", "fatalf", "fatalln", "panic", "panicf", "panicln", "exit", "exitf", "die", "must")
+}
+
 // ReportsFailure reports whether a call makes an error, tells of one, or gives up for one.
 func ReportsFailure(call string) bool {
 	return Last(call, "error", "err", "exception", "fatal", "fatalf", "die", "bail", "abort", "reject", "usage") || Any(call, "required")

@@ -14,6 +14,8 @@ func TestPredicatesOnNames(t *testing.T) {
 		"NamesOwnersAct":     {NamesOwnersAct, "releaseTask send_heartbeat", "released start"},
 		"NamesStoredOwner":   {NamesStoredOwner, "lockedBy assignee row.Owner", "title"},
 		"OnlyReports":        {OnlyReports, "journal.Log console.error Printf", "login catalog"},
+		"LogsAndGoesOn":      {LogsAndGoesOn, "log.Printf logger.Warn", "log.Fatalf logger.Panic os.Exit"},
+		"HoldsSubcommand":    {HoldsSubcommand, "action RunE", "on PreRunE"},
 		"OnlyLabels":         {OnlyLabels, "strings.TrimSpace tags.push slog.With", "setOwner finish"},
 		"MeansCoordinator":   {MeansCoordinator, "coreID parent_session", "score sender"},
 		"MeansSelf":          {MeansSelf, "writer_id senderName whoami workerID", "targetAgent poolSize id"},
@@ -54,6 +56,14 @@ func TestPredicatesOnNames(t *testing.T) {
 					t.Errorf("%s(%q) = %t", name, word, !want)
 				}
 			}
+		}
+	}
+}
+
+func TestIsSubcommand(t *testing.T) {
+	for function, want := range map[string]bool{"run_all": true, "cmd_run_all": true, "handleRunAll": true, "run": false, "run_all_checks": false} {
+		if IsSubcommand(function, "run-all") != want {
+			t.Errorf("IsSubcommand(%q) = %t", function, !want)
 		}
 	}
 }

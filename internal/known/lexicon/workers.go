@@ -68,6 +68,20 @@ func ServesSubcommand(function, subcommand string) bool {
 	return Any(function, subcommand) && !Any(function, "start", "spawn", "launch", "ensure", "restart")
 }
 
+// HoldsSubcommand reports whether a field or a method is the one by which a library for command lines gets a subcommand's code.
+func HoldsSubcommand(name string) bool {
+	return slices.Contains([]string{"action", "command", "Action", "Run", "RunE"}, name)
+}
+
+// IsSubcommand reports whether a function is named for a subcommand and nothing else, as cmd_start_all is for start-all.
+func IsSubcommand(function, subcommand string) bool {
+	wanted := Split(subcommand)
+	words := slices.DeleteFunc(Split(function), func(word string) bool {
+		return !slices.Contains(wanted, word) && isAmong(word, []string{"cmd", "command", "handle", "handler", "do", "run", "cli"})
+	})
+	return slices.Equal(words, wanted)
+}
+
 // NamesHook reports whether a variable or a function is named for code that runs on another's behalf.
 func NamesHook(identifier string) bool {
 	return Any(identifier, "hook", "hooks", "callback") || Last(identifier, "fn", "func")

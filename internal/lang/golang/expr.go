@@ -216,7 +216,7 @@ func (l *lowerer) selector(e *ast.SelectorExpr) ir.Expr {
 }
 
 // receiver lowers what a name is selected from. For a method of a slice or a string, it spells out the & or * that Go
-// implies. A struct is always shared in the IR.
+// implies.
 func (l *lowerer) receiver(e *ast.SelectorExpr) ir.Expr {
 	x := l.expr(e.X)
 	method, ok := l.Info.Uses[e.Sel].(*types.Func)

@@ -24,7 +24,7 @@ func (l *lowerer) rangeLoop(s *ast.RangeStmt, label string) []ir.Stmt {
 	loop := &ir.Range{Span: l.span(s), Label: label, Over: l.expr(s.X)}
 	loop.Key = l.loopVariable(loop, s.Key, s.Tok)
 	loop.Value = l.loopVariable(loop, s.Value, s.Tok)
-	loop.Body = append(loop.Body, l.stmts(s.Body.List)...)
+	loop.Body = slices.Concat(loop.Body, l.ownCopy(s.Value), l.stmts(s.Body.List))
 	if basic, ok := underlying(l.typeOf(s.X)).(*types.Basic); ok && basic.Info()&types.IsInteger != 0 || l.builtinName(s.X) == "len" {
 		return l.countingLoop(loop)
 	}

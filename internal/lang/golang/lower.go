@@ -73,6 +73,8 @@ type lowerer struct {
 	takenAtTop map[string]int
 	// hoisted holds the variables that stand for expressions which have been evaluated already.
 	hoisted map[ast.Expr]string
+	// changed lists the structs of the current top function whose fields are assigned.
+	changed []types.Object
 	frame   *frame
 }
 
@@ -179,30 +181,11 @@ func (l *lowerer) function(node ast.Node, receiver *ast.FieldList, signature *as
 		function.Body = []ir.Stmt{&ir.Return{Span: function.Span, Value: l.unknown(node)}}
 		return function
 	}
-	if function.Receiver != "" && l.changesOwnCopy(receiver.List[0], body) {
-		at := l.span(receiver)
-		self := func() ir.Expr { return variable(at, function.Receiver) }
-		copied := &ir.Record{Span: at, Type: function.Owner, Fields: []ir.Field{{Value: self()}}}
-		function.Body = append(function.Body, &ir.Assign{Span: at, Target: self(), Value: copied})
+	if outer == nil {
+		l.changed = l.changedStructs(body)
 	}
-	function.Body = append(function.Body, l.stmts(body.List)...)
+	function.Body = slices.Concat(function.Body, l.ownCopies(receiver), l.ownCopies(signature.Params), l.stmts(body.List))
 	return function
-}
-
-// changesOwnCopy reports whether a method takes a struct by value and assigns to a field, which its caller does not see.
-func (l *lowerer) changesOwnCopy(receiver *ast.Field, body *ast.BlockStmt) bool {
-	if _, byValue := receiver.Type.(*ast.Ident); !byValue || len(receiver.Names) == 0 {
-		return false
-	}
-	for node := range ast.Preorder(body) {
-		if assign, ok := node.(*ast.AssignStmt); ok && slices.ContainsFunc(assign.Lhs, func(target ast.Expr) bool {
-			field, ok := target.(*ast.SelectorExpr)
-			return ok && types.ExprString(field.X) == receiver.Names[0].Name
-		}) {
-			return true
-		}
-	}
-	return false
 }
 
 func (l *lowerer) params(fields *ast.FieldList) (params []ir.Param) {

@@ -20,7 +20,7 @@ func (f *FrontEnd) parse(name string, mode parser.Mode, nodeLimit int) (*ast.Fil
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.Contains(text, []byte(ir.IgnoreMarker)) {
+	if !bytes.Contains(text, []byte(ir.IgnoreMarker)) && !bytes.Contains(text, []byte(embedMarker)) {
 		mode &^= parser.ParseComments
 	}
 	file, err := parser.ParseFile(f.fset, name, text, mode|parser.SkipObjectResolution)

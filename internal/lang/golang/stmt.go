@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 
@@ -105,6 +106,10 @@ func (l *lowerer) variables(decl *ast.GenDecl) (body []ir.Stmt) {
 			body = append(body, l.assign(l.span(spec), names, spec.Values, true))
 			continue
 		}
+		if text := l.embedded(spec, cmp.Or(spec.Doc, decl.Doc)); text != nil {
+			body = append(body, define(l.span(spec), l.declaredName(spec.Names[0]), text))
+			continue
+		}
 		for i, name := range spec.Names {
 			if len(spec.Values) == 0 {
 				body = append(body, l.defineZero(l.span(name), l.declaredName(name), spec.Type))
@@ -127,14 +132,16 @@ func (l *lowerer) assign(at ir.Span, targets, values []ast.Expr, defines bool) i
 			sources = append(sources, ir.Arg{Value: l.pair(value)})
 			continue
 		}
-		source := l.expr(value)
+		var target ast.Expr
 		if i < len(targets) {
-			switch target := targets[i].(type) {
-			case *ast.Ident:
-				nameClosure(source, target.Name)
-			case *ast.SelectorExpr:
-				nameClosure(source, target.Sel.Name)
-			}
+			target = targets[i]
+		}
+		source := l.assigned(target, value)
+		switch target := target.(type) {
+		case *ast.Ident:
+			nameClosure(source, target.Name)
+		case *ast.SelectorExpr:
+			nameClosure(source, target.Sel.Name)
 		}
 		sources = append(sources, ir.Arg{Value: source})
 	}

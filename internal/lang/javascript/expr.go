@@ -134,6 +134,7 @@ func (l *lowerer) call(n ts.Node) ir.Expr {
 		return ts.Call(at, l.expr(arguments.First()), l.expr(object))
 	}
 	call := &ir.Call{Span: at, Fun: l.expr(callee), Args: l.items(arguments)}
+	markStartUpHook(call)
 	if copied := onlyArgumentOf(onlyArgumentOf(call, "JSON.parse"), "JSON.stringify"); copied != nil {
 		return ts.Call(at, &ir.Lib{Span: at, Name: "structuredClone"}, copied)
 	}

@@ -55,6 +55,16 @@ func servesRequest(fn *ir.Func) bool {
 	return isNamed(0, requestNames) && (isNamed(1, responseNames) || slices.Contains([]string{"fetch", "GET", "POST", "PUT", "PATCH", "DELETE"}, fn.Name))
 }
 
+// markStartUpHook marks the function in commander's hook("preAction", f), which runs before any command.
+func markStartUpHook(call *ir.Call) {
+	if method, ok := call.Fun.(*ir.Member); ok && method.Name == "hook" && len(call.Args) == 2 {
+		event, isConstant := call.Args[0].Value.(*ir.Str)
+		if hook, ok := call.Args[1].Value.(*ir.FuncLit); ok && isConstant && strings.HasPrefix(event.Value, "pre") {
+			hook.Func.StartUp = true
+		}
+	}
+}
+
 // nameClosure names a function for where it is stored, which may show it to be a route's handler.
 func nameClosure(value, target ir.Expr) {
 	ts.NameClosure(value, target)

@@ -1,0 +1,72 @@
+package golang
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/envlint/envlint/internal/ir"
+)
+
+// A struct is shared in the IR, where Go copies it. The copy is spelled out only where it can be told from the original.
+
+// changedStructs returns the variables of a body that hold a struct by value, and are assigned one of its fields.
+func (l *lowerer) changedStructs(body *ast.BlockStmt) (changed []types.Object) {
+	for node := range ast.Preorder(body) {
+		assign, ok := node.(*ast.AssignStmt)
+		if !ok {
+			continue
+		}
+		for _, target := range assign.Lhs {
+			if field, ok := target.(*ast.SelectorExpr); ok && l.isStruct(field.X) {
+				if name, ok := field.X.(*ast.Ident); ok {
+					changed = append(changed, l.Info.ObjectOf(name))
+				}
+			}
+		}
+	}
+	return changed
+}
+
+func (l *lowerer) isStruct(expr ast.Expr) bool {
+	_, ok := underlying(l.typeOf(expr)).(*types.Struct)
+	return ok
+}
+
+func (l *lowerer) isChangedStruct(expr ast.Expr) bool {
+	name, ok := expr.(*ast.Ident)
+	return ok && slices.Contains(l.changed, l.Info.ObjectOf(name))
+}
+
+// ownCopies gives each parameter whose struct is changed a copy, which its caller does not see.
+func (l *lowerer) ownCopies(params *ast.FieldList) (body []ir.Stmt) {
+	if params == nil {
+		return nil
+	}
+	for _, field := range params.List {
+		for _, name := range field.Names {
+			body = append(body, l.ownCopy(name)...)
+		}
+	}
+	return body
+}
+
+func (l *lowerer) ownCopy(declared ast.Expr) []ir.Stmt {
+	if !l.isChangedStruct(declared) {
+		return nil
+	}
+	at, name := l.span(declared), l.declaredName(declared.(*ast.Ident))
+	return []ir.Stmt{store(at, variable(at, name), &ir.Deref{Span: at, X: variable(at, name), Copy: true}, false)}
+}
+
+// assigned lowers the value of an assignment, as a copy if it is a struct that is changed under either name.
+func (l *lowerer) assigned(target, value ast.Expr) ir.Expr {
+	source := l.expr(value)
+	switch source.(type) {
+	case *ir.Var, *ir.Import, *ir.Member, *ir.Index, *ir.Deref:
+		if l.isChangedStruct(target) || l.isChangedStruct(value) {
+			return &ir.Deref{Span: source.At(), X: source, Copy: true}
+		}
+	}
+	return source
+}
