@@ -177,7 +177,7 @@ func (s *search) readBinary(n node, e *ir.Binary) {
 	case ir.Or, ir.Coalesce, ir.Union:
 		s.push(n.to(e.X))
 		s.push(n.to(e.Y))
-	case ir.Subtract:
+	case ir.Subtract, ir.Intersect:
 		s.push(n.to(e.X))
 	case ir.Divide:
 		s.push(n.to(e.Y))

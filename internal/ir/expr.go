@@ -102,13 +102,13 @@ type Slice struct {
 	X, Low, High Expr
 }
 
-// Call is a call or a `new`. Several results come back as a list. Conversions, casts and awaits are dropped.
+// Call is a call or a `new`. Several results come back as a list. Conversions and casts are dropped.
 type Call struct {
 	Span
 	Fun  Expr
 	Args []Arg
-	// Concurrent marks Go's go statement.
-	Concurrent bool
+	// Concurrent marks Go's go statement, and Awaited the operand of an await.
+	Concurrent, Awaited bool
 }
 
 // Arg is an argument, or an item of a list.
@@ -141,6 +141,8 @@ const (
 	Modulo
 	// Union is | on sets and dictionaries.
 	Union
+	// Intersect is & on sets.
+	Intersect
 	// Equal is ==, === and `is`. JavaScript's `x == null` compares with a Nil too: null and undefined are equal.
 	Equal
 	Less

@@ -109,6 +109,8 @@ type Func struct {
 	Body   []Stmt
 	// Concurrent marks a request handler, which shares the process with other runs of itself. An Async function may.
 	Concurrent, Async bool
+	// Pause, if it has one, is the place past which an Async function runs only once its caller waits.
+	Pause Span
 	// StartUp marks a function that a framework runs before any command or request.
 	StartUp bool
 	// Fallible marks a Go function whose last result is an error.

@@ -44,6 +44,8 @@ type Call struct {
 	Named *value.Record
 	// Used means that the result is not thrown away.
 	Used bool
+	// Floating means that nothing waits for an asynchronous callee.
+	Floating bool
 	// unchecked means that the caller goes on after an error.
 	unchecked bool
 	// counted means that the call is among the machine's repeats.
@@ -66,6 +68,16 @@ func (c *Call) IsMethod() bool {
 
 // Func returns the code.
 func (f *Function) Func() *ir.Func { return f.Code }
+
+// Yields runs one of Go's iterators to its end, and lists the arguments of each call that it makes of yield.
+func (f *Function) Yields(m *Machine) *value.List {
+	yielded := m.NewList()
+	m.invoke(f, m.CallWith(&Builtin{Run: func(c *Call) value.Value {
+		m.Extend(yielded, []value.Item{{When: cond.True, Value: c.Args}})
+		return cond.True
+	}}))
+	return yielded
+}
 
 func (m *Machine) closure(fn *ir.Func) *Function {
 	f := &Function{Code: fn, scope: m.Frame.Scope, language: m.Language()}
@@ -122,6 +134,8 @@ func CalleeName(fun ir.Expr) string {
 func (m *Machine) evalCall(n *ir.Call, used bool) value.Value {
 	dotted := CalleeName(n.Fun)
 	c := &Call{At: n.Span, Name: ir.LastName(dotted), Used: used, unchecked: m.Frame.unchecked == n, node: n, in: m.Frame.Func}
+	// What a file's top level starts has ended by the time that the program's other functions run.
+	c.Floating = !used && !n.Awaited && m.Frame.Scope.module == nil
 	member, isMethod := n.Fun.(*ir.Member)
 	var callee value.Value
 	if isMethod {

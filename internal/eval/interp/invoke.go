@@ -31,7 +31,7 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 		return m.Apply(wrapped, c)
 	}
 	callee := m.Push(f.Code, f.language, f.scope)
-	callee.deferred, callee.yield = deferred, c.yield
+	callee.deferred, callee.yield, callee.floating = deferred, c.yield, c.Floating && f.Code.Pause.File != ""
 	if m.bind(f, c); f.Local {
 		return m.Closures.run()
 	}
@@ -46,7 +46,11 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 func (m *Machine) runBody() value.Value {
 	f, before, jumps := m.Frame, m.Save(), m.Jumps
 	m.Concurrent = m.Concurrent || f.Func.Concurrent
-	m.RunAll(f.Func.Body)
+	if f.floating {
+		runFloating(m, f.Func)
+	} else {
+		m.RunAll(f.Func.Body)
+	}
 	if m.Path != cond.False {
 		f.Result = m.Choose(m.Since(f.Entry), value.Null{}, f.Result)
 	}
@@ -70,6 +74,16 @@ func (m *Machine) runBody() value.Value {
 		return &value.Unknown{}
 	}
 	return m.Narrow(f.Result)
+}
+
+// runFloating runs a function that its caller does not wait for. What follows its first pause may come too late.
+func runFloating(m *Machine, fn *ir.Func) {
+	later := slices.IndexFunc(fn.Body, func(stmt ir.Stmt) bool { return stmt.At().Start >= fn.Pause.End })
+	if later < 0 {
+		later = len(fn.Body)
+	}
+	m.RunAll(fn.Body[:later])
+	m.Branch(m.Maybe(), func() { m.RunAll(fn.Body[later:]) }, func() {})
 }
 
 // successful returns the results of a call that was put off. Its caller has tested the last, and uses the others only

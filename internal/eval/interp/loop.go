@@ -165,6 +165,8 @@ func (m *Machine) rounds(over value.Value, items bool) (rounds []loopRound) {
 			}
 		case *value.Text:
 			source = m.Characters(v)
+		case *Function:
+			source, paired = v.Yields(m), true
 		}
 		l := m.ListOf(m.Items(source, m.EffortFor(source)))
 		for i, it := range l.Items {

@@ -64,6 +64,8 @@ type Frame struct {
 	Entry cond.Cond
 	// Final means that a return ends the evaluation, and deferred that the caller put the call off.
 	Final, deferred bool
+	// floating means that the caller goes on where the function pauses.
+	floating bool
 	// Dispatched marks a shell function that is handed the script's own arguments, as main is.
 	Dispatched bool
 	Result     value.Value

@@ -158,7 +158,7 @@ func (m *Machine) ItemOf(x, key value.Value) value.Value {
 		case *value.Unknown:
 			return m.indexUnknown(v, key)
 		case *module, *Class, value.Lib:
-			if name, ok := m.Constant(key); ok {
+			if name, ok := m.Constant(key); ok && e == value.Cached {
 				return m.Member(v, name, ir.Type{})
 			}
 		case value.Null:

@@ -32,6 +32,14 @@ func (m *Model) mapWith(collection, f value.Value) value.Value {
 	return m.transform(collection, f, func(_, result value.Value) (value.Value, cond.Cond) { return result, cond.True })
 }
 
+func (m *Model) reduce(collection, f, total value.Value) value.Value {
+	m.MapItems(m.ListOf(m.Items(collection, value.Deep)), func(v value.Value, position value.Number) (value.Value, cond.Cond) {
+		total = m.Choose(m.Path, m.Apply(f, m.CallWith(total, v, position)), total)
+		return v, cond.False
+	})
+	return total
+}
+
 // some returns the condition that a list has an item whose truth is the wanted one.
 func (m *Model) some(collection value.Value, wanted bool) cond.Cond {
 	found := cond.False
@@ -80,6 +88,12 @@ func (m *Model) layered(layers ...value.Value) *value.Record {
 		view.Beneath = m.Merged(layers[:len(layers)-1]...)
 	}
 	return view
+}
+
+func reversed(m *Model, list value.Value) *value.List {
+	items := slices.Clone(m.Items(list, value.Cached))
+	slices.Reverse(items)
+	return m.ListOf(items)
 }
 
 func (m *Model) newSet(source value.Value) *value.List {

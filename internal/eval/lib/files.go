@@ -27,7 +27,7 @@ func (m *Model) embeddedText(file string) value.Value {
 }
 
 func isBuilder(r *value.Record) bool {
-	return r.Type.Name == "strings.Builder" || r.Type.Name == "bytes.Buffer"
+	return r.Type.Name == "strings.Builder" || r.Type.Name == "bytes.Buffer" || r.Type.Name == "io.StringIO"
 }
 
 // write adds text to a builder or a file.
@@ -46,6 +46,11 @@ func (m *Model) write(target, s value.Value) value.Value {
 	return &value.Unknown{}
 }
 
+// writeLine writes values as Python's print and Go's Fprintln do.
+func (m *Model) writeLine(target value.Value, words *value.List) value.Value {
+	return m.write(target, m.Concat(m.JoinItems(words, m.NewText(" ")), m.NewText("\n")))
+}
+
 func (m *Model) contents(builder *value.Record) value.Value {
 	if e := builder.Find("#text"); e != nil {
 		return e.Value
@@ -55,13 +60,13 @@ func (m *Model) contents(builder *value.Record) value.Value {
 
 func (m *Model) callWriter(r *value.Record, c *interp.Call) value.Value {
 	switch c.Name {
-	case "write", "Write", "WriteString", "WriteByte", "WriteRune":
+	case "write", "end", "Write", "WriteString", "WriteByte", "WriteRune":
 		return m.write(r, value.OrNull(m.Arg(c, 0)))
 	case "writelines":
 		return m.write(r, m.JoinItems(value.OrNull(m.Arg(c, 0)), m.NewText("")))
 	case "Name":
 		return m.Field(r, "name")
-	case "String", "Bytes":
+	case "String", "Bytes", "getvalue":
 		if r.Find("#text") != nil {
 			return m.contents(r)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/util/table"
 )
@@ -14,8 +15,9 @@ var goCollections = table.ByName(map[string]function{
 	"slices.ContainsFunc slices.ContainsBy slices.SomeBy": func(m *Model, c call) value.Value {
 		return m.some(m.mapWith(c.arg(0), c.arg(1)), true)
 	},
-	"slices.Index":     func(m *Model, c call) value.Value { return m.positionOf(c.arg(0), c.arg(1)) },
-	"slices.IndexFunc": func(m *Model, c call) value.Value { return m.positionWhere(c.arg(0), c.arg(1)) },
+	"slices.BinarySearch": func(m *Model, c call) value.Value { return m.NewList(&value.Unknown{}, m.Contains(c.arg(0), c.arg(1))) },
+	"slices.Index":        func(m *Model, c call) value.Value { return m.positionOf(c.arg(0), c.arg(1)) },
+	"slices.IndexFunc":    func(m *Model, c call) value.Value { return m.positionWhere(c.arg(0), c.arg(1)) },
 	"slices.Delete slices.Replace": func(m *Model, c call) value.Value {
 		changed := m.ListOf(m.Items(c.arg(0), m.EffortFor(c.arg(0))))
 		if !changed.StoreSlice(m.Domain, c.arg(1), c.arg(2), m.Rest(c.Call, 3).Items) {
@@ -32,9 +34,10 @@ var goCollections = table.ByName(map[string]function{
 	"slices.Insert": func(m *Model, c call) value.Value { return m.changedCopy(c.arg(0), "insert", m.forward(c.Call)) },
 	"slices.Filter": func(m *Model, c call) value.Value { return m.filter(c.arg(0), c.arg(1), true) },
 	"slices.Clone slices.Clip slices.Grow slices.Sorted slices.Collect slices.Values slices.Compact": func(m *Model, c call) value.Value {
-		return m.CopyOf(c.arg(0))
+		return m.CopyOf(collected(m, c.arg(0)))
 	},
-	"slices.Concat slices.AppendSeq":   func(m *Model, c call) value.Value { return m.flatten(c.Args) },
+	"slices.Concat":                    func(m *Model, c call) value.Value { return m.flatten(c.Args) },
+	"slices.AppendSeq":                 func(m *Model, c call) value.Value { return m.flatten(m.NewList(c.arg(0), collected(m, c.arg(1)))) },
 	"slices.Sort":                      sortStrings,
 	"slices.SortFunc slices.Reverse":   nothing,
 	"maps.Keys":                        func(m *Model, c call) value.Value { return m.View(c.arg(0), "keys") },
@@ -57,6 +60,16 @@ var goCollections = table.ByName(map[string]function{
 		return value.Null{}
 	},
 })
+
+// collected returns the items of an iterator of the project, and any other collection as it is.
+func collected(m *Model, sequence value.Value) value.Value {
+	return m.Lift(sequence, func(known value.Value) value.Value {
+		if iterator, ok := known.(*interp.Function); ok {
+			return m.flatten(iterator.Yields(m.Machine))
+		}
+		return known
+	})
+}
 
 // sortStrings orders only what matters to a child, which gets the last of two entries with one name: "K=" comes
 // before any other value of K.

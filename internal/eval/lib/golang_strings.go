@@ -64,9 +64,8 @@ var goStrings = table.ByName(map[string]function{
 	"fmt.Fprint io.WriteString": func(m *Model, c call) value.Value {
 		return m.write(c.arg(0), m.Concat(value.ValuesOf(m.Rest(c.Call, 1).Items)...))
 	},
-	"fmt.Fprintln": func(m *Model, c call) value.Value {
-		return m.write(c.arg(0), m.Concat(m.JoinItems(m.Rest(c.Call, 1), m.NewText(" ")), m.NewText("\n")))
-	},
+	"fmt.Fprintln": func(m *Model, c call) value.Value { return m.writeLine(c.arg(0), m.Rest(c.Call, 1)) },
+	"fmt.Appendf":  func(m *Model, c call) value.Value { return m.Concat(c.arg(0), m.sprintf(c.arg(1), m.Rest(c.Call, 2))) },
 	"fmt.Errorf errors.New": func(_ *Model, _ call) value.Value {
 		return &value.Unknown{Facts: &value.Facts{Exists: cond.True, Filled: cond.True}}
 	},

@@ -16,6 +16,9 @@ func javaScriptFunction(name string) function {
 	if name == "super" || strings.HasPrefix(name, "super.") {
 		return callSuper
 	}
+	if utility := utilityLibrary.FindStringSubmatch(name); utility != nil {
+		return javaScriptUtilities[utility[1]]
+	}
 	return find(withoutPromises.Replace(name), javaScriptFunctions, javaScriptCollections)
 }
 
@@ -32,7 +35,9 @@ var javaScriptFunctions = table.ByName(map[string]function{
 	"os.platform":  platform,
 	"process.exit": func(m *Model, c call) value.Value { return m.ExitProcess(m.Arg(c.Call, 0)) },
 	"util.promisify String Number parseInt Object.freeze Promise.resolve url.fileURLToPath fs.realpathSync " +
-		"path.normalize": firstArgument,
+		"path.normalize String.raw": firstArgument,
+	"util.format":                            func(m *Model, c call) value.Value { return m.sprintf(c.arg(0), m.Rest(c.Call, 1)) },
+	"fs.createWriteStream":                   func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
 	"which which.sync Bun.which":             func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
 	"Boolean":                                func(m *Model, c call) value.Value { return m.Truth(c.arg(0)) },
 	"typeof":                                 func(m *Model, c call) value.Value { return m.Each(m.Resolve(c.arg(0), value.Shallow), m.typeOf) },
@@ -52,7 +57,9 @@ var javaScriptFunctions = table.ByName(map[string]function{
 	"JSON.stringify":                                         quotedAsJSON,
 	"shell-quote.quote shell-escape":                         func(m *Model, c call) value.Value { return m.shellJoin(c.arg(0)) },
 	"execa.parseCommandString shell-quote.parse string-argv": func(m *Model, c call) value.Value { return m.shellSplit(c.arg(0)) },
-	"RegExp": func(m *Model, c call) value.Value { return m.PatternOf(c.arg(0)) },
+	"RegExp": func(m *Model, c call) value.Value {
+		return m.patternOf(c.arg(0), strings.Contains(m.StringOf(c.arg(1)), "i"))
+	},
 	"fs.writeFileSync fs.writeFile Bun.write": func(m *Model, c call) value.Value {
 		m.WriteFile(c.arg(0), c.arg(1), false)
 		return &value.Unknown{}
@@ -97,12 +104,7 @@ var javaScriptCollections = table.ByName(map[string]function{
 		return cond.True
 	},
 	"structuredClone": func(m *Model, c call) value.Value { return m.CopyOf(c.arg(0)) },
-	"lodash.omit lodash/omit lodash-es.omit": func(m *Model, c call) value.Value {
-		kept := m.Merged(c.arg(0))
-		m.removeAll(kept, m.flatten(m.Rest(c.Call, 1)))
-		return kept
-	},
-	"Set": func(m *Model, c call) value.Value { return m.newSet(c.arg(0)) },
+	"Set":             func(m *Model, c call) value.Value { return m.newSet(c.arg(0)) },
 	"Map": func(m *Model, c call) value.Value {
 		r := m.Merged(c.arg(0))
 		r.Type = value.MapType
@@ -116,12 +118,6 @@ var javaScriptCollections = table.ByName(map[string]function{
 	},
 	"Array.isArray": func(m *Model, c call) value.Value { return m.isInstance(c.arg(0), value.Lib("list")) },
 })
-
-func (m *Model) removeAll(r *value.Record, names value.Value) {
-	for _, it := range m.Items(names, value.Global) {
-		m.Under(it.When, func() { m.Remove(r, it.Value) })
-	}
-}
 
 // resolveModule gives the path of a module of the project. That of a package is not known, but an agent CLI's name stands for it.
 func resolveModule(m *Model, c call) value.Value {

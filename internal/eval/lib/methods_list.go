@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
@@ -31,13 +30,22 @@ func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 	case "difference":
 		return m.Combine(ir.Subtract, l, first)
 	case "intersection":
-		return m.MapItems(l, func(v value.Value, _ value.Number) (value.Value, cond.Cond) { return v, m.Contains(first, v) })
+		return m.Combine(ir.Intersect, l, first)
+	case "isdisjoint", "isDisjointFrom":
+		return m.NonEmpty(m.Combine(ir.Intersect, l, first)).Not()
 	case "copy", "values", "keys", "toSorted", "toArray":
 		return m.CopyOf(l)
 	case "toSpliced":
 		return m.changedCopy(l, "splice", c)
-	case "sort", "reverse":
+	case "sort":
 		return l
+	case "toReversed":
+		return reversed(m, l)
+	case "reverse":
+		l.Items = m.JoinLists(m.Since(l.Made), reversed(m, l), l).Items
+		return l
+	case "reduceRight":
+		return m.reduce(reversed(m, l), first, value.OrNull(m.Arg(c, 1)))
 	case "slice":
 		return m.Slice(l, m.Arg(c, 0), m.Arg(c, 1))
 	case "at":
@@ -51,7 +59,10 @@ func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 	case "filter":
 		return m.filter(l, first, true)
 	case "forEach":
-		m.mapWith(l, first)
+		m.mapWith(l, &interp.Builtin{Run: func(each *interp.Call) value.Value {
+			each.Floating = true
+			return m.Apply(first, each)
+		}})
 		return value.Null{}
 	case "some":
 		return m.some(m.mapWith(l, first), true)
@@ -62,12 +73,7 @@ func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 	case "findIndex":
 		return m.positionWhere(l, first)
 	case "reduce":
-		total := value.OrNull(m.Arg(c, 1))
-		m.MapItems(l, func(v value.Value, _ value.Number) (value.Value, cond.Cond) {
-			total = m.Choose(m.Path, m.Apply(first, m.CallWith(total, v)), total)
-			return v, cond.False
-		})
-		return total
+		return m.reduce(l, first, value.OrNull(m.Arg(c, 1)))
 	}
 	return m.changeList(l, c)
 }

@@ -25,9 +25,9 @@ func (m *Model) callTextMethod(s value.Value, c *interp.Call) value.Value {
 			return s
 		}
 		return m.MapText(s, strings.TrimSpace)
-	case "upper", "toUpperCase":
+	case "upper", "toUpperCase", "toLocaleUpperCase":
 		return m.MapText(s, strings.ToUpper)
-	case "lower", "casefold", "toLowerCase":
+	case "lower", "casefold", "toLowerCase", "toLocaleLowerCase":
 		return m.MapText(s, strings.ToLower)
 	case "removeprefix":
 		return m.trimAffix(s, arg(0), strings.TrimPrefix)
@@ -88,10 +88,20 @@ func (m *Model) callKnownTextMethod(s value.Value, c *interp.Call) value.Value {
 	return nil
 }
 
+// patternOf returns a string as a regular expression, with a flag that the language gives beside it.
+func (m *Model) patternOf(source value.Value, ignoresCase bool) value.Value {
+	return m.Lift(m.PatternOf(source), func(known value.Value) value.Value {
+		if p, ok := known.(*value.Pattern); ok && ignoresCase {
+			return &value.Pattern{Source: "(?i)" + p.Source}
+		}
+		return known
+	})
+}
+
 func (m *Model) callPattern(p value.Value, method string, c *interp.Call) value.Value {
 	before, after := "", ""
 	switch method {
-	case "MatchString", "Match", "test", "search":
+	case "MatchString", "Match", "test", "search", "exec":
 	case "fullmatch":
 		before, after = "^", "$"
 	case "match":
@@ -106,7 +116,7 @@ func (m *Model) callPattern(p value.Value, method string, c *interp.Call) value.
 		return nil
 	}
 	matched := m.MatchPattern(p, value.OrNull(m.Arg(c, 0)), before, after)
-	if m.Language() == ir.Python {
+	if m.Language() == ir.Python || method == "exec" {
 		return m.Choose(matched, &value.Unknown{Facts: &value.Facts{Exists: cond.True, Filled: cond.True}}, value.Null{})
 	}
 	return matched

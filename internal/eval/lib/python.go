@@ -51,19 +51,31 @@ var pythonFunctions = table.ByName(map[string]function{
 	"json.dumps":                         quotedAsJSON,
 	"shlex.join subprocess.list2cmdline": func(m *Model, c call) value.Value { return m.shellJoin(c.arg(0)) },
 	"shlex.split":                        func(m *Model, c call) value.Value { return m.shellSplit(c.arg(0)) },
-	"re.compile": func(m *Model, c call) value.Value {
-		if m.Arg(c.Call, 1) != nil || c.Named != nil {
-			return m.PatternOf(m.Concat(m.NewText("(?i)"), c.arg(0)))
-		}
-		return m.PatternOf(c.arg(0))
+	"re.compile":                         func(m *Model, c call) value.Value { return pythonPattern(m, c.arg(0), m.Argument(c.Call, 1, "flags")) },
+	"re.match re.search re.fullmatch": func(m *Model, c call) value.Value {
+		return m.callPattern(pythonPattern(m, c.arg(0), m.Argument(c.Call, 2, "flags")), ir.LastName(c.qualified), m.forward(c.Call))
 	},
-	"re.match re.search re.fullmatch re.sub re.split": func(m *Model, c call) value.Value {
+	"re.sub re.split": func(m *Model, c call) value.Value {
 		return m.callPattern(c.arg(0), ir.LastName(c.qualified), m.forward(c.Call))
 	},
 	"fnmatch.fnmatch fnmatch.fnmatchcase": func(m *Model, c call) value.Value { return m.MatchGlob(c.arg(0), c.arg(1)) },
 	"open io.open":                        func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
 	"tempfile.NamedTemporaryFile":         func(m *Model, _ call) value.Value { return m.openFile(&value.Unknown{}) },
-	"functools.partial":                   func(m *Model, c call) value.Value { return m.bound(c.arg(0), m.forward(c.Call)) },
+	"io.StringIO": func(m *Model, c call) value.Value {
+		buffer := m.NewRecord()
+		buffer.Type = ir.Type{Name: c.qualified}
+		if initial := m.Arg(c.Call, 0); initial != nil {
+			m.write(buffer, initial)
+		}
+		return buffer
+	},
+	"print": func(m *Model, c call) value.Value {
+		if target := m.Argument(c.Call, -1, "file"); value.Holds[*value.Record](target) {
+			return m.writeLine(target, c.Args)
+		}
+		return nil
+	},
+	"functools.partial": func(m *Model, c call) value.Value { return m.bound(c.arg(0), m.forward(c.Call)) },
 	"asyncio.to_thread anyio.to_thread.run_sync": func(m *Model, c call) value.Value {
 		var result value.Value
 		m.Concurrently(func() { result = m.Apply(c.arg(0), m.forward(c.Call)) })
@@ -140,4 +152,12 @@ func (m *Model) changeUnmirrored(name, v value.Value) {
 			}
 		})
 	})
+}
+
+// pythonPattern returns a regular expression with its flags, which are taken to ignore case. A verbose one is unknown.
+func pythonPattern(m *Model, source, flags value.Value) value.Value {
+	if flags != nil && strings.ContainsAny(m.StringOf(source), " \n") {
+		return m.Derive(source)
+	}
+	return m.patternOf(source, flags != nil)
 }

@@ -22,10 +22,11 @@ var pythonCollections = table.ByName(map[string]function{
 			return m.NewList(key, c.arg(1)), cond.True
 		}))
 	},
-	"list tuple sorted reversed":                  func(m *Model, c call) value.Value { return m.ListOf(m.Items(c.arg(0), value.Cached)) },
-	"set frozenset":                               func(m *Model, c call) value.Value { return m.newSet(c.arg(0)) },
+	"reversed":          func(m *Model, c call) value.Value { return reversed(m, c.arg(0)) },
+	"list tuple sorted": func(m *Model, c call) value.Value { return m.ListOf(m.Items(c.arg(0), value.Cached)) },
+	"set frozenset":     func(m *Model, c call) value.Value { return m.newSet(c.arg(0)) },
 	"dataclasses.asdict attrs.asdict attr.asdict": func(m *Model, c call) value.Value { return m.Merged(m.Resolve(c.arg(0), value.Deep)) },
-	"copy.deepcopy":                               func(m *Model, c call) value.Value { return m.CopyOf(c.arg(0)) },
+	"copy.deepcopy": func(m *Model, c call) value.Value { return m.CopyOf(c.arg(0)) },
 	"copy.copy": func(m *Model, c call) value.Value {
 		if c.arg(0) == value.Value(m.Process.Env) {
 			return c.arg(0)
@@ -50,6 +51,17 @@ var pythonCollections = table.ByName(map[string]function{
 		return m.filter(c.arg(1), c.arg(0), true)
 	},
 	"itertools.filterfalse": func(m *Model, c call) value.Value { return m.filter(c.arg(1), c.arg(0), false) },
+	"fnmatch.filter": func(m *Model, c call) value.Value {
+		return m.MapItems(c.arg(0), func(name value.Value, _ value.Number) (value.Value, cond.Cond) {
+			return name, m.MatchGlob(name, c.arg(1))
+		})
+	},
+	"functools.reduce": func(m *Model, c call) value.Value {
+		if m.Arg(c.Call, 2) == nil {
+			return nil
+		}
+		return m.reduce(c.arg(1), c.arg(0), c.arg(2))
+	},
 	"map": func(m *Model, c call) value.Value {
 		if !c.Used {
 			// Nothing runs until the result is looped over.
@@ -73,6 +85,12 @@ var pythonCollections = table.ByName(map[string]function{
 		return m.MapItems(names, func(name value.Value, position value.Number) (value.Value, cond.Cond) {
 			return m.NewList(name, m.ItemOf(c.arg(1), value.Number{Int: position.Int})), cond.True
 		})
+	},
+	"sum": func(m *Model, c call) value.Value {
+		if !value.Holds[*value.List](c.arg(1)) {
+			return nil
+		}
+		return m.Add(c.arg(1), m.flatten(c.arg(0)))
 	},
 	"itertools.chain":               func(m *Model, c call) value.Value { return m.flatten(c.Args) },
 	"itertools.chain.from_iterable": func(m *Model, c call) value.Value { return m.flatten(c.arg(0)) },

@@ -16,7 +16,7 @@ func (m *Model) indexOf(s, part value.Value) value.Value {
 	return m.OnText(s, func(t *value.Text) value.Value {
 		wanted, known := m.Constant(part)
 		// Past a hole the position is only good for telling that the part is there.
-		if at := strings.Index(t.String, wanted); known && (value.IsListedKey(t) || t.Listed && wanted == "=" || at >= 0 || hole.Known(t.String)) {
+		if at := strings.Index(t.String, wanted); known && (value.IsListedKey(t) || value.IsKeysEntry(m.Domain, t) || t.Listed && wanted == "=" || at >= 0 || hole.Known(t.String)) {
 			if at == 0 {
 				m.NoteMatch(t, wanted, ir.Span{})
 			}
@@ -169,6 +169,8 @@ func (m *Model) formatBraces(format *value.Text, c *interp.Call) value.Value {
 			return m.Concat(parts...)
 		}
 		var v value.Value
+		field, _, _ = strings.Cut(field, ":")
+		field, conversion, _ := strings.Cut(field, "!")
 		switch {
 		case field == "":
 			v = m.Arg(c, next)
@@ -179,7 +181,9 @@ func (m *Model) formatBraces(format *value.Text, c *interp.Call) value.Value {
 			v = m.Argument(c, -1, field)
 		}
 		if v == nil {
-			v = &value.Unknown{}
+			v = m.Derive(c.Given()...)
+		} else if conversion == "r" {
+			v = m.ShellQuote(v)
 		}
 		parts = append(parts, v)
 	}

@@ -123,7 +123,7 @@ func (m *Model) describeKey(name string, e *value.Entry, l *Launching, c keyCont
 	present := cond.False
 	if e != nil {
 		present = m.unlessOverridden(name, e.When, c.additions)
-		if marks := m.Marks(present); marks&value.TaintListed != 0 && m.doubtful(present) {
+		if marks := m.Marks(present); marks&value.TaintListed != 0 && m.doubtful(present, c.here) {
 			if marks&value.TaintParam != 0 {
 				l.needs |= seen.InputKeys
 			}
@@ -187,9 +187,12 @@ func (m *Model) alwaysInherited(e *value.Entry) bool {
 	return !value.Holds[*value.Text](e.Value) && value.IsInherited(e.Value) && m.GivenMarked(e.When, value.TaintKey, true) == cond.True
 }
 
-// doubtful reports whether a condition hangs on a test of a key's name that could not be decided.
-func (m *Model) doubtful(c cond.Cond) bool {
-	return m.GivenMarked(c, value.TaintListed, true) != m.GivenMarked(c, value.TaintListed, false) || m.GivenMarked(c, value.TaintListed, true) != c
+// doubtful reports whether a condition hangs, on some paths, on a test of a key's name that could not be decided.
+func (m *Model) doubtful(c, paths cond.Cond) bool {
+	return slices.ContainsFunc([]bool{true, false}, func(verdict bool) bool {
+		settled := m.GivenMarked(c, value.TaintListed, verdict)
+		return settled != c && (m.Marks(paths)&(value.TaintListed|cond.Blurred) != 0 || m.Possible(paths, m.If(c, settled.Not(), settled)))
+	})
 }
 
 func (m *Model) guardMarks(v value.Value) (marks value.Taint) {

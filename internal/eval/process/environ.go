@@ -127,6 +127,9 @@ func (m *Model) storeAssignment(env *value.Record, assignment value.Value, keepF
 		m.ForEach(m.Expand(m.Like(t, name), value.Global), func(key value.Value) {
 			when := m.Since(env.Made)
 			name := m.KeyOf(key)
+			if !hole.Known(name.String) && !name.Listed {
+				m.DoubtKeys(m.SpelledIn(name, value.Cached))
+			}
 			if earlier := env.Find(name.String); keepFirst && earlier != nil {
 				m.NoteAttempt(name.String, "this call passes duplicates on, and the child reads the first")
 				when = m.And(when, earlier.When.Not())

@@ -135,6 +135,10 @@ func (m *Model) assign(l *Launching, env *value.Record, step launcher.Step) {
 	if step.Unknown {
 		m.Remove(env, m.restOf(l))
 	}
+	if step.Unknown && step.Clear {
+		// What stands after env -i may put anything back.
+		m.Spread(env, m.Derive(m.restOf(l)))
+	}
 	for _, name := range step.Unset {
 		m.Under(l.guardOf(name), func() { m.Remove(env, m.wordValue(l, name)) })
 	}

@@ -128,10 +128,26 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 	} else if s.output != nil && !lexicon.IsLogCall(name) {
 		m.print(m.Concat(m.outputOf(name, argv), m.NewText("\n")))
 	}
-	if name == "flock" {
+	switch name {
+	case "flock":
 		return m.Marked(value.TaintEvidence)
+	case "grep", "egrep":
+		return m.grepFinds(name, argv)
 	}
-	return m.NewAtom(m.TaintOf(argv, 2) & (value.TaintListed | value.TaintOther))
+	return m.verdictOn(argv, s.input)
+}
+
+// verdictOn returns the outcome of a test that cannot be worked out. If it is of a key's name, the key's fate is in doubt.
+func (m *Model) verdictOn(tested ...value.Value) cond.Cond {
+	return m.NewAtom(m.keyTaint(tested...))
+}
+
+// keyTaint says whether a command is given a name from a loop over the environment.
+func (m *Model) keyTaint(given ...value.Value) (t value.Taint) {
+	for _, v := range given {
+		t |= m.TaintOf(v, 2)
+	}
+	return t & (value.TaintListed | value.TaintOther)
 }
 
 // isUnseenFunction reports whether a command is a function from a file that was not seen to be sourced.

@@ -35,7 +35,7 @@ func (m *Model) runTestCommand(argv *value.List) cond.Cond {
 		items = items[:len(items)-1]
 	}
 	if !value.Certain(items) {
-		return m.Maybe()
+		return m.verdictOn(argv)
 	}
 	return m.testWords(value.ValuesOf(items))
 }
@@ -76,7 +76,7 @@ func (m *Model) unaryTest(op string, x value.Value) cond.Cond {
 	case "-f", "-e", "-r", "-x", "-s":
 		return m.Where(m.Expand(x, value.Cached), func(name value.Value) cond.Cond { return m.Or(cond.Of(m.ProjectPath(name)), m.Maybe()) })
 	}
-	return m.Maybe()
+	return m.verdictOn(x)
 }
 
 func (m *Model) binaryTest(op string, x, y value.Value) cond.Cond {

@@ -112,6 +112,31 @@ func (m *Model) grep(lines *value.List, flags, pattern string) *value.List {
 	return kept
 }
 
+// grepFinds returns the status of grep, which is worked out where it tests a key's name, or seeks one, in its input.
+func (m *Model) grepFinds(program string, argv *value.List) cond.Cond {
+	input := m.shell().input
+	flags, operands := m.flags(argv)
+	pattern, isKnown := m.Constant(value.OrNull(m.Nth(operands, 0)))
+	isOfKey := m.keyTaint(argv, input)&value.TaintListed != 0
+	if !isOfKey || !isKnown || len(operands.Items) != 1 || !value.Holds[*value.Text](input) || strings.Trim(flags, "qEFix") != "" {
+		return m.verdictOn(argv, input)
+	}
+	switch {
+	case strings.Contains(flags, "F"):
+		pattern = regexp.QuoteMeta(pattern)
+	case program == "grep" && !strings.Contains(flags, "E"):
+		pattern = basicSyntax.Replace(pattern)
+	}
+	before, after := "(?m)", ""
+	if strings.Contains(flags, "i") {
+		before += "(?i)"
+	}
+	if strings.Contains(flags, "x") {
+		before, after = before+"^", "$"
+	}
+	return m.MatchPattern(m.NewText(pattern), input, before, after)
+}
+
 // wordText returns the literal parts of a word.
 func wordText(word ir.Word) (literal string) {
 	for _, part := range word.Parts {

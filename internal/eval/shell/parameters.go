@@ -210,8 +210,13 @@ func (m *Model) editParameter(p *ir.Expansion, v value.Value) value.Value {
 	case "@Q":
 		return m.ShellQuote(v)
 	case "/", "//":
-		if from := argument(p.Arg); !value.IsGlob(from) {
-			unquoted := func(text string) value.Value { return m.ValueOf(value.UnquoteGlob.Replace(text)) }
+		unquoted := func(text string) value.Value { return m.ValueOf(value.UnquoteGlob.Replace(text)) }
+		switch from := argument(p.Arg); {
+		case p.Op == "/" && from == "#":
+			return m.Concat(unquoted(argument(p.With)), v)
+		case p.Op == "/" && from == "%":
+			return m.Concat(v, unquoted(argument(p.With)))
+		case !value.IsGlob(from):
 			return m.Replace(v, unquoted(from), unquoted(argument(p.With)), map[string]int{"/": 1, "//": -1}[p.Op])
 		}
 	case "#", "##", "%", "%%":
@@ -226,7 +231,7 @@ func (m *Model) editParameter(p *ir.Expansion, v value.Value) value.Value {
 		if err == nil && p.With == nil {
 			return m.Slice(v, value.NumberOf(from), nil)
 		}
-		if count, failure := strconv.Atoi(argument(p.With)); err == nil && failure == nil && from >= 0 && count > 0 && value.Holds[*value.List](v) {
+		if count, failure := strconv.Atoi(argument(p.With)); err == nil && failure == nil && from >= 0 && count > 0 && (value.Holds[*value.List](v) || m.TaintOf(v, 0)&value.TaintListed != 0) {
 			return m.Slice(v, value.NumberOf(from), value.NumberOf(from+count))
 		}
 	}

@@ -74,9 +74,13 @@ func (m *Model) ReadLoop(loop *ir.While) (*value.List, func(record value.Value))
 	}
 	return m.records(r.delimiter), func(record value.Value) {
 		for i, variable := range r.variables {
-			m.OverwriteShellVariable(variable, m.OnText(record, func(t *value.Text) value.Value { return m.Like(t, r.field(t.String, i)) }))
+			m.OverwriteShellVariable(variable, m.fieldOf(r, record, i))
 		}
 	}
+}
+
+func (m *Model) fieldOf(r reading, record value.Value, position int) value.Value {
+	return m.OnText(record, func(t *value.Text) value.Value { return m.Like(t, r.field(t.String, position)) })
 }
 
 // field returns what the variable at a position gets of a record. The last one takes the rest.
@@ -117,7 +121,7 @@ func firstCommand(node ir.Node) *ir.Command {
 // runRead runs read, mapfile or another builtin that gives variables what it is handed.
 func (m *Model) runRead(builtin, flags string, argv *value.List, n *ir.Command) {
 	r, input := m.readingOf(argv, n.Assigns), m.shell().input
-	for _, variable := range r.variables {
+	for position, variable := range r.variables {
 		var v value.Value = &value.Unknown{Taint: value.TaintVaries, Origin: seen.Origin{Expr: n, Func: m.Frame.Func}}
 		switch {
 		case input == nil:
@@ -126,6 +130,11 @@ func (m *Model) runRead(builtin, flags string, argv *value.List, n *ir.Command) 
 			if first := m.Items(v, value.Cached); len(first) > 0 {
 				// The first field may be a program, which goes by the array's name.
 				value.Label(first[0].Value, variable)
+			}
+		case builtin == "read":
+			// Of several records, it is not known how many were read before.
+			if records := m.records(r.delimiter); records != nil && len(records.Items) == 1 && value.Certain(records.Items) {
+				v = m.fieldOf(r, m.MapText(records.Items[0].Value, strings.TrimSpace), position)
 			}
 		case builtin == "mapfile" || builtin == "readarray":
 			if records := m.records(r.delimiter); records != nil {
@@ -156,10 +165,10 @@ var identifiers = regexp.MustCompile(`[A-Za-z_][\w-]*`)
 
 // outputOf returns what a program prints. That of a reader of data files remembers the names that it was asked for.
 func (m *Model) outputOf(name string, argv *value.List) *value.Unknown {
-	printed := &value.Unknown{}
+	printed := &value.Unknown{Taint: m.keyTaint(argv, m.shell().input)}
 	m.NoteSpelled(printed, argv, m.shell().input)
 	if lexicon.MakesUnique(name) {
-		printed.Taint = value.TaintFresh
+		printed.Taint |= value.TaintFresh
 	}
 	if !lexicon.QueriesData(name) && !slices.Contains(textFilters, name) {
 		return printed

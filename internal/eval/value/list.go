@@ -84,7 +84,7 @@ func (d *Domain) Extend(l *List, items []Item) {
 	}
 }
 
-// Items returns what going through v gives on the current path: of a record, its keys.
+// Items returns what going through v gives on the current path: of a record its keys, or a Map's pairs.
 func (d *Domain) Items(v Value, e Effort) []Item { return d.AppendItems(nil, cond.True, v, e) }
 
 // ItemsToExtend is Items for a list that a longer one is made from. It leaves their conditions alone, so that joining the
@@ -132,7 +132,11 @@ func (d *Domain) AppendItems(items []Item, when cond.Cond, v Value, e Effort, wi
 				}
 			}
 		case *Record:
-			items = d.AppendItems(items, outer, d.EntryList(v, func(key, _ Value) Value { return key }), e)
+			looped := "keys"
+			if v.Type == MapType {
+				looped = "entries"
+			}
+			items = d.AppendItems(items, outer, d.View(v, looped), e)
 		case *Unknown:
 			items = append(items, Item{When: outer, Value: v, Spread: true})
 		default:

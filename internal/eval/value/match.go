@@ -45,7 +45,7 @@ func (d *Domain) MatchText(test TextTest, subject, part Value) cond.Cond {
 		case test.holds(s.String, p.String):
 			d.Keys.NoteMatch(s, p.String, p.At)
 			return cond.True
-		case hole.Known(p.String) && (hole.Known(s.String) || IsListedKey(s)):
+		case hole.Known(p.String) && (hole.Known(s.String) || IsListedKey(s) || IsKeysEntry(d, s)):
 			return cond.False
 		case test.edge != nil && !test.holds(test.edge(s.String), test.edge(p.String)) && !test.holds(test.edge(p.String), test.edge(s.String)):
 			return cond.False
@@ -56,6 +56,12 @@ func (d *Domain) MatchText(test TextTest, subject, part Value) cond.Cond {
 
 // IsListedKey reports whether t is a tracked key's name or entry. Its value is taken to match nothing.
 func IsListedKey(t *Text) bool { return t.Listed && hole.Index(t.String) != 0 }
+
+// IsKeysEntry reports whether t gives a key one unknown value, which is taken to match nothing as well.
+func IsKeysEntry(d *Domain, t *Text) bool {
+	name, rest, found := CutAssignment(t.String)
+	return found && len(rest) == hole.Size && hole.Index(rest) == 0 && d.Host.Identifies(name)
+}
 
 // isEntry reports whether t is NAME=value with a known name.
 func isEntry(t *Text) bool {

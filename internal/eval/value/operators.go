@@ -56,7 +56,7 @@ func counted(length Value) []Item {
 	return []Item{{When: cond.True, Value: length.(*Unknown).LengthOf, Spread: true}}
 }
 
-// Combine is - or | on numbers, sets and dictionaries.
+// Combine is -, & or | on numbers, sets and dictionaries.
 func (d *Domain) Combine(op ir.Op, x, y Value) Value {
 	x, y = d.Resolve(x, Shallow), d.Resolve(y, Shallow)
 	a, aNumber := x.(Number)
@@ -70,6 +70,12 @@ func (d *Domain) Combine(op ir.Op, x, y Value) Value {
 		return position
 	case op == ir.Subtract && Holds[*List](x):
 		return d.MapItems(x, func(v Value, _ Number) (Value, cond.Cond) { return v, d.Contains(y, v).Not() })
+	case op == ir.Intersect && (Holds[*List](x) || Holds[*List](y)):
+		// A set that is written out has the names as the code spells them.
+		if !Holds[*List](x) || Holds[*List](y) && d.TaintOf(x, 2)&TaintOther != 0 {
+			x, y = y, x
+		}
+		return d.MapItems(x, func(v Value, _ Number) (Value, cond.Cond) { return v, d.Contains(y, v) })
 	case op == ir.Union && (Holds[*Record](x) || Holds[*Record](y)):
 		return d.Merged(x, y)
 	case op == ir.Union && (Holds[*List](x) || Holds[*List](y)):

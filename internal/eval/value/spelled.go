@@ -12,14 +12,14 @@ import (
 
 // spelling is what the strings behind an unknown say about keys.
 type spelling struct {
-	// keys are those that they assign, or name among other words.
+	// keys are those that they assign or name.
 	keys []string
 	// putOff are results of calls that have not been made, and may hold more such strings.
 	putOff []*Unknown
 }
 
-// SpelledIn returns the keys that a value's strings assign or name among other words, or that those behind its unknowns
-// did. Calls that were put off are made with the given effort.
+// SpelledIn returns the keys that a value's strings assign or name, or that those behind its unknowns did.
+// Calls that were put off are made with the given effort.
 func (d *Domain) SpelledIn(v Value, e Effort) []string {
 	var found spelling
 	found.add(d, v, limit.SpellingDepth)
@@ -47,6 +47,9 @@ func (s *spelling) add(d *Domain, v Value, depth int) {
 			s.await(v)
 		}
 	case *Text:
+		if !v.Listed && d.Host.Identifies(v.String) {
+			s.keys = lists.Union(s.keys, v.String)
+		}
 		if !v.Listed && (strings.Contains(v.String, "=") || strings.Contains(v.String, "unset ") || strings.Contains(v.String, "-u ")) {
 			for word := range strings.FieldsFuncSeq(v.String, separatesKeys) {
 				s.keys = lists.Union(s.keys, d.keysMeant(word, v.String)...)
@@ -64,6 +67,7 @@ func (s *spelling) add(d *Domain, v Value, depth int) {
 	case *Record:
 		if !d.Inherits(v) {
 			for _, e := range v.Entries[:min(len(v.Entries), limit.TaintSample)] {
+				s.add(d, e.Key, depth-1)
 				s.add(d, e.Value, depth-1)
 			}
 		}

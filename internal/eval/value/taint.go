@@ -83,7 +83,11 @@ func (d *Domain) TaintOf(v Value, depth int) (t Taint) {
 		}
 	case *List:
 		for _, it := range v.Items[:min(len(v.Items), limit.TaintSample)] {
-			t |= d.TaintOf(it.Value, depth-1) &^ TaintListed
+			t |= d.TaintOf(it.Value, depth-1)
+		}
+		// A call's arguments, a pair or the parts of a name are about one key. A whole environment is about none.
+		if t&TaintOther != 0 || len(v.Items) > limit.Position {
+			t &^= TaintListed
 		}
 	case *Record:
 		for _, e := range v.Entries[max(0, len(v.Entries)-limit.TaintSample):] {

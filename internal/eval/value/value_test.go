@@ -19,6 +19,7 @@ func (host) Location() ir.Span           { return ir.Span{} }
 func (host) FrameClock() int32           { return 0 }
 func (host) ProcessEnv() *Record         { return nil }
 func (host) Semantics() *semantics.Rules { return &semantics.Rules{} }
+func (host) Identifies(string) bool      { return false }
 func (host) Tracks(string) bool          { return false }
 func (host) RelevantText(s string) bool  { return s == "agent" }
 

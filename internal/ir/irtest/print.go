@@ -62,7 +62,7 @@ func Node(node any) string {
 }
 
 var operators = map[ir.Op]string{
-	ir.Add: "+", ir.Subtract: "-", ir.Divide: "/", ir.Modulo: "%", ir.Union: "|", ir.Equal: "==", ir.Less: "<",
+	ir.Add: "+", ir.Subtract: "-", ir.Divide: "/", ir.Modulo: "%", ir.Union: "|", ir.Intersect: "&", ir.Equal: "==", ir.Less: "<",
 	ir.In: "in", ir.And: "&&", ir.Or: "||", ir.Coalesce: "??",
 }
 

@@ -231,7 +231,7 @@ func HandlesEnvironment(function string) bool {
 func ChangesEnvironment(qualified string) bool {
 	name := path.Base(qualified)
 	function := name[strings.LastIndexByte(name, '.')+1:]
-	return strings.Contains(strings.ToLower(name), "env") && (VerbOf(function) != Gets || Any(function, "modified", "override", "patch", "temporary", "stub"))
+	return strings.Contains(strings.ToLower(name), "env") && (VerbOf(function) != Gets || Any(function, "modified", "override", "patch", "temporary", "stub", "scrubbed", "without"))
 }
 
 // BindsVariables reports whether an option or a call tells a library for flags or settings which variables to read.

@@ -101,9 +101,14 @@ func (l *lowerer) optional(n ts.Node) ir.Expr {
 
 // effect lowers an expression whose value is not used.
 func (l *lowerer) effect(n ts.Node) []ir.Stmt {
+	isAwaited := n.Kind() == "await_expression" || n.First().Kind() == "await_expression" && n.Kind() == "parenthesized_expression"
 	switch n = unwrap(n); n.Kind() {
 	case "", "string":
 		return nil
+	case "call_expression":
+		if isAwaited {
+			return []ir.Stmt{ts.Await(l.call(n))}
+		}
 	case "assignment_expression", "augmented_assignment_expression", "update_expression":
 		stmts, _ := l.assignment(n, false)
 		return stmts
@@ -222,6 +227,9 @@ func (l *lowerer) unary(n ts.Node) ir.Expr {
 	switch operator {
 	case "!":
 		return &ir.Not{Span: at, X: l.expr(argument)}
+	case "~":
+		// It is written to test a position, for which only -1 is false.
+		return ts.Binary(at, "!=", l.expr(argument), &ir.Int{Span: at, Value: -1})
 	case "typeof":
 		return ts.Call(at, &ir.Lib{Span: at, Name: "typeof"}, l.expr(argument))
 	case "void":

@@ -84,6 +84,7 @@ func (l *lowerer) function(n ts.Node) *ir.Func {
 	fn.Concurrent = servesRequest(fn)
 	if body := n.Field("body"); body.Kind() == "statement_block" {
 		l.declareVars(body)
+		fn.Pause = firstPause(body)
 		fn.Body = append(fn.Body, l.statements(body)...)
 	} else if body.Exists() {
 		fn.Body = append(fn.Body, &ir.Return{Span: body.Span(), Value: l.expr(body)})
@@ -97,6 +98,17 @@ func (l *lowerer) function(n ts.Node) *ir.Func {
 	}
 	l.frame, l.usesThis = outer, outerThis || l.usesThis
 	return fn
+}
+
+// firstPause returns a body's first statement that always awaits, if it has one.
+func firstPause(body ts.Node) ir.Span {
+	for statement := range body.Children() {
+		first := statement.First()
+		if statement.Kind() != "return_statement" && (first.Kind() == "await_expression" || first.Field("value").Kind() == "await_expression") {
+			return statement.Span()
+		}
+	}
+	return ir.Span{}
 }
 
 // parameters fills in a function's parameters, and starts its body by taking apart those that are patterns.

@@ -25,7 +25,9 @@ func (l *lowerer) expr(n ts.Node) ir.Expr {
 		return &ir.Bool{Span: at, Value: n.Kind() == "true"}
 	case "none":
 		return &ir.Nil{Span: at}
-	case "parenthesized_expression", "await", "list_splat", "parenthesized_list_splat":
+	case "await":
+		return ts.Await(l.expr(n.First()))
+	case "parenthesized_expression", "list_splat", "parenthesized_list_splat":
 		return l.expr(n.First())
 	case "subscript":
 		return l.subscript(n)

@@ -100,6 +100,9 @@ func (l *lowerer) function(n ts.Node, d decorations) *ir.Func {
 	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Concurrent: d.route, StartUp: d.startUp, Async: n.Has("async")}
 	fn.Manager, fn.OfClass, fn.Decorators = d.yieldsOnce, d.ofClass, d.own
 	outer, body := l.frame, n.Field("body")
+	if fn.Async {
+		fn.Pause = n.Field("parameters").Span()
+	}
 	fn.Result = l.annotation(n.Field("return_type"))
 	found := scan(body)
 	for parameter := range n.Field("parameters").Children() {

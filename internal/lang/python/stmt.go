@@ -20,6 +20,10 @@ func (l *lowerer) statement(n ts.Node) []ir.Stmt {
 	at := n.Span()
 	switch n.Kind() {
 	case "expression_statement":
+		if n.First().Kind() == "generator_expression" {
+			// Nothing runs until a generator is looped over.
+			return nil
+		}
 		return l.block(n)
 	case "assignment":
 		return l.assignment(n)

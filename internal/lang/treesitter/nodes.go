@@ -80,7 +80,7 @@ func Signed(at ir.Span, operator string, x ir.Expr) ir.Expr {
 }
 
 var operators = map[string]ir.Operator{
-	"+": {Op: ir.Add}, "-": {Op: ir.Subtract}, "/": {Op: ir.Divide}, "%": {Op: ir.Modulo}, "|": {Op: ir.Union},
+	"+": {Op: ir.Add}, "-": {Op: ir.Subtract}, "/": {Op: ir.Divide}, "%": {Op: ir.Modulo}, "|": {Op: ir.Union}, "&": {Op: ir.Intersect},
 	"==": {Op: ir.Equal}, "===": {Op: ir.Equal}, "is": {Op: ir.Equal},
 	"!=": {Op: ir.Equal, Negated: true}, "!==": {Op: ir.Equal, Negated: true}, "is not": {Op: ir.Equal, Negated: true},
 	"<": {Op: ir.Less}, ">": {Op: ir.Less, Swapped: true},
@@ -96,6 +96,14 @@ func Binary(at ir.Span, operator string, x, y ir.Expr) ir.Expr {
 		return &ir.Unknown{Span: at, Parts: []ir.Expr{x, y}}
 	}
 	return form.Of(at, x, y)
+}
+
+// Await marks an expression as waited for, if it is a call.
+func Await(x ir.Expr) ir.Expr {
+	if call, ok := x.(*ir.Call); ok {
+		call.Awaited = true
+	}
+	return x
 }
 
 // Join lowers the parts of a string: to a Str if all are text, and otherwise to a Concat with adjacent texts merged.

@@ -1,0 +1,43 @@
+package lib
+
+import (
+	"regexp"
+
+	"github.com/envlint/envlint/internal/cond"
+	"github.com/envlint/envlint/internal/eval/interp"
+	"github.com/envlint/envlint/internal/eval/value"
+)
+
+// utilityLibrary matches a function of lodash, or of a library that takes the same arguments, however it is imported.
+var utilityLibrary = regexp.MustCompile(`^(?:lodash(?:-es)?|es-toolkit(?:/compat|/object)?|remeda|radash)[./](\w+)(?:\.js)?$`)
+
+// javaScriptUtilities are those of their functions that choose among an object's entries.
+var javaScriptUtilities = map[string]function{
+	"omit": func(m *Model, c call) value.Value {
+		kept := m.Merged(c.arg(0))
+		for _, it := range m.Items(m.flatten(m.Rest(c.Call, 1)), value.Global) {
+			m.Under(it.When, func() { m.Remove(kept, it.Value) })
+		}
+		return kept
+	},
+	"pick": func(m *Model, c call) value.Value {
+		names := m.flatten(m.Rest(c.Call, 1))
+		return entriesWhere(m, c.arg(0), true, func(key, _ value.Value) value.Value { return m.Contains(names, key) })
+	},
+	"pickBy": func(m *Model, c call) value.Value { return entriesBy(m, c, true) },
+	"omitBy": func(m *Model, c call) value.Value { return entriesBy(m, c, false) },
+}
+
+func entriesBy(m *Model, c call, wanted bool) value.Value {
+	if !value.Holds[*interp.Function](c.arg(1)) {
+		return nil
+	}
+	return entriesWhere(m, c.arg(0), wanted, func(key, v value.Value) value.Value { return m.Apply(c.arg(1), m.CallWith(v, key)) })
+}
+
+func entriesWhere(m *Model, object value.Value, wanted bool, test func(key, v value.Value) value.Value) value.Value {
+	return m.Merged(m.MapItems(m.View(object, "entries"), func(entry value.Value, _ value.Number) (value.Value, cond.Cond) {
+		holds := m.Truth(test(m.ItemOf(entry, value.Number{}), m.ItemOf(entry, value.Number{Int: 1})))
+		return entry, m.If(holds, cond.Of(wanted), cond.Of(!wanted))
+	}))
+}
