@@ -66,6 +66,13 @@ func (p *pass) ownAhead(scene *seen.Scene, source seen.Source) bool {
 	return slices.ContainsFunc(p.Keys, func(key keys.Key) bool { return key.Role == keys.Own && scene.FallsBack(source, key.Name) })
 }
 
+// joinsOwnKey reports whether a value is always put together from an own key too, as "coordinator/worker" is.
+func (p *pass) joinsOwnKey(scene *seen.Scene, use seen.Use, source seen.Source) bool {
+	return slices.ContainsFunc(use.Sources, func(other seen.Source) bool {
+		return p.Role(other.Read.Key) == keys.Own && scene.Space.Implies(source.When, other.When)
+	})
+}
+
 func (p *pass) checkFallback(scene *seen.Scene, use seen.Use, source seen.Source) bool {
 	parent, frame := source.Read.Key, scene.Frame(source.Read)
 	f := p.newFinding(frame, parent)
@@ -75,7 +82,7 @@ func (p *pass) checkFallback(scene *seen.Scene, use seen.Use, source seen.Source
 	}); i >= 0 {
 		own = use.Sources[i].Read.Key
 		f.Message = fmt.Sprintf("%s is tried before %s, so a worker that inherits it passes for the coordinator", parent, own)
-	} else if !source.Read.InField && (lexicon.MeansSelf(use.Name) || p.Role(use.Name) == keys.Own) {
+	} else if !source.Read.InField && !p.joinsOwnKey(scene, use, source) && (lexicon.MeansSelf(use.Name) || p.Role(use.Name) == keys.Own) {
 		// The object's other fields may hold the worker's own key, in ways that are not followed.
 		own = p.ownKeyBeside(parent)
 		f.Message = fmt.Sprintf("%s comes from %s, which names the coordinator and not this worker", use.Name, parent)

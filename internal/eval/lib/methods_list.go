@@ -68,8 +68,10 @@ func (m *Model) callListMethod(l *value.List, c *interp.Call) value.Value {
 		return m.some(m.mapWith(l, first), true)
 	case "every":
 		return m.some(m.mapWith(l, first), false).Not()
-	case "find", "findLast":
+	case "find":
 		return m.find(l, first)
+	case "findLast":
+		return m.find(reversed(m, l), first)
 	case "findIndex":
 		return m.positionWhere(l, first)
 	case "reduce":

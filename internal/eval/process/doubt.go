@@ -4,6 +4,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -44,6 +45,17 @@ func (m *Model) doubtSpelled(l *Launching, argv []string) {
 		effort = value.Cached
 	}
 	m.DoubtKeys(m.SpelledIn(m.NewText(m.Scripts.TextFrom(argv[0])), value.Cached))
+}
+
+// doubtArguments doubts the keys that a program with no model is told of. It may be a sandbox that takes them out.
+func doubtArguments(m *Model, l *Launching, launch *seen.Launch) {
+	for _, word := range launch.Args {
+		for _, key := range m.SpelledIn(m.NewText(hole.Head(word)), value.Cached) {
+			if launch.Env.Keys[key].State.Has(seen.Inherited | seen.InheritedIfLacking) {
+				launch.Env.Doubt(key, seen.Stop{At: l.Stack.Last().At, Why: "may be changed by the program, whose arguments name the key"})
+			}
+		}
+	}
 }
 
 // applyDoubts makes the fate of those keys unknown, where nothing else decides them.

@@ -87,6 +87,7 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 	}
 	m.Emit(l, launch)
 	if launch.Kind == seen.Program && catalog.BaseName(name) != "" {
+		doubtArguments(m, &l, launch)
 		m.runAgentBehind(l, args)
 	}
 }

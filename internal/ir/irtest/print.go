@@ -98,7 +98,7 @@ func structure(value reflect.Value) string {
 		name, field := value.Type().Field(i).Name, value.Field(i)
 		switch {
 		case name == "Span" || field.IsZero() || field.Kind() == reflect.Slice && field.Len() == 0:
-		case field.Kind() == reflect.Bool:
+		case field.Kind() == reflect.Bool || name == "Pause":
 			parts = append(parts, strings.ToLower(name))
 		case operands[name]:
 			parts = append(parts, Node(field.Interface()))

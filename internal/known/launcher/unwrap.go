@@ -29,6 +29,7 @@ var wrappers = table.ByName(map[string]reader{
 	"strace":             transparent(grammar{valued: "abeEIoOpPsSuX"}, "-p"),
 	"unshare":            transparent(grammar{valued: "GRSw", long: "propagation root setgid setgroups setuid wd"}),
 	"sandbox-exec":       transparent(grammar{valued: "Dfnp"}),
+	"bwrap":              bubblewrap,
 	"tini dumb-init":     transparent(grammar{valued: "epr"}),
 	"chroot":             afterOperand(grammar{long: "groups userspec", switches: "skip-chdir"}),
 	"taskset chrt":       afterOperand(grammar{valued: "DPT"}, "-p", "--pid"),

@@ -206,7 +206,7 @@ cp.exec(s, pty.default.spawn, import.meta.url.length);`,
 		`import {createRequire} from "module"; const r = createRequire(import.meta.url);
 async function f() { const {execa} = await import("execa"); execa(r("os").EOL); }`,
 		`(Assign createRequire @module.createRequire define)
-(Assign f (Func "f" [(Assign execa @execa.execa define) (Call @execa.execa [@os.EOL])] async) define)
+(Assign f (Func "f" [(Assign execa @execa.execa define) (Call @execa.execa [@os.EOL])] async pause) define)
 (Assign r @require define)`,
 	},
 	{
@@ -244,7 +244,7 @@ async function f() { const {execa} = await import("execa"); execa(r("os").EOL); 
 	{
 		"using", "a.ts",
 		`export async function f() { await using a = g(); return a; }`,
-		`(Assign f (Func "f" [(Assign a (Call @g) define) (Return a)] async) define)`,
+		`(Assign f (Func "f" [(Assign a (Call @g) define) (Return a)] async pause) define)`,
 	},
 }
 

@@ -55,7 +55,7 @@ run(len(environ))`,
 	{
 		"parameters",
 		`async def f(a, /, b=1, *c, d: int = 2, **e): pass`,
-		`(Assign f (Func "f" params:[(Param "a") (Param "b" default:1) (Param "c" rest) (Param "d" default:2) (Param "e" keywords)] async) define)`,
+		`(Assign f (Func "f" params:[(Param "a") (Param "b" default:1) (Param "c" rest) (Param "d" default:2) (Param "e" keywords)] async pause) define)`,
 	},
 	{
 		"strings",
