@@ -1,6 +1,9 @@
 package process
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
@@ -47,11 +50,14 @@ func (m *Model) doubtSpelled(l *Launching, argv []string) {
 	m.DoubtKeys(m.SpelledIn(m.NewText(m.Scripts.TextFrom(argv[0])), value.Cached))
 }
 
-// doubtArguments doubts the keys that a program with no model is told of. It may be a sandbox that takes them out.
+// doubtArguments doubts the keys that a program with no model is told of before an operand.
+// It may be a sandbox that runs the operand without them.
 func doubtArguments(m *Model, l *Launching, launch *seen.Launch) {
-	for _, word := range launch.Args {
+	isOperand := func(word string) bool { return !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") }
+	for i, word := range launch.Args {
 		for _, key := range m.SpelledIn(m.NewText(hole.Head(word)), value.Cached) {
-			if launch.Env.Keys[key].State.Has(seen.Inherited | seen.InheritedIfLacking) {
+			fate := launch.Env.Keys[key]
+			if fate.State.Has(seen.Inherited|seen.InheritedIfLacking) && fate.Futile.Why == "" && slices.ContainsFunc(launch.Args[i+1:], isOperand) {
 				launch.Env.Doubt(key, seen.Stop{At: l.Stack.Last().At, Why: "may be changed by the program, whose arguments name the key"})
 			}
 		}
