@@ -71,7 +71,8 @@ func (m *Machine) callUnknownMethod(u *value.Unknown, static ir.Type, c *Call) v
 		if e < value.Global {
 			return nil
 		}
-		if callees := m.Callees(c, u, false); callees != nil {
+		// A library's function may have been stored with some arguments given in advance.
+		if callees := m.Callees(c, u, false); callees != nil && !value.Holds[value.Lib](callees) {
 			return m.Apply(callees, c)
 		}
 		// A closure is best taken from where it is stored, with the variables around it.

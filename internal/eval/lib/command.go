@@ -101,10 +101,36 @@ func (m *Model) LaunchPendingCommands() {
 			m.Aside(func() {
 				m.Resume(c.lastUse)
 				m.Muted = false
+				if c.object.Find("Env") == nil && isPreparedByMethod(&m.Ask, c.stack.Last().Func) {
+					m.StoreField(c.object, m.NewText("Env"), &value.Unknown{})
+				}
 				m.launchCommand(c, start{pending: len(c.stack) <= limit.EffectDepth})
 			})
 		}
 	}
+}
+
+// isPreparedByMethod reports whether the function that makes a command builds or fills an object, of which another method
+// sets the Env of something that it holds.
+func isPreparedByMethod(ask *interp.Inquiry, maker *ir.Func) bool {
+	return slices.ContainsFunc([]ir.Type{maker.Owner, maker.Result}, func(holder ir.Type) bool {
+		return holder.File != "" && slices.ContainsFunc(ask.Tops(holder.File), func(method *ir.Func) bool {
+			return method.Owner == holder && method != maker && ask.Summary(method).Mutates && setsHeldEnv(method)
+		})
+	})
+}
+
+func setsHeldEnv(method *ir.Func) (found bool) {
+	ir.Inspect(&ir.FuncLit{Func: method}, func(node ir.Node) bool {
+		if assign, ok := node.(*ir.Assign); ok {
+			if field, ok := assign.Target.(*ir.Member); ok && field.Name == "Env" {
+				_, isHeld := field.X.(*ir.Member)
+				found = found || isHeld
+			}
+		}
+		return !found
+	})
+	return found
 }
 
 // callCommand calls a method of an exec.Cmd.

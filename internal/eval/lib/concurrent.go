@@ -41,12 +41,21 @@ func (m *Model) argumentsHandedOn(c *interp.Call) *interp.Call {
 	case "Thread":
 		args := m.Items(value.OrNull(m.Argument(c, -1, "args")), value.Cached)
 		return &interp.Call{At: c.At, Args: m.ListOf(args), Named: m.Merged(m.Argument(c, -1, "kwargs"))}
-	case "submit":
+	case "submit", "start_soon":
 		return m.forward(c)
 	case "run_in_executor":
 		return m.forward(m.forward(c))
 	}
 	return nil
+}
+
+// launchAlongside starts the process of a library's function that a thread or an executor is given with its arguments.
+func (m *Model) launchAlongside(function value.Value, c *interp.Call) {
+	if m.Launches(function) {
+		if given := m.argumentsHandedOn(c); given != nil {
+			m.Concurrently(func() { m.Apply(function, given) })
+		}
+	}
 }
 
 // addsRoute reports whether a call gives a web server a handler for a path, as app.post("/run", handler) does.

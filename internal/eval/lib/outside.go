@@ -60,7 +60,11 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 		case *interp.Builtin:
 			if v.Wraps != nil && m.runsAlongside(c) {
 				m.handOver(v.Wraps, c, from)
+			} else {
+				m.launchAlongside(v, c)
 			}
+		case value.Lib:
+			m.launchAlongside(v, c)
 		case *value.Pointer:
 			if fallback := m.flagDefault(c); fallback != nil {
 				v.Set(fallback)
