@@ -37,7 +37,12 @@ func checkEnvDropped(p *pass, s *judge.Site) {
 			lost := lists.Filter(p.Chosen(unused.Env, seen.Set|seen.Emptied|seen.Removed), func(name string) bool {
 				key := p.Table.Lookup(name)
 				// A list of allowed names drops every key, and says nothing of one that is only inferred.
-				if fate := unused.Env.Keys[name]; key.Weak() && fate.At.File == "" && !fate.State.Has(seen.Set|seen.Emptied) {
+				fate := unused.Env.Keys[name]
+				if key.Weak() && fate.At.File == "" && !fate.State.Has(seen.Set|seen.Emptied) {
+					return false
+				}
+				// The variable may reach the child through the process's own environment.
+				if fate.State.Has(seen.Set) && l.Env.Keys[name].At == fate.At {
 					return false
 				}
 				return l.Env.Keys[name].State.Has(seen.Inherited) && (key.Role.Identifies() || key.Role == keys.Session && key.Pack == l.Pack && !key.Lesser)

@@ -134,6 +134,11 @@ func (s *Summary) MayAssign(variable, field string) bool {
 	return s.Names(variable) && slices.ContainsFunc(s.refsTo(field), func(r ref) bool { return r.stores && r.kind == refMember })
 }
 
+// Spells reports whether the function has a variable's name, alone or at the start of an entry.
+func (s *Summary) Spells(variable string) bool {
+	return s.Any(func(word string) bool { return word == variable || strings.HasPrefix(word, variable+"=") })
+}
+
 // UsesLib reports whether the function refers to a library's name that wanted accepts.
 func (s *Summary) UsesLib(wanted func(qualified string) bool) bool {
 	return slices.ContainsFunc(s.refs, func(r ref) bool { return r.kind == refLib && wanted(r.owner.Name) })

@@ -211,6 +211,9 @@ func (m *Machine) fieldType(owner ir.Type, name string) ir.Type {
 	return ir.Type{}
 }
 
+// postInit is the method that finishes an object of a dataclass.
+const postInit = "__post_init__"
+
 // Constructor returns the first constructor among the classes, bound to self, or nil.
 func (m *Machine) Constructor(classes []*Class, self value.Value) *Function {
 	if f := m.FindMethod(classes, "__init__", self); f != nil {
@@ -226,7 +229,7 @@ func (m *Machine) instantiate(c *Class, arguments *Call) value.Value {
 		m.fillFields(object, arguments)
 		if initialise := m.Constructor(m.Lineage(c), object); initialise != nil {
 			m.invoke(initialise, arguments)
-		} else if finish := m.FindMethod(m.Lineage(c), "__post_init__", object); finish != nil {
+		} else if finish := m.FindMethod(m.Lineage(c), postInit, object); finish != nil {
 			m.invoke(finish, &Call{At: arguments.At, Args: m.NewList()})
 		} else if !c.Decl.Positional && arguments.Named != nil {
 			m.Spread(object, arguments.Named)

@@ -3,7 +3,6 @@ package interp
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
@@ -91,7 +90,7 @@ func orNoEnvironment(m *Machine, builder *ir.Func, results value.Value) value.Va
 		return results
 	}
 	for _, key := range m.Tracked() {
-		if m.Ask.Summary(builder).Any(func(word string) bool { return strings.HasPrefix(word+"=", key+"=") }) {
+		if m.Ask.Summary(builder).Spells(key) {
 			m.Observer.NoteAttempt(key, builder.Name+" returns nil with an error, and the code goes on")
 		}
 	}

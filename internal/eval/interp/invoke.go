@@ -108,12 +108,14 @@ func (m *Machine) successful(results *value.List) *value.List {
 	return results
 }
 
-// CallBack calls a function as outside code would: perhaps, and with unknown arguments made from the given values.
+// CallBack calls a function as outside code would: perhaps, and with unknown arguments made from a value, which may be nil.
 // as is the name under which that code has it.
-func (m *Machine) CallBack(f *Function, as string, from []value.Value) (result value.Value) {
-	given, when := &value.Unknown{}, cond.True
-	for _, source := range from {
-		given.Taint |= m.TaintOf(source, 1) &^ (value.TaintKey | value.TaintSelf)
+func (m *Machine) CallBack(f *Function, as string, from value.Value) (result value.Value) {
+	when := cond.True
+	given := value.Item{When: cond.True, Value: &value.Unknown{Taint: m.TaintOf(from, 1) &^ (value.TaintKey | value.TaintSelf)}, Spread: true}
+	if as == "then" && from != nil {
+		// A promise stands for its value.
+		given = value.Item{When: cond.True, Value: from}
 	}
 	if !f.Code.StartUp {
 		when = m.Maybe()
@@ -122,7 +124,7 @@ func (m *Machine) CallBack(f *Function, as string, from []value.Value) (result v
 		m.Aside(func() {
 			m.Under(when, func() {
 				m.Approximate = true
-				result = m.invoke(f, &Call{At: m.Frame.At, Args: m.ListOf([]value.Item{{When: cond.True, Value: given, Spread: true}})})
+				result = m.invoke(f, &Call{At: m.Frame.At, Args: m.ListOf([]value.Item{given})})
 			})
 		})
 	}

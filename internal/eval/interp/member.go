@@ -115,7 +115,8 @@ func (m *Machine) MemberOfUnknown(u *value.Unknown, name string, owner ir.Type) 
 			case e < value.Global || u.Taint&value.TaintParam != 0 && m.HasCallers():
 				return nil
 			case owner.File != "":
-				return m.attributed(m.storedField(owner, name), field.Origin)
+				target := index.Target{File: owner.File, Name: name, Owner: owner}
+				return m.attributed(asEdited(m, target, m.storedField(owner, name)), field.Origin)
 			}
 			if object := m.Resolve(u, value.Global); object != value.Value(u) {
 				return m.Member(object, name, owner)

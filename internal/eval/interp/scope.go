@@ -94,7 +94,8 @@ func (m *Machine) readCell(c *cell, name string, owner *Scope) value.Value {
 	}
 	if c.shared && !m.Importing {
 		c.shared = false
-		c.Value = m.sharedValue(c.Value, index.Target{File: owner.module.file.Path, Name: name})
+		target := index.Target{File: owner.module.file.Path, Name: name}
+		c.Value = asEdited(m, target, m.sharedValue(c.Value, target))
 	}
 	v := m.Narrow(c.Value)
 	if owner.module != nil && owner.module.imported && !m.Muted {

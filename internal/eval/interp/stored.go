@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -33,7 +34,12 @@ func (m *Machine) noteStore(target index.Target, object any, v value.Value) {
 		if _, ok := s.objects[object]; !ok {
 			s.objects[object] = m.Maybe()
 		}
-		s.stores[target] = append(s.stores[target], value.Option{When: m.And(s.objects[object], m.Path), Value: m.Narrow(v)})
+		when := m.And(s.objects[object], m.Path)
+		if lexicon.ConcernsEnvironment(target.Name) && !m.IsBlank(v) {
+			// An environment is built in steps, of which only the last is kept.
+			s.stores[target] = slices.DeleteFunc(s.stores[target], func(earlier value.Option) bool { return m.Implies(earlier.When, when) })
+		}
+		s.stores[target] = append(s.stores[target], value.Option{When: when, Value: m.Narrow(v)})
 	}
 	if !m.Muted && slices.ContainsFunc(value.OptionsOf(v), func(o value.Option) bool { return m.Launches(o.Value) }) {
 		if target.File == "" {
@@ -59,7 +65,7 @@ func (m *Machine) storedField(owner ir.Type, name string) value.Value {
 	}
 	// A dataclass's default is among what its constructor stores.
 	initial := m.static(c, name)
-	if constructor := m.Constructor(m.Lineage(c), nil); constructor != nil && value.IsContainer(initial) && m.Ask.Summary(constructor.Code).Names(name) {
+	if constructor := initialiser(m, c); constructor != nil && value.IsContainer(initial) && m.Ask.Summary(constructor.Code).Names(name) {
 		initial = cmp.Or(m.surveyOf(constructor.Code, nil).filled[name], initial)
 	}
 	if u, vague := initial.(*value.Unknown); vague && u.Compute == nil && u.Read == nil || found != nil && c.Decl.Positional {
@@ -72,12 +78,17 @@ func (m *Machine) storedField(owner ir.Type, name string) value.Value {
 	return m.Choose(m.Maybe(), initial, found)
 }
 
+// initialiser returns the method that runs when a class's object is made, or nil.
+func initialiser(m *Machine, c *Class) *Function {
+	return cmp.Or(m.Constructor(m.Lineage(c), nil), m.FindMethod(m.Lineage(c), postInit, nil))
+}
+
 // isBeingFilled reports whether a surveyed constructor is at work on a collection that its class declares.
 func isBeingFilled(m *Machine, owner ir.Type, name string) bool {
 	if m.survey == nil || m.Frame == nil || m.classOf(owner) == nil {
 		return false
 	}
-	constructor := m.Constructor(m.Lineage(m.classOf(owner)), nil)
+	constructor := initialiser(m, m.classOf(owner))
 	return constructor != nil && constructor.Code == m.Frame.Func && value.IsContainer(m.static(m.classOf(owner), name))
 }
 

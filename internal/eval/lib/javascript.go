@@ -34,7 +34,7 @@ func callSuper(m *Model, c call) value.Value {
 var javaScriptFunctions = table.ByName(map[string]function{
 	"os.platform":  platform,
 	"process.exit": func(m *Model, c call) value.Value { return m.ExitProcess(m.Arg(c.Call, 0)) },
-	"util.promisify String Number parseInt Object.freeze Promise.resolve url.fileURLToPath fs.realpathSync " +
+	"util.promisify String Number parseInt Object.freeze Promise.resolve Promise.all url.fileURLToPath fs.realpathSync " +
 		"path.normalize String.raw": firstArgument,
 	"util.format":                            func(m *Model, c call) value.Value { return m.sprintf(c.arg(0), m.Rest(c.Call, 1)) },
 	"fs.createWriteStream":                   func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },

@@ -109,7 +109,7 @@ func (m *Model) handOver(f *interp.Function, c *interp.Call, from value.Value) (
 	if given := m.argumentsHandedOn(c); given != nil {
 		m.Aside(func() { m.Apply(f, given) })
 	} else {
-		t = m.TaintOf(m.CallBack(f, c.Name, []value.Value{from}), 2)
+		t = m.TaintOf(m.CallBack(f, c.Name, from), 2)
 	}
 	m.Concurrent = before
 	return t

@@ -64,6 +64,18 @@ func doubtArguments(m *Model, l *Launching, launch *seen.Launch) {
 	}
 }
 
+// doubtRestart doubts the keys without which a program runs itself again. The rest of it may be reached only in that copy.
+func doubtRestart(m *Model, l *Launching, launch *seen.Launch) {
+	if launch.Kind != seen.Self || l.Background || l.Captured || l.boundary != nil {
+		return
+	}
+	for _, key := range m.Tracked() {
+		if fate := launch.Env.Keys[key]; fate.Chosen && fate.State.Has(seen.Removed|seen.Emptied) {
+			m.doubted[m.Process] = lists.Union(m.doubted[m.Process], doubtedKey{key: key, at: m.SourceSpan(), when: m.Path.Not()})
+		}
+	}
+}
+
 // applyDoubts makes the fate of those keys unknown, where nothing else decides them.
 func (m *Model) applyDoubts(env *seen.Env) {
 	for _, d := range m.doubted[m.Process] {

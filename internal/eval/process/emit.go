@@ -21,6 +21,7 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 		launch.Env = m.describeEnv(env, &l)
 		launch.Env.Stop = m.environmentStop(env, launch.Env)
 		m.applyDoubts(&launch.Env)
+		doubtRestart(m, &l, launch)
 		if !l.passed && l.pane == nil && m.mayBeWorker(&l, launch) {
 			launch.Unused = m.unusedEnvs(&l)
 		}
