@@ -67,6 +67,7 @@ func (c *climber) log(partial bool) seen.Log {
 	linkPristineScripts(&log)
 	c.applyStartUp(&log)
 	applyConstructors(&log)
+	applyOwnPanes(&log)
 	c.applySourcers(&log)
 	return log
 }

@@ -77,6 +77,9 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 		// hands in the environment, beside one that forgets to.
 		isHandedKeys := launch.Needs&seen.InputKeys != 0 || launch.Needs&seen.InputReceiver != 0 && depth <= eval.EffectDepth
 		return launch.AsksCallers && (depth == 1 || isHandedKeys) && c.hasOwnKeys()
+	case launch.Pane != nil && launch.Pane.Typed != nil && launch.Pane.Created == nil && mayStartWorker(launch) && depth == 1:
+		// A caller may have made the pane.
+		return true
 	case launch.AsksCallers:
 		return launch.Needs&seen.InputKeys != 0 || depth <= eval.EffectDepth+1
 	}

@@ -134,9 +134,9 @@ func (s *Summary) MayAssign(variable, field string) bool {
 	return s.Names(variable) && slices.ContainsFunc(s.refsTo(field), func(r ref) bool { return r.stores && r.kind == refMember })
 }
 
-// Spells reports whether the function has a variable's name, alone or at the start of an entry.
+// Spells reports whether the function has a variable's name, alone or in an assignment.
 func (s *Summary) Spells(variable string) bool {
-	return s.Any(func(word string) bool { return word == variable || strings.HasPrefix(word, variable+"=") })
+	return s.Any(func(word string) bool { return word == variable || strings.Contains(word, variable+"=") })
 }
 
 // UsesLib reports whether the function refers to a library's name that wanted accepts.

@@ -89,7 +89,7 @@ func (m *Machine) testsKeyName(c *Call) bool {
 // eager reports whether a call must be made now, because it may start a process or change something that matters.
 func (m *Machine) eager(f *Function, c *Call) bool {
 	switch {
-	case m.survey != nil && m.survey.wanted[f.Code], !m.Importing && editsOwnEnvironment(m, f, c):
+	case m.survey != nil && m.survey.wanted[f.Code], !m.Importing && editsOwnObject(m, f, c):
 		return true
 	case m.Importing:
 		if f.Local || c.Used && readsKey(m, f, c) {

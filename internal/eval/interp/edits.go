@@ -8,128 +8,139 @@ import (
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
-// An environment that is kept in a field or a file's variable may be edited there by another function. Whether that has
-// run before a launch is known only to a caller of both, so until one is seen the keys that it may decide are in doubt.
+// An environment or a command that is kept in a field or a file's variable may be edited there by another function. Only a
+// caller of both knows whether that has run before a launch, so until one is seen the keys that it may decide are in doubt.
 
-// asEdited returns the value of a field or a file's variable with those doubts.
-func asEdited(m *Machine, target index.Target, kept value.Value) value.Value {
-	if kept == nil || !lexicon.ConcernsEnvironment(target.Name) && !m.HoldsEnvOrCommand(kept, 0) {
-		return kept
-	}
-	e := edits{isName: func(name string) bool { return name == target.Name }, inField: target.Owner.Name != ""}
+// doubtEdited notes those doubts for a target that has been found to hold a value.
+func doubtEdited(m *Machine, target index.Target, kept value.Value) {
 	for _, fn := range m.Ask.Tops(target.File) {
-		if mayEdit(m, fn, target) {
-			e.search(fn)
+		isSeen := fn == m.Root || m.Running(fn) || m.Ask.IsMain(fn) || fn.IsConstructor() || fn.Name == postInit
+		isOthers := fn.Receiver != "" && target.Owner.Name != "" && fn.Owner != target.Owner
+		if isSeen || isOthers || !m.Ask.Summary(fn).Names(target.Name) {
+			continue
 		}
+		found := editsIn(fn, target.Owner.Name != "", func(name string) bool { return name == target.Name })
+		// A function that starts a process itself makes its edits for that one.
+		if found.first == nil || m.Library.MayLaunch(fn) {
+			continue
+		}
+		removesAny := found.removesAny && holdsEnvironment(m, kept)
+		keys := lists.Filter(m.Tracked(), func(key string) bool { return removesAny || m.Ask.Summary(fn).Spells(key) })
+		m.Observer.DoubtKeysAt(found.first.At(), keys)
 	}
-	if len(e.editors) == 0 {
-		return kept
-	}
-	return m.Lift(kept, func(env value.Value) (doubted value.Value) {
-		m.EvalAt(e.first, func() value.Value {
-			doubted = value.WithDoubts(m.Domain, env, func(key string) bool { return e.mayDecide(&m.Ask, key) })
-			return nil
-		})
-		return doubted
+}
+
+func holdsEnvironment(m *Machine, kept value.Value) bool {
+	return slices.ContainsFunc(value.OptionsOf(kept), func(o value.Option) bool {
+		u, isPutOff := o.Value.(*value.Unknown)
+		return m.TaintOf(o.Value, 2)&value.TaintOther != 0 || m.HoldsEnvOrCommand(o.Value, 0) && (!isPutOff || m.itemsBehind(u).Environment)
 	})
 }
 
-// mayEdit leaves out the functions whose edits evaluation has seen for itself.
-func mayEdit(m *Machine, fn *ir.Func, target index.Target) bool {
-	isSeen := fn == m.Root || m.Running(fn) || m.Ask.IsMain(fn) || fn.IsConstructor() || fn.Name == postInit
-	return !isSeen && (target.Owner.Name == "" || fn.Owner == target.Owner) && m.Ask.Summary(fn).Names(target.Name)
-}
-
-// editsOwnEnvironment reports whether a small method is called for what it does to an environment in its object.
-func editsOwnEnvironment(m *Machine, f *Function, c *Call) bool {
+// editsOwnObject reports whether a small method is called for what it does to an environment, or with a key, in its object.
+func editsOwnObject(m *Machine, f *Function, c *Call) bool {
 	if c.Used || f.self == nil {
 		return false
 	}
-	e := edits{isName: lexicon.EndsInEnvironment, inField: true}
-	if summary := m.Ask.Summary(f.Code); summary.Mutates && summary.Size < limit.Scrub && summary.Any(e.isName) {
-		e.search(f.Code)
+	summary := m.Ask.Summary(f.Code)
+	if !summary.Mutates || summary.Size >= limit.Scrub {
+		return false
 	}
-	return len(e.editors) > 0
+	spellsKey := slices.ContainsFunc(m.Tracked(), func(key string) bool { return m.Identifies(key) && summary.Spells(key) })
+	isMeant := func(field string) bool { return spellsKey || lexicon.EndsInEnvironment(field) }
+	return summary.Any(isMeant) && editsIn(f.Code, true, isMeant).first != nil
 }
 
-// edits gathers the functions that edit a target: a field of their own object, or else a file's variable.
+// edits are those that one function makes to some fields, or to some of its file's variables.
 type edits struct {
-	isName  func(string) bool
 	inField bool
-	in      *ir.Func
+	isName  func(string) bool
 	first   ir.Node
-	editors []*ir.Func
 	// removesAny means that one of them takes out names which it does not spell there.
 	removesAny bool
+	// reads counts the uses of the target's value so far. An assignment that follows one may be made from it.
+	reads int
 }
 
-func (e *edits) search(fn *ir.Func) {
-	e.in = fn
+func editsIn(fn *ir.Func, inField bool, isName func(string) bool) *edits {
+	e := &edits{inField: inField, isName: isName}
 	ir.Inspect(&ir.FuncLit{Func: fn}, e.visit)
-}
-
-func (e *edits) mayDecide(ask *Inquiry, key string) bool {
-	return e.removesAny || slices.ContainsFunc(e.editors, func(editor *ir.Func) bool { return ask.Summary(editor).Spells(key) })
+	return e
 }
 
 func (e *edits) visit(node ir.Node) bool {
 	switch n := node.(type) {
 	case *ir.Delete:
-		if key, ok := e.entryOf(n.Target); ok {
-			e.note(n, !isSpelled(key))
+		if key := e.keyOf(n.Target); key != nil {
+			e.note(n, !is[*ir.Str](key))
 		}
 	case *ir.Assign:
-		if _, ok := e.entryOf(n.Target); ok {
+		if e.isTarget(n.Target) && !n.Define {
+			before := e.reads
+			if ir.Inspect(n.Value, e.visit); e.reads > 0 {
+				e.note(n, e.reads > before && mayFilter(n.Value))
+			}
+			return false
+		}
+		if e.keyOf(n.Target) != nil {
 			e.note(n, false)
-		} else if call, ok := n.Value.(*ir.Call); ok && !n.Define && e.isTarget(n.Target) && e.isGiven(call) {
-			e.note(n, !lexicon.Appends(CalleeName(call.Fun)))
 		}
 	case *ir.Call:
-		if method, ok := n.Fun.(*ir.Member); ok && e.isTarget(method.X) && len(n.Args) > 0 && (method.Name == "pop" || method.Name == "update") {
-			e.note(n, method.Name == "pop" && !isSpelled(n.Args[0].Value))
-		} else if e.isGiven(n) && lexicon.NamesScrub(ir.NameOf(n.Fun)) {
-			e.note(n, true)
+		e.visitCall(n)
+	default:
+		if e.isTarget(node) {
+			e.reads++
 		}
 	}
 	return true
 }
 
+func (e *edits) visitCall(n *ir.Call) {
+	name := ir.NameOf(n.Fun)
+	if method, ok := n.Fun.(*ir.Member); ok && e.isTarget(method.X) && len(n.Args) > 0 && (name == "pop" || lexicon.Appends(name)) {
+		e.note(n, name == "pop" && !is[*ir.Str](n.Args[0].Value))
+	} else if lexicon.NamesScrub(name) && slices.ContainsFunc(n.Args, func(arg ir.Arg) bool { return e.isTarget(arg.Value) }) {
+		e.note(n, true)
+	}
+}
+
 func (e *edits) note(edit ir.Node, removesAny bool) {
-	if e.first == nil {
+	if e.removesAny = e.removesAny || removesAny; e.first == nil {
 		e.first = edit
 	}
-	e.editors, e.removesAny = append(e.editors, e.in), e.removesAny || removesAny
 }
 
 func (e *edits) isTarget(expr ir.Expr) bool {
 	switch n := expr.(type) {
 	case *ir.Member:
-		object, isVariable := n.X.(*ir.Var)
-		return e.inField && e.isName(n.Name) && isVariable && object.Name == e.in.Receiver
+		return e.inField && e.isName(n.Name)
 	case *ir.Var, *ir.Import:
 		return !e.inField && e.isName(CalleeName(n))
 	}
 	return false
 }
 
-func (e *edits) isGiven(call *ir.Call) bool {
-	return slices.ContainsFunc(call.Args, func(arg ir.Arg) bool { return e.isTarget(arg.Value) })
-}
-
-// entryOf returns the key, if an expression is an entry of the target.
-func (e *edits) entryOf(expr ir.Expr) (key ir.Expr, ok bool) {
-	switch n := expr.(type) {
-	case *ir.Index:
-		return n.Key, e.isTarget(n.X)
-	case *ir.Member:
-		return &ir.Str{Value: n.Name}, e.isTarget(n.X)
+// keyOf returns the key of an expression that is an entry of the target, or nil.
+func (e *edits) keyOf(expr ir.Expr) ir.Expr {
+	if entry, ok := expr.(*ir.Index); ok && e.isTarget(entry.X) {
+		return entry.Key
 	}
-	return nil, false
+	if entry, ok := expr.(*ir.Member); ok && e.isTarget(entry.X) {
+		return &ir.Str{Value: entry.Name}
+	}
+	return nil
 }
 
-func isSpelled(key ir.Expr) bool {
-	_, ok := key.(*ir.Str)
+// mayFilter reports whether an expression is a comprehension, or a call that does more than add.
+func mayFilter(expr ir.Expr) bool {
+	call, isCall := expr.(*ir.Call)
+	return is[*ir.Do](expr) || isCall && !lexicon.Appends(ir.NameOf(call.Fun))
+}
+
+func is[T ir.Node](node ir.Node) bool {
+	_, ok := node.(T)
 	return ok
 }

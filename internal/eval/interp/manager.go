@@ -41,7 +41,7 @@ func (m *Machine) runWith(n *ir.With) {
 
 // enterable builds an object whose class changes the environment when it is entered.
 func (m *Machine) enterable(v value.Value) value.Value {
-	if enter := m.MethodOf(v, "__enter__", ir.Type{}); enter != nil && m.Library.UsesEnvironment(enter.Code) {
+	if enter := m.MethodOf(v, "__enter__", ir.Type{}); enter != nil && (m.Library.UsesEnvironment(enter.Code) || editsOwnObject(m, enter, &Call{})) {
 		return m.Resolve(v, value.Deep)
 	}
 	return m.Resolve(v, value.Cached)

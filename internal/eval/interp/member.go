@@ -115,8 +115,9 @@ func (m *Machine) MemberOfUnknown(u *value.Unknown, name string, owner ir.Type) 
 			case e < value.Global || u.Taint&value.TaintParam != 0 && m.HasCallers():
 				return nil
 			case owner.File != "":
-				target := index.Target{File: owner.File, Name: name, Owner: owner}
-				return m.attributed(asEdited(m, target, m.storedField(owner, name)), field.Origin)
+				kept := m.storedField(owner, name)
+				doubtEdited(m, index.Target{File: owner.File, Name: name, Owner: owner}, kept)
+				return m.attributed(kept, field.Origin)
 			}
 			if object := m.Resolve(u, value.Global); object != value.Value(u) {
 				return m.Member(object, name, owner)

@@ -24,7 +24,8 @@ type Process struct {
 	// Shell is the state of the shell that it runs, if any. Its type belongs to that package.
 	Shell any
 
-	// LaunchedAt is the stack of the launch that started it, unless evaluation began in it.
+	// Parent is the process that started it, and LaunchedAt the stack of that launch, unless evaluation began in it.
+	Parent     *Process
 	LaunchedAt seen.Stack
 	// An inline process is shell text, or a script that the launching code wrote.
 	Launched, Inline bool

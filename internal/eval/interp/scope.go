@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 )
 
 // Scope holds the variables of a function or a file.
@@ -95,7 +96,10 @@ func (m *Machine) readCell(c *cell, name string, owner *Scope) value.Value {
 	if c.shared && !m.Importing {
 		c.shared = false
 		target := index.Target{File: owner.module.file.Path, Name: name}
-		c.Value = asEdited(m, target, m.sharedValue(c.Value, target))
+		if m.HoldsEnvOrCommand(c.Value, 0) || lexicon.EndsInEnvironment(name) {
+			doubtEdited(m, target, c.Value)
+		}
+		c.Value = m.sharedValue(c.Value, target)
 	}
 	v := m.Narrow(c.Value)
 	if owner.module != nil && owner.module.imported && !m.Muted {

@@ -35,8 +35,8 @@ func (m *Machine) noteStore(target index.Target, object any, v value.Value) {
 			s.objects[object] = m.Maybe()
 		}
 		when := m.And(s.objects[object], m.Path)
-		if lexicon.ConcernsEnvironment(target.Name) && !m.IsBlank(v) {
-			// An environment is built in steps, of which only the last is kept.
+		if lexicon.ConcernsEnvironment(target.Name) && !m.IsBlank(v) || m.PlainlyRelevant(v, 1) {
+			// An environment or a command is built in steps, of which only the last is kept.
 			s.stores[target] = slices.DeleteFunc(s.stores[target], func(earlier value.Option) bool { return m.Implies(earlier.When, when) })
 		}
 		s.stores[target] = append(s.stores[target], value.Option{When: when, Value: m.Narrow(v)})
@@ -112,8 +112,9 @@ func (m *Machine) stored(target index.Target) value.Value {
 			found = m.Choose(o.When, m.Each(o.Value, asSurveyed), found)
 		}
 	}
-	// A string may come from a configuration file too.
-	if found != nil && (writers.Decoded || value.Holds[*value.Text](found)) && !value.Holds[*value.Unknown](found) {
+	// A string may come from a configuration file too, unless the code has put keys in it.
+	isPlainText := value.Holds[*value.Text](found) && len(m.SpelledIn(found, value.Cached)) == 0
+	if found != nil && (writers.Decoded || isPlainText) && !value.Holds[*value.Unknown](found) {
 		found = m.Choose(m.Maybe(), &value.Unknown{}, found)
 	}
 	m.storedIn[target] = found

@@ -25,11 +25,16 @@ type doubtedKey struct {
 }
 
 // DoubtKeys notes that the running code names some keys so.
-func (m *Model) DoubtKeys(keys []string) { m.doubt(keys, false) }
+func (m *Model) DoubtKeys(keys []string) { m.DoubtKeysAt(m.SourceSpan(), keys) }
 
-func (m *Model) doubt(keys []string, lost bool) {
-	for _, key := range keys {
-		m.doubted[m.Process] = lists.Union(m.doubted[m.Process], doubtedKey{key, m.SourceSpan(), m.Path, lost})
+// DoubtKeysAt notes that code at some place may have decided them by now.
+func (m *Model) DoubtKeysAt(at ir.Span, keys []string) {
+	doubt(m, keys, doubtedKey{at: at, when: m.Path})
+}
+
+func doubt(m *Model, keys []string, how doubtedKey) {
+	for _, how.key = range keys {
+		m.doubted[m.Process] = lists.Union(m.doubted[m.Process], how)
 	}
 }
 
@@ -69,16 +74,20 @@ func doubtRestart(m *Model, l *Launching, launch *seen.Launch) {
 	if launch.Kind != seen.Self || l.Background || l.Captured || l.boundary != nil {
 		return
 	}
-	for _, key := range m.Tracked() {
-		if fate := launch.Env.Keys[key]; fate.Chosen && fate.State.Has(seen.Removed|seen.Emptied) {
-			m.doubted[m.Process] = lists.Union(m.doubted[m.Process], doubtedKey{key: key, at: m.SourceSpan(), when: m.Path.Not()})
-		}
-	}
+	denied := lists.Filter(m.Tracked(), func(key string) bool {
+		return launch.Env.Keys[key].Chosen && launch.Env.Keys[key].State.Has(seen.Removed|seen.Emptied)
+	})
+	doubt(m, denied, doubtedKey{at: m.SourceSpan(), when: m.Path.Not()})
 }
 
 // applyDoubts makes the fate of those keys unknown, where nothing else decides them.
 func (m *Model) applyDoubts(env *seen.Env) {
-	for _, d := range m.doubted[m.Process] {
+	doubts := m.doubted[m.Process]
+	// Shell text shares the doubts of the code that runs it.
+	for p := m.Process; p.Inline; p = p.Parent {
+		doubts = slices.Concat(doubts, lists.Filter(m.doubted[p.Parent], func(d doubtedKey) bool { return !d.lost }))
+	}
+	for _, d := range doubts {
 		if env.Keys[d.key].State.Has(seen.Inherited|seen.InheritedIfLacking|seen.Absent) && m.Possible(d.when, m.Path) {
 			env.Doubt(d.key, seen.Stop{At: d.at, Why: "may be changed by code that could not be followed"})
 			if d.lost {

@@ -66,7 +66,8 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 			if u := m.unknownIn(&l, name); u != nil {
 				if l.pane != nil && (u.Taint&value.TaintAbandoned != 0 || namesScript(args)) {
 					// The line may start with assignments, or be a wrapper for a script that does.
-					m.doubt(lists.Filter(m.Tracked(), func(key string) bool { return m.mayBeLost(key, &l) }), true)
+					lost := lists.Filter(m.Tracked(), func(key string) bool { return m.mayBeLost(key, &l) })
+					doubt(m, lost, doubtedKey{at: m.SourceSpan(), when: m.Path, lost: true})
 				}
 				if launch.Origin, launch.Stop = u.Origin, m.stopOf(u); u.Field != nil {
 					launch.Origin = *u.Field

@@ -116,7 +116,7 @@ func (m *Model) inChild(l *Launching, inline bool, run func()) {
 		parent := m.Process
 		m.Process = interp.NewProcess(env)
 		m.Process.Launched, m.Process.LaunchedAt, m.via[m.Process] = true, l.Stack, l
-		m.Process.Inline, m.Process.Launch = inline, parent.Launch
+		m.Process.Inline, m.Process.Launch, m.Process.Parent = inline, parent.Launch, parent
 		m.Frame, m.Concurrent = nil, false
 		run()
 	})

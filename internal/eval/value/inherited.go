@@ -48,30 +48,3 @@ const (
 func (d *Domain) Inherits(r *Record) bool {
 	return d.OtherName.Hole != "" && r.Find(d.OtherName.Hole) != nil
 }
-
-// WithDoubts returns a copy of an environment, in either form, from which some of the inherited keys may have gone.
-func WithDoubts(d *Domain, env Value, isInDoubt func(key string) bool) Value {
-	stays := d.Marked(TaintListed).Not()
-	switch env := env.(type) {
-	case *Record:
-		copied := d.CloneRecord(env)
-		copied.Made = env.Made
-		for _, e := range copied.Entries {
-			if d.Host.Tracks(e.Key.String) && IsInherited(e.Value) && isInDoubt(e.Key.String) {
-				e.When = d.And(e.When, stays)
-			}
-		}
-		return copied
-	case *List:
-		copied := d.ListOf(slices.Clone(d.Items(env, Global)))
-		for i, it := range copied.Items {
-			if entry, ok := it.Value.(*Text); ok && IsListedKey(entry) {
-				if name, _, _ := CutAssignment(entry.String); isInDoubt(name) {
-					copied.Items[i].When = d.And(it.When, stays)
-				}
-			}
-		}
-		return copied
-	}
-	return env
-}
