@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/envlint/envlint/internal/eval"
@@ -51,33 +52,53 @@ func (c *climber) programsRunBy(root *ir.Func) (files []string) {
 	return files
 }
 
+// step is a function that is so many calls from the end of a search.
+type step struct {
+	*ir.Func
+	calls int
+}
+
 // waysFrom returns the functions through which some programs may come to a function in so many calls, itself included.
 func (c *climber) waysFrom(programs map[string]bool, to *ir.Func, calls int) (way []*ir.Func) {
-	if programs[to.File] {
-		return []*ir.Func{to}
-	}
-	if calls == 0 || c.Index.IsMain(to) {
-		return nil
-	}
-	// Going by names is cheap, and a wrong guess only has a call made that would be put off.
-	for _, user := range c.Index.Users(index.TargetOf(to)) {
-		if before := c.waysFrom(programs, user, calls-1); before != nil {
-			way = lists.Union(way, append(before, to)...)
+	known := map[step]bool{}
+	var isReached func(step) bool
+	isReached = func(at step) bool {
+		if _, done := known[at]; done {
+			return known[at]
 		}
+		if known[at] = programs[at.File]; !known[at] && at.calls > 0 && !c.Index.IsMain(at.Func) {
+			// Going by names is cheap, and a wrong guess only has a call made that would be put off.
+			for _, user := range c.Index.Users(index.TargetOf(at.Func)) {
+				known[at] = isReached(step{user, at.calls - 1}) || known[at]
+			}
+		}
+		if known[at] {
+			way = append(way, at.Func)
+		}
+		return known[at]
 	}
+	isReached(step{to, calls})
 	return way
 }
 
 // comesOnlyFrom reports whether every way that is seen to lead to a function starts, within so many calls, at one of some others.
 func (c *climber) comesOnlyFrom(isStart func(*ir.Func) bool, fn *ir.Func, calls int) bool {
-	if isStart(fn) {
-		return true
+	for level := []*ir.Func{fn}; ; calls-- {
+		if level = slices.DeleteFunc(level, isStart); len(level) == 0 || calls == 0 {
+			return len(level) == 0
+		}
+		callers := map[*ir.Func]bool{}
+		for _, callee := range level {
+			uses := c.usesOf(callee)
+			if len(uses) == 0 {
+				return false
+			}
+			for _, use := range uses {
+				callers[use.Top] = true
+			}
+		}
+		level = slices.SortedFunc(maps.Keys(callers), inOrder)
 	}
-	if calls == 0 {
-		return false
-	}
-	uses := c.usesOf(fn)
-	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use flow.Call) bool { return !c.comesOnlyFrom(isStart, use.Top, calls-1) })
 }
 
 // usesOf leaves out a top level that only names a function to export or import it.

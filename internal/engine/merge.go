@@ -51,9 +51,7 @@ func (t *tail) tails(stack seen.Stack) []*tail {
 func (c *climber) log(partial bool) seen.Log {
 	var log seen.Log
 	// The order in which the starting points were found depends on the focus.
-	slices.SortFunc(c.roots, func(a, b *ir.Func) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
-	})
+	slices.SortFunc(c.roots, inOrder)
 	c.eachOutcome(log.Add)
 	unreached := c.unreached(log.Launches)
 	log.Launches = c.bestViews(slices.DeleteFunc(log.Launches, repeatsItsParent))
@@ -70,6 +68,10 @@ func (c *climber) log(partial bool) seen.Log {
 	applyOwnPanes(&log)
 	c.applySourcers(&log)
 	return log
+}
+
+func inOrder(a, b *ir.Func) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
 }
 
 // repeatsItsParent reports whether a program that started itself was followed until its copy came to the same launch.

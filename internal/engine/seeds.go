@@ -15,11 +15,11 @@ import (
 func (c *climber) seeds(table *keys.Table, paths []string) []*ir.Func {
 	x := c.Index
 	names := c.keyNames(table)
-	wanted, launchWords := map[ir.Language][]string{}, map[ir.Language][]string{}
+	wanted, startingWords := map[ir.Language][]string{}, map[ir.Language][]string{}
 	users := map[string][]*ir.Func{}
 	for _, path := range paths {
-		if language := x.Language(path); language != ir.Shell && launchWords[language] == nil {
-			launchWords[language] = c.LaunchWords(language)
+		if language := x.Language(path); language != ir.Shell && startingWords[language] == nil {
+			startingWords[language] = c.StartingWords(language)
 			spellings := c.spellings(language, names)
 			wanted[language] = slices.Concat(spellings, c.configuredNames())
 			for _, fn := range slices.Concat(c.usersOfKeptKeys(language, spellings), c.usersOfKeyFields(language, spellings)) {
@@ -35,7 +35,7 @@ func (c *climber) seeds(table *keys.Table, paths []string) []*ir.Func {
 		}
 		mentions := func(word string) bool { return x.Mentions(path, word) }
 		present := slices.DeleteFunc(slices.Clone(wanted[language]), func(word string) bool { return !mentions(word) })
-		if len(present)+len(users[path]) == 0 && !slices.ContainsFunc(launchWords[language], mentions) {
+		if len(present)+len(users[path]) == 0 && !slices.ContainsFunc(startingWords[language], mentions) {
 			return nil
 		}
 		return slices.DeleteFunc(slices.Clone(x.Tops(path)), func(fn *ir.Func) bool {
@@ -55,7 +55,7 @@ func (c *climber) spellings(language ir.Language, keyNames []string) []string {
 
 func (c *climber) isSeed(fn *ir.Func, keyNames, wanted []string) bool {
 	summary := c.Index.Summary(fn)
-	return c.MayLaunch(fn) || slices.Contains(wanted, fn.Name) || slices.ContainsFunc(wanted, summary.Names) || slices.ContainsFunc(keyNames, summary.Holds)
+	return c.IsStartingPoint(fn) || slices.Contains(wanted, fn.Name) || slices.ContainsFunc(wanted, summary.Names) || slices.ContainsFunc(keyNames, summary.Holds)
 }
 
 // bears reports whether a top function, which may be of another version of its file, has or would have a part in the run.

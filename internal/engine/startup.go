@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/eval"
+	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -15,32 +16,48 @@ import (
 )
 
 // applyStartUp lets a program's removal of a key at start-up count for the launches that the program contains,
-// where the calls between the two, often through a command table, could not be followed. A removal in a framework's hook, or in
-// a far caller, may or may not come first, and leaves the key unknown.
+// where the calls between the two, often through a command table, could not be followed.
 func (c *climber) applyStartUp(log *seen.Log) {
+	var uncertain []*seen.Write
 	for _, write := range log.Writes {
-		entry := write.Stack[0]
-		if !write.Removes || entry.Language == ir.Shell {
-			continue
-		}
-		var doubted []*seen.Launch
-		switch {
+		switch entry := write.Stack[0]; {
+		case !write.Removes || entry.Language == ir.Shell:
 		case write.Always && c.startsProgram(entry):
-			for _, l := range c.inProgramOf(entry, stillInheriting(log, write)) {
-				l.Env.Put(write.Key, seen.Key{State: l.Env.Keys[write.Key].State&^seen.Inherited | seen.Removed, At: write.Frame().At})
-			}
-		case slices.ContainsFunc(write.Stack, isStartUpHook):
-			doubted = c.inProgramOf(entry, stillInheriting(log, write))
-		case write.Always:
-			isEntry := func(fn *ir.Func) bool { return fn == entry.Func }
-			doubted = parallel.Filter(stillInheriting(log, write), func(l *seen.Launch) bool {
-				return l.Kind != seen.Tool && c.comesOnlyFrom(isEntry, l.Stack[0].Func, eval.HandedDepth)
-			})
+			settle(write, c.inProgramOf(entry, stillInheriting(log, write)))
+		default:
+			uncertain = append(uncertain, write)
 		}
-		for _, l := range doubted {
+	}
+	for _, write := range uncertain {
+		for _, l := range c.mayFollow(log, write) {
 			l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "may have lost the key when the program started"})
 		}
 	}
+}
+
+// settle gives some launches, in place of an inherited key, what a change to their process has made of it.
+func settle(write *seen.Write, launches []*seen.Launch) {
+	fate := seen.Set
+	if write.Removes {
+		fate = seen.Removed
+	}
+	for _, l := range launches {
+		l.Env.Put(write.Key, seen.Key{State: l.Env.Keys[write.Key].State&^seen.Inherited | fate, At: write.Frame().At})
+	}
+}
+
+// mayFollow returns the launches that may or may not come after a removal in a framework's hook, a callback or a far caller.
+func (c *climber) mayFollow(log *seen.Log, removal *seen.Write) []*seen.Launch {
+	switch entry := removal.Stack[0]; {
+	case slices.ContainsFunc(removal.Stack, isStartUpHook), removal.Always && c.isIdleCallback(entry.Func):
+		return c.inProgramOf(entry, stillInheriting(log, removal))
+	case removal.Always:
+		isEntry := func(fn *ir.Func) bool { return fn == entry.Func }
+		return parallel.Filter(stillInheriting(log, removal), func(l *seen.Launch) bool {
+			return l.Kind != seen.Tool && c.comesOnlyFrom(isEntry, l.Stack[0].Func, eval.HandedDepth)
+		})
+	}
+	return nil
 }
 
 // stillInheriting returns the launches of other functions that a removal could help.
@@ -74,17 +91,11 @@ func applyConstructors(log *seen.Log) {
 		if !write.Always || !constructor.IsConstructor() {
 			continue
 		}
-		fate := seen.Set
-		if write.Removes {
-			fate = seen.Removed
-		}
-		for _, l := range log.Launches {
+		settle(write, lists.Filter(log.Launches, func(l *seen.Launch) bool {
 			key, from := l.Env.Keys[write.Key], l.Stack[0].Func
 			isMethod := from.Owner == constructor.Owner && from.Receiver != "" && !from.OfClass && from != constructor
-			if isMethod && key.State.Has(seen.Inherited) && l.Boundary == nil && key.Futile.At.File == "" {
-				l.Env.Put(write.Key, seen.Key{State: key.State&^seen.Inherited | fate, At: write.Frame().At})
-			}
-		}
+			return isMethod && key.State.Has(seen.Inherited) && l.Boundary == nil && key.Futile.At.File == ""
+		}))
 	}
 }
 
@@ -124,6 +135,15 @@ func (c *climber) startsProgram(f seen.Frame) bool {
 }
 
 func isStartUpHook(f seen.Frame) bool { return f.Func.StartUp || lexicon.RunsAtStartUp(f.Func.Name) }
+
+// isIdleCallback reports whether a function that starts nothing is only handed to other code, which may run it at any time.
+func (c *climber) isIdleCallback(fn *ir.Func) bool {
+	if r := c.runs[fn]; r == nil || r.outcome == nil || len(r.outcome.Launches) > 0 {
+		return false
+	}
+	uses := c.usesOf(fn)
+	return fn.Name == "" || len(uses) > 0 && !slices.ContainsFunc(uses, func(use flow.Call) bool { return use.At.File != "" })
+}
 
 // programOf returns a test of whether a file may be part of the program with this entry point.
 func (c *climber) programOf(entry seen.Frame) func(file string) bool {

@@ -124,10 +124,12 @@ func crashSite() (site string) {
 	return site
 }
 
-// LaunchWords returns words of which a file that starts a process must contain one.
-func (e *Evaluator) LaunchWords(language ir.Language) []string {
-	return slices.Concat(interp.PaneCommands, e.Catalog.LaunchWords(language))
+// StartingWords returns words of which a file with a starting point must contain one.
+func (e *Evaluator) StartingWords(language ir.Language) []string {
+	return slices.Concat(interp.PaneCommands, e.Catalog.LaunchWords(language), lib.SweepWords[language])
 }
 
-// MayLaunch reports whether a function's own text shows a way to start a process.
-func (e *Evaluator) MayLaunch(fn *ir.Func) bool { return lib.MayLaunch(e.Project, fn) }
+// IsStartingPoint reports whether a function's own text shows a way to start a process, or to sweep keys out of its own.
+func (e *Evaluator) IsStartingPoint(fn *ir.Func) bool {
+	return lib.MayLaunch(e.Project, fn) || lib.Sweeps(e.Index, fn)
+}

@@ -3,6 +3,12 @@ package ir
 // Node is an expression or a statement. All nodes are pointers.
 type Node interface{ At() Span }
 
+// Is reports whether a node is of some type.
+func Is[T Node](node Node) bool {
+	_, ok := node.(T)
+	return ok
+}
+
 // Expr is a node that has a value.
 type Expr = Node
 

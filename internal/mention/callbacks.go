@@ -6,7 +6,7 @@ import "github.com/envlint/envlint/internal/ir"
 func CalledBack(fn *ir.Func) (names []string) {
 	eachCall(&ir.FuncLit{Func: fn}, func(outer *ir.Call) {
 		for _, arg := range outer.Args {
-			if is[*ir.FuncLit](arg.Value) {
+			if ir.Is[*ir.FuncLit](arg.Value) {
 				eachCall(arg.Value, func(inner *ir.Call) { names = append(names, identifier(inner.Fun)) })
 			}
 		}

@@ -37,7 +37,7 @@ func (f *finder) call(n *ir.Call) {
 		} else if len(args) == 0 && lexicon.Fetches(method.Name) {
 			f.read(f.text(method.X), n)
 		}
-	case method != nil && method.Name == "format" && is[*ir.Str](method.X):
+	case method != nil && method.Name == "format" && ir.Is[*ir.Str](method.X):
 		f.pieces(braced(method.X.(*ir.Str), n.Args), n.Span)
 		f.done[method.X] = true
 	case len(args) == 0:

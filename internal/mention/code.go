@@ -82,7 +82,7 @@ func (f *finder) assignment(n *ir.Assign) {
 		target = several.Items[0].Value
 	}
 	f.store(n.Value, identifier(target))
-	if local, ok := target.(*ir.Var); ok && !is[*ir.FuncLit](n.Value) {
+	if local, ok := target.(*ir.Var); ok && !ir.Is[*ir.FuncLit](n.Value) {
 		if _, again := f.locals[local.Name]; again {
 			// It holds either value, so it is no constant.
 			f.locals[local.Name] = &ir.Unknown{Parts: []ir.Expr{f.locals[local.Name], n.Value}}
@@ -98,7 +98,7 @@ func (f *finder) assignment(n *ir.Assign) {
 
 // store notes that a value is kept under a name.
 func (f *finder) store(value ir.Node, name string) {
-	if value == nil || name == "" || is[*ir.Str](value) {
+	if value == nil || name == "" || ir.Is[*ir.Str](value) {
 		return
 	}
 	if f.stored[value] = name; lexicon.NamesWorkplace(name) {
@@ -182,7 +182,7 @@ func (f *finder) set(name string, value ir.Expr, at ir.Span) {
 		return
 	}
 	resolved := f.resolve(value, 0)
-	if local, ok := value.(*ir.Var); ok && is[*ir.Str](f.locals[local.Name]) && f.text(f.locals[local.Name]) != "" {
+	if local, ok := value.(*ir.Var); ok && ir.Is[*ir.Str](f.locals[local.Name]) && f.text(f.locals[local.Name]) != "" {
 		resolved = f.locals[local.Name]
 	}
 	switch constant := resolved.(type) {
@@ -200,7 +200,7 @@ func (f *finder) set(name string, value ir.Expr, at ir.Span) {
 	case *ir.Nil:
 		f.setConstant(name, "", at)
 	case *ir.Cond:
-		if is[*ir.Str](constant.Then) && is[*ir.Str](constant.Else) {
+		if ir.Is[*ir.Str](constant.Then) && ir.Is[*ir.Str](constant.Else) {
 			// What picks one of two constants is no part of the value.
 			f.set(name, constant.Then, at)
 			f.set(name, constant.Else, at)

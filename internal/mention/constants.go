@@ -57,7 +57,7 @@ func (c *constants) definitionsIn(path string) definitions {
 	defined := definitions{values: map[string]ir.Expr{}, reexports: file.Reexports}
 	for _, stmt := range file.Main.Body {
 		assign, ok := stmt.(*ir.Assign)
-		if ok && (is[*ir.Var](assign.Target) || owner(assign.Target) == exports || is[*ir.Import](assign.Target) && is[*ir.Str](assign.Value)) {
+		if ok && (ir.Is[*ir.Var](assign.Target) || owner(assign.Target) == exports || ir.Is[*ir.Import](assign.Target) && ir.Is[*ir.Str](assign.Value)) {
 			defined.values[identifier(assign.Target)] = assign.Value
 		}
 	}
@@ -81,7 +81,7 @@ func (c *constants) resolve(expr ir.Expr, depth int) ir.Expr {
 			return c.resolve(c.topLevel(n.File, n.Name), depth+1)
 		}
 	case *ir.Call:
-		if len(n.Args) == 1 && is[*ir.Lib](n.Fun) && identifier(n.Fun) == "freeze" {
+		if len(n.Args) == 1 && ir.Is[*ir.Lib](n.Fun) && identifier(n.Fun) == "freeze" {
 			return c.resolve(n.Args[0].Value, depth+1)
 		}
 		if parts := c.madeByHelper(n); parts != nil {
@@ -132,7 +132,7 @@ func (c *constants) madeByHelper(call *ir.Call) []ir.Expr {
 		return nil
 	}
 	parts := slices.Clone(partsOf(result.Value))
-	i := slices.IndexFunc(parts, func(part ir.Expr) bool { return is[*ir.Var](part) && part.(*ir.Var).Name == helper.Params[0].Name })
+	i := slices.IndexFunc(parts, func(part ir.Expr) bool { return ir.Is[*ir.Var](part) && part.(*ir.Var).Name == helper.Params[0].Name })
 	if i < 1 {
 		return nil
 	}
@@ -175,7 +175,7 @@ func (c *constants) classConstant(path, name string) ir.Expr {
 		return nil
 	}
 	for _, stmt := range file.Main.Body {
-		if assign, ok := stmt.(*ir.Assign); ok && is[*ir.Class](assign.Value) {
+		if assign, ok := stmt.(*ir.Assign); ok && ir.Is[*ir.Class](assign.Value) {
 			if value := c.member(assign.Value, name); value != nil {
 				return value
 			}
@@ -238,11 +238,6 @@ func identifier(node ir.Node) string {
 		return n.Name
 	}
 	return ""
-}
-
-func is[T ir.Node](node ir.Node) bool {
-	_, ok := node.(T)
-	return ok
 }
 
 // declaration matches the start of a line that gives a name to the string which follows, with or without a type.

@@ -15,7 +15,7 @@ import (
 
 // option notes the variables in an option such as envvar="NAME" or env: "NAME".
 func (f *finder) option(name string, value ir.Expr) {
-	if lexicon.BindsVariables(name) || name == "env" && is[*ir.Str](value) {
+	if lexicon.BindsVariables(name) || name == "env" && ir.Is[*ir.Str](value) {
 		f.readAll(f.itemsOf(value))
 	}
 }

@@ -17,7 +17,7 @@ func (f *finder) noteGuard(node ir.Node) {
 	switch n := node.(type) {
 	case *ir.If:
 		guarded := n.Span
-		if f.within != nil && len(n.Then) == 1 && is[*ir.Return](n.Then[0]) {
+		if f.within != nil && len(n.Then) == 1 && ir.Is[*ir.Return](n.Then[0]) {
 			guarded.End = f.within.End
 		}
 		f.guards = append(f.guards, guard{guarded, n.Cond})

@@ -140,7 +140,7 @@ func (f *finder) itemsOf(expr ir.Expr) []ir.Node {
 	if local, ok := expr.(*ir.Var); ok && f.locals[local.Name] != nil {
 		written = f.locals[local.Name]
 	}
-	if set, ok := written.(*ir.Call); ok && len(set.Args) == 1 && is[*ir.Lib](set.Fun) {
+	if set, ok := written.(*ir.Call); ok && len(set.Args) == 1 && ir.Is[*ir.Lib](set.Fun) {
 		written = set.Args[0].Value
 	}
 	if list, ok := written.(*ir.List); ok {

@@ -38,7 +38,7 @@ func isValidator(value ir.Expr) bool {
 
 // settings notes what the fields of a class read, if it is one of pydantic's settings.
 func (f *finder) settings(class *ir.Class) {
-	if !slices.ContainsFunc(class.Bases, func(base ir.Expr) bool { return is[*ir.Lib](base) && identifier(base) == settingsClass }) {
+	if !slices.ContainsFunc(class.Bases, func(base ir.Expr) bool { return ir.Is[*ir.Lib](base) && identifier(base) == settingsClass }) {
 		return
 	}
 	// The IR has only the default of a field, and no options of its class.

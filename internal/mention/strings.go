@@ -107,7 +107,7 @@ func argumentFor(field string, args []ir.Arg) ir.Node {
 func (f *finder) skipTexts(args []ir.Node) {
 	for _, arg := range args {
 		ir.Inspect(arg, func(node ir.Node) bool {
-			if is[*ir.Str](node) {
+			if ir.Is[*ir.Str](node) {
 				f.done[node] = true
 			}
 			return true

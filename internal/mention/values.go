@@ -101,7 +101,7 @@ func (s *originSearch) addField(record ir.Expr, field string) {
 	} else if s.addOperand(field, nil); len(s.operands) == 1 {
 		s.holder = identifier(record)
 	}
-	if is[*ir.Call](record) {
+	if ir.Is[*ir.Call](record) {
 		s.follow(record)
 	}
 }

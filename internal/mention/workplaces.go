@@ -47,7 +47,7 @@ func isPutTogether(value ir.Node) bool {
 	case *ir.Call:
 		return lexicon.Formats(identifier(n.Fun))
 	}
-	return is[*ir.Concat](value)
+	return ir.Is[*ir.Concat](value)
 }
 
 // workplaceText matches the text around a value that names a tmux session or window, a log or a worktree.

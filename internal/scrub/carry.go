@@ -38,7 +38,7 @@ func (f *Finder) Carries(fn *ir.Func, part ir.Span, d Decision) (found bool) {
 	for parts := []ir.Span{part}; len(parts) > 0 && !found; parts = parts[1:] {
 		found = slices.ContainsFunc(sites, parts[0].Contains)
 		s.inspect(func(node ir.Node, _ []guard) {
-			if !parts[0].Contains(node.At()) || !is[*ir.Var](node) && !is[*ir.Member](node) && !is[*ir.Expansion](node) {
+			if !parts[0].Contains(node.At()) || !ir.Is[*ir.Var](node) && !ir.Is[*ir.Member](node) && !ir.Is[*ir.Expansion](node) {
 				return
 			}
 			found = found || s.isEnvironment(node)

@@ -45,7 +45,7 @@ func (s *scope) holdsEnvironment(node ir.Node) bool {
 		return false
 	}
 	named := lexicon.IsEnvironment(ir.NameOf(node))
-	if !named && !is[*ir.Var](node) {
+	if !named && !ir.Is[*ir.Var](node) {
 		return false
 	}
 	values := s.resolve(node)
@@ -86,14 +86,14 @@ func (s *scope) notePassed(node ir.Node) {
 	pass := func(name string, expr ir.Node) {
 		if expr != nil && lexicon.IsEnvironment(name) {
 			s.passed[expr] = true
-			if v := variable(expr); v != "" && !is[*ir.Assign](node) {
+			if v := variable(expr); v != "" && !ir.Is[*ir.Assign](node) {
 				s.passed[v] = true
 			}
 		}
 	}
 	switch n := node.(type) {
 	case *ir.Return:
-		if is[*ir.Record](n.Value) || is[*ir.Var](n.Value) {
+		if ir.Is[*ir.Record](n.Value) || ir.Is[*ir.Var](n.Value) {
 			pass(s.fn.Name, n.Value)
 		}
 	case *ir.Assign:
@@ -109,7 +109,7 @@ func (s *scope) notePassed(node ir.Node) {
 	case *ir.Call:
 		for _, arg := range n.Args {
 			pass(arg.Name, arg.Value)
-			if is[*ir.Record](arg.Value) {
+			if ir.Is[*ir.Record](arg.Value) {
 				pass(ir.NameOf(n.Fun), arg.Value)
 			}
 		}

@@ -59,15 +59,15 @@ func (s *scope) sort(cond ir.Node, holds bool, into *selection) {
 // saysNoMatch reports whether a comparison asks if a search found nothing, as in `list.indexOf(key) === -1`.
 func saysNoMatch(n *ir.Binary) bool {
 	number, isNumber := n.Y.(*ir.Int)
-	nothing := is[*ir.Nil](n.Y) || isNumber && (n.Op == ir.Less || number.Value < 0)
-	return nothing && is[*ir.Call](n.X)
+	nothing := ir.Is[*ir.Nil](n.Y) || isNumber && (n.Op == ir.Less || number.Value < 0)
+	return nothing && ir.Is[*ir.Call](n.X)
 }
 
 // sortOutcome sorts by what a flag is set to, or a predicate returns, under some guards.
 func (s *scope) sortOutcome(outcome ir.Node, guards []guard, holds bool, into *selection) {
 	constant, isConstant := outcome.(*ir.Bool)
 	if !isConstant {
-		if is[*ir.Call](outcome) || is[*ir.Binary](outcome) || is[*ir.Not](outcome) || is[*ir.List](outcome) || is[*ir.Index](outcome) {
+		if ir.Is[*ir.Call](outcome) || ir.Is[*ir.Binary](outcome) || ir.Is[*ir.Not](outcome) || ir.Is[*ir.List](outcome) || ir.Is[*ir.Index](outcome) {
 			s.sort(outcome, holds, into)
 		}
 		return
@@ -176,7 +176,7 @@ func continues(node ir.Node) bool {
 func stores(node ir.Node) bool {
 	switch n := node.(type) {
 	case *ir.Assign:
-		return is[*ir.Index](n.Target)
+		return ir.Is[*ir.Index](n.Target)
 	case *ir.Call:
 		return lexicon.Appends(ir.NameOf(n.Fun))
 	case *ir.Command:
@@ -223,7 +223,7 @@ func (w *walker) filterShellLoop(node ir.Node) {
 			listing, loop = input, n.Body
 		}
 	}
-	if listing != nil && (is[*ir.Range](loop) || is[*ir.While](loop)) && listsEnvironment(listing) {
+	if listing != nil && (ir.Is[*ir.Range](loop) || ir.Is[*ir.While](loop)) && listsEnvironment(listing) {
 		w.Handles, w.Copies = true, true
 		w.filterLoop([]ir.Stmt{loop}, node.At())
 	}

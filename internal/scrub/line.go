@@ -75,7 +75,7 @@ func (w *walker) render(l *line, node ir.Node) {
 }
 
 func isFormat(call *ir.Call) bool {
-	return ir.NameOf(call.Fun) == "Sprintf" && len(call.Args) > 0 && is[*ir.Str](call.Args[0].Value)
+	return ir.NameOf(call.Fun) == "Sprintf" && len(call.Args) > 0 && ir.Is[*ir.Str](call.Args[0].Value)
 }
 
 func (w *walker) renderFormat(l *line, format ir.Node, args []ir.Node) {

@@ -126,7 +126,7 @@ func (f *Finder) Top(fn *ir.Func) *ir.Func { return f.scopeOf(fn).fn }
 // Refers reports whether a top function refers to anything by this bare name.
 func (f *Finder) Refers(fn *ir.Func, name string) (found bool) {
 	f.scopeOf(fn).inspect(func(node ir.Node, _ []guard) {
-		found = found || ir.NameOf(node) == name || is[*ir.Word](node) && textOf(node) == name
+		found = found || ir.NameOf(node) == name || ir.Is[*ir.Word](node) && textOf(node) == name
 	})
 	return found
 }

@@ -39,11 +39,6 @@ func guarded(nodes []ir.Node, guards []guard, visit func(ir.Node, []guard) bool)
 	}
 }
 
-func is[T ir.Node](node ir.Node) bool {
-	_, ok := node.(T)
-	return ok
-}
-
 // variable returns the full name of a plain variable, or "".
 func variable(node ir.Node) string {
 	if v, ok := node.(*ir.Var); ok {
@@ -124,13 +119,13 @@ func verbOf(node ir.Node) string {
 
 // isEmpty reports whether a value leaves a variable empty or absent.
 func isEmpty(value ir.Node) bool {
-	return is[*ir.Nil](value) || is[*ir.Str](value) && textOf(value) == ""
+	return ir.Is[*ir.Nil](value) || ir.Is[*ir.Str](value) && textOf(value) == ""
 }
 
 // marksMember reports whether a value is what a map holds that serves as a set.
 func marksMember(value ir.Node) bool {
 	record, isRecord := value.(*ir.Record)
-	return is[*ir.Bool](value) || isRecord && len(record.Fields) == 0
+	return ir.Is[*ir.Bool](value) || isRecord && len(record.Fields) == 0
 }
 
 // isProcessEnvironment reports whether an expression names the environment of the running process.

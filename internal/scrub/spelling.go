@@ -102,7 +102,7 @@ func (s *scope) spellReference(node ir.Node, found *spelling) {
 		found.fromCaller = true
 	}
 	for _, v := range s.resolve(node) {
-		if ir.FuncOf(v.value) == nil && !is[*ir.Class](v.value) && !v.in.isEnvironment(v.value) {
+		if ir.FuncOf(v.value) == nil && !ir.Is[*ir.Class](v.value) && !v.in.isEnvironment(v.value) {
 			found.add(v.in.spell(v.value))
 		}
 	}

@@ -101,7 +101,7 @@ func (w *walker) visitCall(call *ir.Call) {
 func (w *walker) mayDecide(call *ir.Call) bool {
 	name := ir.NameOf(call.Fun)
 	imported, isImport := call.Fun.(*ir.Import)
-	nearby := is[*ir.Var](call.Fun) || isImport && imported.File == w.fn.File || w.fn.Receiver != "" && variable(receiver(call)) == w.fn.Receiver
+	nearby := ir.Is[*ir.Var](call.Fun) || isImport && imported.File == w.fn.File || w.fn.Receiver != "" && variable(receiver(call)) == w.fn.Receiver
 	return nearby || w.passed[call] || lexicon.MayBuildLaunch(name) || slices.ContainsFunc(valuesOf(call.Args), w.isEnvironment)
 }
 
@@ -117,7 +117,7 @@ func (w *walker) visitKeywords(call *ir.Call) {
 	extends := slices.ContainsFunc(operands(call), w.isEnvironment) && slices.Contains([]string{"dict", "update", "assign"}, ir.NameOf(call.Fun))
 	for _, arg := range call.Args {
 		w.Starts = w.Starts || arg.Name == "env"
-		if extends && is[*ir.Record](arg.Value) {
+		if extends && ir.Is[*ir.Record](arg.Value) {
 			w.environments[arg.Value] = true
 		} else if extends && arg.Name != "" {
 			w.environments[call] = true
@@ -131,7 +131,7 @@ func (w *walker) visitText(node ir.Node) {
 	if slices.ContainsFunc(w.quiet, func(at ir.Span) bool { return at.Contains(node.At()) }) {
 		return
 	}
-	if is[*ir.Str](node) && !w.keyed[node] || is[*ir.Regexp](node) {
+	if ir.Is[*ir.Str](node) && !w.keyed[node] || ir.Is[*ir.Regexp](node) {
 		w.list(node)
 	}
 	if w.rendered[node] {

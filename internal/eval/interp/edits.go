@@ -75,7 +75,7 @@ func (e *edits) visit(node ir.Node) bool {
 	switch n := node.(type) {
 	case *ir.Delete:
 		if key := e.keyOf(n.Target); key != nil {
-			e.note(n, !is[*ir.Str](key))
+			e.note(n, !ir.Is[*ir.Str](key))
 		}
 	case *ir.Assign:
 		if e.isTarget(n.Target) && !n.Define {
@@ -101,7 +101,7 @@ func (e *edits) visit(node ir.Node) bool {
 func (e *edits) visitCall(n *ir.Call) {
 	name := ir.NameOf(n.Fun)
 	if method, ok := n.Fun.(*ir.Member); ok && e.isTarget(method.X) && len(n.Args) > 0 && (name == "pop" || lexicon.Appends(name)) {
-		e.note(n, name == "pop" && !is[*ir.Str](n.Args[0].Value))
+		e.note(n, name == "pop" && !ir.Is[*ir.Str](n.Args[0].Value))
 	} else if lexicon.NamesScrub(name) && slices.ContainsFunc(n.Args, func(arg ir.Arg) bool { return e.isTarget(arg.Value) }) {
 		e.note(n, true)
 	}
@@ -137,10 +137,5 @@ func (e *edits) keyOf(expr ir.Expr) ir.Expr {
 // mayFilter reports whether an expression is a comprehension, or a call that does more than add.
 func mayFilter(expr ir.Expr) bool {
 	call, isCall := expr.(*ir.Call)
-	return is[*ir.Do](expr) || isCall && !lexicon.Appends(ir.NameOf(call.Fun))
-}
-
-func is[T ir.Node](node ir.Node) bool {
-	_, ok := node.(T)
-	return ok
+	return ir.Is[*ir.Do](expr) || isCall && !lexicon.Appends(ir.NameOf(call.Fun))
 }

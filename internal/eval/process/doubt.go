@@ -55,14 +55,19 @@ func (m *Model) doubtSpelled(l *Launching, argv []string) {
 	m.DoubtKeys(m.SpelledIn(m.NewText(m.Scripts.TextFrom(argv[0])), value.Cached))
 }
 
-// doubtArguments doubts the keys that a program with no model is told of before an operand.
-// It may be a sandbox that runs the operand without them.
+// doubtArguments doubts the keys that a program with no model is told of before an operand, or in the text after -c.
+// It may be a sandbox that runs the operand without them, or another kind of shell.
 func doubtArguments(m *Model, l *Launching, launch *seen.Launch) {
 	isOperand := func(word string) bool { return !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") }
 	for i, word := range launch.Args {
-		for _, key := range m.SpelledIn(m.NewText(hole.Head(word)), value.Cached) {
-			fate := launch.Env.Keys[key]
-			if fate.State.Has(seen.Inherited|seen.InheritedIfLacking) && fate.Futile.Why == "" && slices.ContainsFunc(launch.Args[i+1:], isOperand) {
+		var told []string
+		if i > 0 && launch.Args[i-1] == "-c" {
+			told = lists.Filter(strings.FieldsFunc(word, value.SeparatesKeys), m.Identifies)
+		} else if slices.ContainsFunc(launch.Args[i+1:], isOperand) {
+			told = m.SpelledIn(m.NewText(hole.Head(word)), value.Cached)
+		}
+		for _, key := range told {
+			if fate := launch.Env.Keys[key]; fate.State.Has(seen.Inherited|seen.InheritedIfLacking) && fate.Futile.Why == "" {
 				launch.Env.Doubt(key, seen.Stop{At: l.Stack.Last().At, Why: "may be changed by the program, whose arguments name the key"})
 			}
 		}

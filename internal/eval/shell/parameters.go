@@ -159,7 +159,9 @@ func (m *Model) specialParameter(name string) value.Value {
 		return s.zero
 	case "#":
 		return m.Length(s.args)
-	case "$", "BASHPID":
+	case "$":
+		return s.pid
+	case "BASHPID":
 		return &value.Unknown{Taint: value.TaintEvidence | value.TaintFresh}
 	case "RANDOM":
 		return &value.Unknown{Taint: value.TaintFresh}

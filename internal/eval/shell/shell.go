@@ -44,8 +44,8 @@ type state struct {
 	// locals has what the running function's local variables hide, or nil outside a function.
 	locals *[]shadowed
 
-	zero, folder value.Value
-	args         *value.List
+	zero, folder, pid value.Value
+	args              *value.List
 	// lastStatus is the success of the last command, which ran on statusPath.
 	lastStatus, statusPath cond.Cond
 	// output collects standard output where it is wanted.
@@ -69,6 +69,7 @@ func (m *Model) StartShell(fn *ir.Func, args *value.List) {
 	m.Process.Shell = &state{
 		variables: map[string]*shellVariable{}, functions: map[string]*ir.Func{},
 		zero: m.OwnPath(), folder: &value.Unknown{}, args: args, lastStatus: cond.True, statusPath: cond.True,
+		pid: &value.Unknown{Taint: value.TaintEvidence | value.TaintFresh},
 	}
 }
 

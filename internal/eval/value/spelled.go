@@ -51,7 +51,7 @@ func (s *spelling) add(d *Domain, v Value, depth int) {
 			s.keys = lists.Union(s.keys, v.String)
 		}
 		if !v.Listed && (strings.Contains(v.String, "=") || strings.Contains(v.String, "unset ") || strings.Contains(v.String, "-u ")) {
-			for word := range strings.FieldsFuncSeq(v.String, separatesKeys) {
+			for word := range strings.FieldsFuncSeq(v.String, SeparatesKeys) {
 				s.keys = lists.Union(s.keys, d.keysMeant(word, v.String)...)
 			}
 		}
@@ -93,7 +93,8 @@ func (d *Domain) keysMeant(word, text string) []string {
 	return nil
 }
 
-func separatesKeys(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') }
+// SeparatesKeys reports whether a character can be no part of a key's name.
+func SeparatesKeys(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') && (r < '0' || r > '9') }
 
 // NoteSpelled notes that an unknown is made from some values.
 func (d *Domain) NoteSpelled(u *Unknown, from ...Value) {

@@ -15,8 +15,8 @@ type decorations struct {
 	own                                                                   []ir.Expr
 }
 
-// runsAtStartUp matches the decorators of a click group, of typer's callback and of a server's start.
-var runsAtStartUp = regexp.MustCompile(`^\w+\.(group\b|callback\(\s*(\)|\w+=)|on_event\(["']startup)`)
+// runsAtStartUp matches the decorators of a click group, of typer's callback, of a server's start and of a worker's first signal.
+var runsAtStartUp = regexp.MustCompile(`^\w+\.(group\b|callback\(\s*(\)|\w+=)|on_event\(["']startup|before_serving\b)|_init\.connect\b`)
 
 func (l *lowerer) decorations(n ts.Node) decorations {
 	var d decorations
