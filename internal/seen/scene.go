@@ -56,6 +56,8 @@ const (
 	Equals
 	// Matches compares the value with something that is no constant.
 	Matches
+	// Parses hands the value to a pattern or a parser, which an empty one does not pass for a real one.
+	Parses
 )
 
 // Test is a question about an inherited key.

@@ -6,6 +6,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/table"
 )
 
@@ -72,7 +73,12 @@ var goStrings = table.ByName(map[string]function{
 	"log.Fatal log.Fatalf log.Fatalln log.Panic log.Panicf": func(m *Model, _ call) value.Value { return m.ExitProcess(value.Number{Int: 1}) },
 	"strconv.Quote": func(m *Model, c call) value.Value { return m.ShellQuote(c.arg(0)) },
 	"strconv.Itoa":  func(m *Model, c call) value.Value { return m.Concat(c.arg(0)) },
-	"strconv.Atoi":  func(m *Model, c call) value.Value { return m.NewList(c.arg(0), &value.Unknown{}) },
+	"strconv.Atoi": func(m *Model, c call) value.Value {
+		if u, ok := m.Narrow(c.arg(0)).(*value.Unknown); ok {
+			m.NoteTest(u, seen.Parses)
+		}
+		return m.NewList(c.arg(0), &value.Unknown{})
+	},
 })
 
 func (m *Model) sprintf(format value.Value, args *value.List) value.Value {

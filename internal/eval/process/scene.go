@@ -66,7 +66,7 @@ func (m *Watcher) addTest(u *value.Unknown, test seen.Test) {
 
 // NoteTest notes that code asks whether a key is there.
 func (m *Watcher) NoteTest(u *value.Unknown, kind seen.TestKind) {
-	if m.Muted && u.Read != nil {
+	if m.Muted && u.Read != nil && kind != seen.Parses {
 		m.keptTests[u.Read.Key] = keptTest{u, kind}
 	}
 	m.addTest(u, seen.Test{Kind: kind})

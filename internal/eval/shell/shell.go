@@ -51,7 +51,7 @@ type state struct {
 	// output collects standard output where it is wanted.
 	output *shellOutput
 	input  value.Value
-	// silenced means that standard output goes to /dev/null.
+	// silenced means that standard output goes to /dev/null, or for good to a file.
 	silenced bool
 
 	exportsAll, background, inSubshell bool

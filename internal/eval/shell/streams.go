@@ -104,6 +104,8 @@ func (m *Model) runRedirect(n *ir.Redirect) cond.Cond {
 		m.runCat("cat", "", m.NewList())
 	case n.Output == nil:
 		m.Run(n.Body)
+	case isBareExec(n.Body):
+		s.silenced = m.StringOf(m.joined(*n.Output)) != "/dev/tty"
 	default:
 		file := m.joined(*n.Output)
 		if strings.HasPrefix(m.StringOf(file), "/dev/") {
@@ -117,6 +119,12 @@ func (m *Model) runRedirect(n *ir.Redirect) cond.Cond {
 	}
 	s.input = before
 	return m.Status()
+}
+
+// isBareExec reports whether a command is there only to keep its redirections for the rest of the shell.
+func isBareExec(stmt ir.Stmt) bool {
+	command, ok := stmt.(*ir.Command)
+	return ok && len(command.Words) == 1 && wordText(command.Words[0]) == "exec"
 }
 
 func isEmptyCommand(stmt ir.Stmt) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 // TextTest is a test of one string against another.
@@ -127,6 +128,9 @@ func (d *Domain) MatchPattern(expression, subject Value, before, after string) c
 	return d.both(subject, d.PatternOf(expression), func(x, y Value) cond.Cond {
 		p, isPattern := y.(*Pattern)
 		s, isText := x.(*Text)
+		if u, isUnknown := x.(*Unknown); isUnknown && u.Read != nil {
+			d.Keys.NoteTest(u, seen.Parses)
+		}
 		if isPattern && isText && (hole.Known(s.String) || IsListedKey(s) || isEntry(s)) {
 			if wrapped := (&Pattern{Source: before + "(?:" + p.Source + ")" + after}).compile(); wrapped != nil {
 				matched := wrapped.MatchString(hole.Fill(s.String, func(rune) string { return "1" }))

@@ -135,12 +135,21 @@ func (d *Domain) textNonEmpty(t *Text) cond.Cond {
 
 // Exists returns the condition that v is not null.
 func (d *Domain) Exists(v Value) cond.Cond {
-	return d.Where(d.tested(v), func(option Value) cond.Cond {
+	v = d.tested(v)
+	// A helper may have left a key's value in only where it is not empty.
+	kindOf := func(u *Unknown) seen.TestKind {
+		mayBeEmpty := func(o Option) bool { return o.Value == Value(u) && !d.Implies(o.When, d.FactsOf(u).Filled) }
+		if u.Read == nil || slices.ContainsFunc(OptionsOf(v), mayBeEmpty) {
+			return seen.Exists
+		}
+		return seen.Filled
+	}
+	return d.Where(v, func(option Value) cond.Cond {
 		switch v := option.(type) {
 		case Null, nil:
 			return cond.False
 		case *Unknown:
-			d.Keys.NoteTest(v, seen.Exists)
+			d.Keys.NoteTest(v, kindOf(v))
 			return d.FactsOf(v).Exists
 		}
 		return cond.True

@@ -23,8 +23,8 @@ type Step struct {
 	Unknown bool
 	// Background means that the command outlives its caller, as under nohup, setsid or `screen -dm`.
 	Background bool
-	// Terminal means that the command gets a terminal of its own.
-	Terminal bool
+	// Terminal means that the command gets a terminal of its own, and NoTerminal that its output never goes to one.
+	Terminal, NoTerminal bool
 
 	Argv []string
 	// Shell is text for a shell: `sh -c`, `script -c`, `su -c`.

@@ -19,7 +19,8 @@ type reader func(args []string) Step
 
 var wrappers = table.ByName(map[string]reader{
 	"env genv cross-env": env,
-	"nohup setsid":       detached,
+	"nohup":              nohup,
+	"setsid":             detached,
 	"timeout gtimeout":   afterOperand(grammar{valued: "ks", long: "kill-after signal", switches: "foreground preserve-status verbose"}),
 	"nice":               transparent(grammar{valued: "n", long: "adjustment", switches: "help"}),
 	"ionice":             transparent(grammar{valued: "cn", long: "class classdata", switches: "ignore"}, "-p", "-P", "-u", "--pid", "--pgid", "--uid"),
@@ -156,6 +157,12 @@ func find(args []string) Step {
 func detached(args []string) Step {
 	found, command := grammar{switches: "ctty fork wait"}.parse(args)
 	return Step{Argv: command, Background: !found.has("-w", "--wait")}
+}
+
+func nohup(args []string) Step {
+	step := detached(args)
+	step.NoTerminal = true
+	return step
 }
 
 func xargs(args []string) Step {

@@ -32,7 +32,7 @@ var steps = map[string]Step{
 	"env K=v … a":                  {Set: words("K=v ?=?"), Argv: words("a")},
 	"env K=v … -p":                 {Set: words("K=v"), Argv: words("… -p")},
 	"env":                          {},
-	"nohup K=v a":                  {Background: true, Argv: words("K=v a")},
+	"nohup K=v a":                  {Background: true, NoTerminal: true, Argv: words("K=v a")},
 	"setsid -f a":                  {Background: true, Argv: words("a")},
 	"gtimeout -k 5 --signal=9 ? a": {Argv: words("a")},
 	"timeout …":                    {Argv: words("…")},
