@@ -1,7 +1,10 @@
 package interp
 
 import (
+	"bytes"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
@@ -102,6 +105,20 @@ func (q *Inquiry) SpellsStartOf(name string) bool {
 			}
 		}
 		return false
+	})
+}
+
+// InComposeFile reports whether one of the project's compose files has a variable's name.
+func (q *Inquiry) InComposeFile(name string) bool {
+	return ask(q, "composed", name, identical, func(e *Project, name string) bool {
+		data, ok := e.Index.Program.(ir.Data)
+		return ok && slices.ContainsFunc(data.DataPaths(), func(file string) bool {
+			if !strings.Contains(path.Base(file), "compose") {
+				return false
+			}
+			text, err := e.Index.Program.Read(file)
+			return err == nil && bytes.Contains(text, []byte(name))
+		})
 	})
 }
 

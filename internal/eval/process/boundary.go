@@ -33,6 +33,10 @@ func (m *Model) crossStep(l *Launching, step launcher.Step) {
 	if list := client.Find(step.Crosses.List); list != nil && step.Crosses.List != "" {
 		m.keepListed(&step, list.Value)
 	}
+	if step.Composed {
+		step.Keep = slices.Concat(step.Keep, lists.Filter(m.Tracked(), m.Ask.InComposeFile))
+	}
+	step.Unknown = step.Unknown || slices.ContainsFunc(step.Keep, func(name string) bool { return !hole.Known(name) })
 	if step.Crosses.Holds {
 		env = m.CloneRecord(m.sessionEnv(step.Session))
 	} else if step.Unknown {

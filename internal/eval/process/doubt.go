@@ -55,6 +55,13 @@ func (m *Model) doubtSpelled(l *Launching, argv []string) {
 	m.DoubtKeys(m.SpelledIn(m.NewText(m.Scripts.TextFrom(argv[0])), value.Cached))
 }
 
+// takeUnknownOptions lets a launcher's unknown words remove any key, and give those that they were made from.
+func takeUnknownOptions(m *Model, l *Launching, env *value.Record) {
+	options := m.restOf(l)
+	m.Remove(env, options)
+	m.DoubtKeys(m.SpelledIn(options, value.Cached))
+}
+
 // doubtArguments doubts the keys that a program with no model is told of before an operand, or in the text after -c.
 // It may be a sandbox that runs the operand without them, or another kind of shell.
 func doubtArguments(m *Model, l *Launching, launch *seen.Launch) {

@@ -218,7 +218,7 @@ func (m *Model) startPane(l Launching, command launcher.TmuxCommand) {
 		}
 	}
 	if command.Unknown {
-		m.Remove(env, m.restOf(&l))
+		takeUnknownOptions(m, &l, env)
 	}
 	m.noteMisplaced(&l, command)
 	l.pane.InOldSession = command.Name != "new-session" && !slices.ContainsFunc(m.panesFor(server, command.Target), func(o value.Option) bool {

@@ -133,7 +133,7 @@ func (m *Model) assign(l *Launching, env *value.Record, step launcher.Step) {
 	l.decides(step.Unset...)
 	l.decides(step.Set...)
 	if step.Unknown {
-		m.Remove(env, m.restOf(l))
+		takeUnknownOptions(m, l, env)
 	}
 	if step.Unknown && step.Clear {
 		// What stands after env -i may put anything back.

@@ -118,6 +118,8 @@ func (m *Model) source(argv *value.List) cond.Cond {
 		switch {
 		case file == nil:
 			s.partial, s.extended = true, true
+			// The file may have been written from the keys.
+			m.DoubtKeys(m.SpelledIn(name, value.Cached))
 		case !m.Running(file.Main) && m.Depth < limit.CallDepth:
 			history := m.historyOf(file.Main)
 			// A library's functions and variables outlast it, so one run for each shell is nearly always enough.

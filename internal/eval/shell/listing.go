@@ -16,6 +16,12 @@ import (
 func (m *Model) printListing(lines *value.List) cond.Cond {
 	u := &value.Unknown{}
 	m.listings[u] = lines
+	// A filter with no model may turn the entries into options or commands that pass the keys on.
+	for _, it := range lines.Items {
+		if name, _, isEntry := value.CutAssignment(m.StringOf(it.Value)); isEntry && m.Identifies(name) && m.Possible(it.When, m.Path) {
+			m.NoteSpelled(u, u, m.NewText(name))
+		}
+	}
 	m.print(u)
 	return cond.True
 }
@@ -51,6 +57,9 @@ var namesOnly = regexp.MustCompile(`^(-d ?= -f ?1|-f ?1 -d ?=|(-[Ee] )?s/=\.\*\$
 // anchored matches a pattern for the names that start with something, in a script of sed or awk or after grep -o.
 var anchored = regexp.MustCompile(`\^(?:\\?\()?([A-Z][A-Z0-9_]+)(?:$|[\[./ ])`)
 
+// printsName matches the part of such a script that prints nothing but the name.
+var printsName = regexp.MustCompile(`print \$1 ?[;}]|/\\1/p|s/=\.\*\$?//`)
+
 func (m *Model) listed(program string, args []string, input *value.List) *value.List {
 	script := strings.Join(args, " ")
 	switch {
@@ -65,7 +74,7 @@ func (m *Model) listed(program string, args []string, input *value.List) *value.
 		return m.namesOf(input)
 	case (program == "grep" || program == "egrep") && len(args) > 0:
 		return m.grep(input, strings.Join(args[:len(args)-1], ""), args[len(args)-1])
-	case (program == "sed" || program == "awk") && anchored.MatchString(script) && !strings.ContainsAny(script, "|!") && !strings.Contains(script, "unset"):
+	case (program == "sed" || program == "awk") && anchored.MatchString(script) && !strings.ContainsAny(script, "|!") && printsName.MatchString(script):
 		return m.namesOf(m.grep(input, "", "^"+anchored.FindStringSubmatch(script)[1]))
 	}
 	return nil

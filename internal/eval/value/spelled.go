@@ -65,11 +65,13 @@ func (s *spelling) add(d *Domain, v Value, depth int) {
 			s.add(d, it.Value, depth-1)
 		}
 	case *Record:
-		if !d.Inherits(v) {
-			for _, e := range v.Entries[:min(len(v.Entries), limit.TaintSample)] {
-				s.add(d, e.Key, depth-1)
-				s.add(d, e.Value, depth-1)
-			}
+		entries := v.Entries[:min(len(v.Entries), limit.TaintSample)]
+		if d.Inherits(v) {
+			entries = lists.Filter(v.Entries, func(e *Entry) bool { return v != d.Host.ProcessEnv() && !e.Key.Listed && !IsInherited(e.Value) })
+		}
+		for _, e := range entries {
+			s.add(d, e.Key, depth-1)
+			s.add(d, e.Value, depth-1)
 		}
 	}
 }

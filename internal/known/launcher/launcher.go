@@ -13,6 +13,8 @@ type Step struct {
 	Crosses *Boundary
 	// NewContainer means that nothing runs on the far side yet.
 	NewContainer bool
+	// Composed means that the container is a service of a compose file, which may forward variables too.
+	Composed bool
 	// Keep lists the names or patterns that are forwarded all the same, as in `sudo --preserve-env=K` or `docker run -e K`.
 	Keep []string
 	// EnvFiles are files of NAME=VALUE lines, which apply before Set.

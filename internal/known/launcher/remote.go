@@ -64,7 +64,7 @@ func container(boundary *Boundary) reader {
 		case "container":
 			name, rest = shift(rest)
 		case "compose":
-			name, rest = composeGrammar.subcommand(rest)
+			return compose(boundary)(rest)
 		}
 		return inContainer(boundary, name, rest)
 	}
@@ -75,7 +75,9 @@ var composeGrammar = grammar{valued: "fp", long: "env-file file profile project-
 func compose(boundary *Boundary) reader {
 	return func(args []string) Step {
 		name, rest := composeGrammar.subcommand(args)
-		return inContainer(boundary, name, rest)
+		step := inContainer(boundary, name, rest)
+		step.Composed = step.Crosses != nil
+		return step
 	}
 }
 

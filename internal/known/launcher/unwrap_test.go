@@ -90,7 +90,7 @@ var steps = map[string]Step{
 	"ssh -N h":                        {},
 	"docker run --rm -it --name n -e A -e B=1 --env=C=2 image a": {Crosses: dockerBoundary, NewContainer: true, Terminal: true, Keep: words("A"), Set: words("B=1 C=2"), Argv: words("a")},
 	"podman run -d --env-file f --entrypoint a image b":          {Crosses: podmanBoundary, NewContainer: true, Background: true, EnvFiles: words("f"), Argv: words("a b")},
-	"docker compose -f f exec … box a":                           {Crosses: dockerBoundary, Unknown: true, Argv: words("a")},
+	"docker compose -f f exec … box a":                           {Crosses: dockerBoundary, Composed: true, Unknown: true, Argv: words("a")},
 	"docker run -e ? image --flag":                               {Crosses: dockerBoundary, NewContainer: true, Unknown: true, Image: "image", Args: words("--flag")},
 	"docker ps":                                                  {},
 	"kubectl -n x exec -i pod -c box -- a -n":                    {Crosses: kubectlBoundary, Argv: words("a -n")},
