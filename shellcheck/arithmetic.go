@@ -1,6 +1,7 @@
 package shellcheck
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -40,15 +41,47 @@ var comparisons = map[syntax.BinAritOperator]string{
 
 // arithmeticTest lowers (( … )). A comparison of counts and numbers is the same as that of test, and the rest is unknown.
 func (l *lowerer) arithmeticTest(at ir.Span, expr syntax.ArithmExpr) ir.Stmt {
-	if count := asCount(expr); count != nil {
+	if count := cmp.Or(asCount(expr), asLength(expr)); count != nil {
 		return &ir.Test{Span: at, Op: "-ne", X: l.word(count), Y: textWord(at, "0")}
 	}
 	if e, ok := expr.(*syntax.BinaryArithm); ok && comparisons[e.Op] != "" {
-		if x, y := asCount(e.X), asCount(e.Y); x != nil && y != nil {
+		x, y := asCount(e.X), asCount(e.Y)
+		if x == nil && operandText(e.Y) == "0" {
+			x = asLength(e.X)
+		}
+		if x != nil && y != nil {
 			return &ir.Test{Span: at, Op: comparisons[e.Op], X: l.word(x), Y: l.word(y)}
 		}
 	}
 	return l.arithmetic(at, expr)
+}
+
+// positionsCounted returns i and the word ${!a[@]} for the header ((i = 0; i < ${#a[@]}; i++)), and nothing for any other.
+func positionsCounted(loop *syntax.CStyleLoop) (counter string, positions *syntax.Word) {
+	start, isStart := loop.Init.(*syntax.BinaryArithm)
+	bound, isBound := loop.Cond.(*syntax.BinaryArithm)
+	step, isStep := loop.Post.(*syntax.UnaryArithm)
+	if !isStart || !isBound || !isStep || start.Op != syntax.Assgn || bound.Op != syntax.Lss || step.Op != syntax.Inc {
+		return "", nil
+	}
+	counter, length := operandText(start.X), asCount(bound.Y)
+	if counter == "" || operandText(start.Y) != "0" || operandText(bound.X) != counter || operandText(step.X) != counter || length == nil {
+		return "", nil
+	}
+	array, ok := length.Parts[0].(*syntax.ParamExp)
+	if !ok || array.Index == nil {
+		return "", nil
+	}
+	keys := *array
+	keys.Length, keys.Excl = false, true
+	return counter, &syntax.Word{Parts: []syntax.WordPart{&keys}}
+}
+
+func operandText(expr syntax.ArithmExpr) string {
+	if word, ok := expr.(*syntax.Word); ok {
+		return word.Lit()
+	}
+	return ""
 }
 
 var decimal = regexp.MustCompile(`^(0|[1-9]\d*)$`)
@@ -61,6 +94,16 @@ func asCount(expr syntax.ArithmExpr) *syntax.Word {
 	}
 	if p, ok := word.Parts[0].(*syntax.ParamExp); ok && (p.Length && p.Index != nil || p.Param != nil && p.Param.Value == "#") || decimal.MatchString(word.Lit()) {
 		return word
+	}
+	return nil
+}
+
+// asLength returns an operand that is ${#name}, or nil. All shells agree on whether that is 0.
+func asLength(expr syntax.ArithmExpr) *syntax.Word {
+	if word, ok := expr.(*syntax.Word); ok && len(word.Parts) == 1 {
+		if p, ok := word.Parts[0].(*syntax.ParamExp); ok && p.Length {
+			return word
+		}
 	}
 	return nil
 }

@@ -48,6 +48,10 @@ func (l *lowerer) forClause(c *syntax.ForClause) ir.Stmt {
 		variable := &ir.Var{Span: l.span(loop.Name), Name: loop.Name.Value}
 		return &ir.Range{Span: at, Value: variable, Over: over, Items: true, Body: l.stmts(c.Do)}
 	case *syntax.CStyleLoop:
+		if counter, positions := positionsCounted(loop); positions != nil {
+			over := &ir.Words{Span: l.span(loop), Words: []ir.Word{l.word(positions)}}
+			return &ir.Range{Span: at, Value: &ir.Var{Span: l.span(loop), Name: counter}, Over: over, Items: true, Body: l.stmts(c.Do)}
+		}
 		// What the header assigns is unknown before the loop, and again after each round, as the body may set it.
 		header := l.afterArithmetic(func() ir.Stmt { return l.arithmetic(l.span(loop), loop.Init, loop.Cond) })
 		post := l.afterArithmetic(func() ir.Stmt { return l.arithmetic(l.span(loop), loop.Post) })

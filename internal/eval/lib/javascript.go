@@ -36,9 +36,16 @@ var javaScriptFunctions = table.ByName(map[string]function{
 	"process.exit": func(m *Model, c call) value.Value { return m.ExitProcess(m.Arg(c.Call, 0)) },
 	"util.promisify String Number parseInt Object.freeze Promise.resolve Promise.all url.fileURLToPath fs.realpathSync " +
 		"path.normalize String.raw": firstArgument,
-	"util.format":                            func(m *Model, c call) value.Value { return m.sprintf(c.arg(0), m.Rest(c.Call, 1)) },
-	"fs.createWriteStream":                   func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
-	"which which.sync Bun.which":             func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
+	"util.format":                func(m *Model, c call) value.Value { return m.sprintf(c.arg(0), m.Rest(c.Call, 1)) },
+	"fs.createWriteStream":       func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
+	"which which.sync Bun.which": func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
+	"assert assert.ok assert.strict assert/strict assert/strict.ok tiny-invariant invariant": func(m *Model, c call) value.Value {
+		// Any other assertion is expected to hold, even where evaluation does not see how.
+		if holds := m.Truth(c.arg(0)); m.Marks(holds)&value.TaintKey != 0 {
+			m.Branch(holds, func() {}, func() { m.ExitProcess(value.Number{Int: 1}) })
+		}
+		return value.Null{}
+	},
 	"Boolean":                                func(m *Model, c call) value.Value { return m.Truth(c.arg(0)) },
 	"typeof":                                 func(m *Model, c call) value.Value { return m.Each(m.Resolve(c.arg(0), value.Shallow), m.typeOf) },
 	"require.resolve":                        resolveModule,

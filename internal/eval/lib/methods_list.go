@@ -133,6 +133,8 @@ func (m *Model) changeList(l *value.List, c *interp.Call) value.Value {
 		for i, it := range l.Items {
 			l.Items[i].When = m.And(it.When, m.And(when, m.Equal(it.Value, first)).Not())
 		}
+	case "difference_update":
+		l.Items = m.JoinLists(when, m.ListOf(m.Items(m.Combine(ir.Subtract, l, first), value.Cached)), l).Items
 	case "shift":
 		head := m.Nth(l, 0)
 		l.Items = m.JoinLists(when, m.ListOf(m.Drop(l.Items, 1)), l).Items

@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // declaration is what export, local or declare asks for.
@@ -36,6 +37,14 @@ func (m *Model) runDeclare(n *ir.Declare) cond.Cond {
 				}
 				m.printDeclarations(n.Args[i+1:])
 				return m.Maybe()
+			}
+			if last := n.Args[len(n.Args)-1].Name; word == "-p" && m.Tracks(last) {
+				return m.Exists(m.readShellVariable(m.NewText(last)))
+			}
+			if d.export && strings.Contains(word, "f") {
+				for _, function := range n.Args[i+1:] {
+					s.exportedFunctions = lists.Union(s.exportedFunctions, function.Name)
+				}
 			}
 			if strings.ContainsAny(word, "fFp") {
 				return m.Or(cond.Of(s.functions[m.StringOf(m.joined(n.Args[len(n.Args)-1].Value))] != nil), m.Maybe())

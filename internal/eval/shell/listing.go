@@ -126,6 +126,11 @@ func (m *Model) grepFinds(program string, argv *value.List) cond.Cond {
 	input := m.shell().input
 	flags, operands := m.flags(argv)
 	pattern, isKnown := m.Constant(value.OrNull(m.Nth(operands, 0)))
+	if lines := m.listingOf(input); lines != nil && isKnown && len(operands.Items) == 1 {
+		if found := m.grep(lines, strings.ReplaceAll(flags, "q", ""), pattern); found != nil {
+			return m.anyIsSet(m.namesOf(found))
+		}
+	}
 	isOfKey := m.keyTaint(argv, input)&value.TaintListed != 0
 	if !isOfKey || !isKnown || len(operands.Items) != 1 || !value.Holds[*value.Text](input) || strings.Trim(flags, "qEFix") != "" {
 		return m.verdictOn(argv, input)
@@ -144,6 +149,19 @@ func (m *Model) grepFinds(program string, argv *value.List) cond.Cond {
 		before, after = before+"^", "$"
 	}
 	return m.MatchPattern(m.NewText(pattern), input, before, after)
+}
+
+// anyIsSet returns the condition that the shell has one of the variables in a listing.
+func (m *Model) anyIsSet(names *value.List) cond.Cond {
+	found := cond.False
+	for _, it := range names.Items {
+		isSet := m.Maybe()
+		if name, ok := it.Value.(*value.Text); ok && isIdentifier(name.String) {
+			isSet = m.Exists(m.readShellVariable(m.NewText(name.String)))
+		}
+		found = m.Or(found, m.And(it.When, isSet))
+	}
+	return found
 }
 
 // wordText returns the literal parts of a word.

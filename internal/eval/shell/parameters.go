@@ -130,7 +130,11 @@ func (m *Model) parameterValue(p *ir.Expansion) value.Value {
 		if !value.IsContainer(v) {
 			return v
 		}
-		if position, err := strconv.Atoi(subscript); value.Holds[*value.List](v) && (err == nil || subscript == "") {
+		position, err := strconv.Atoi(subscript)
+		if err != nil && value.Holds[*value.List](v) && isIdentifier(subscript) {
+			position, err = strconv.Atoi(m.StringOf(m.shellVariable(subscript).v))
+		}
+		if value.Holds[*value.List](v) && (err == nil || subscript == "") {
 			return m.ItemOf(v, value.NumberOf(position))
 		}
 		return m.ItemOf(v, m.ValueOf(subscript))
@@ -148,6 +152,11 @@ func (m *Model) wholeArray(items *value.List, spelling string) value.Value {
 func (m *Model) arrayKeys(array value.Value) value.Value {
 	if table, ok := array.(*value.Record); ok {
 		return m.View(table, "keys")
+	}
+	if l, ok := array.(*value.List); ok && value.Certain(l.Items) && m.PlainlyRelevant(l, 1) {
+		return m.MapItems(l, func(_ value.Value, position value.Number) (value.Value, cond.Cond) {
+			return m.Concat(position), cond.True
+		})
 	}
 	return &value.Unknown{}
 }

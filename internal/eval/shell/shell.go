@@ -38,6 +38,8 @@ func Attach(processes *process.Model) *Model {
 type state struct {
 	variables map[string]*shellVariable
 	functions map[string]*ir.Func
+	// exportedFunctions are those that a child shell gets.
+	exportedFunctions []string
 	// exportable lists the variables that may be in a child's environment.
 	exportable []string
 	undo       []shadowed
@@ -70,6 +72,18 @@ func (m *Model) StartShell(fn *ir.Func, args *value.List) {
 		variables: map[string]*shellVariable{}, functions: map[string]*ir.Func{},
 		zero: m.OwnPath(), folder: &value.Unknown{}, args: args, lastStatus: cond.True, statusPath: cond.True,
 		pid: &value.Unknown{Taint: value.TaintEvidence | value.TaintFresh},
+	}
+	if parent := m.Process.Parent; parent != nil && parent.Shell != nil {
+		m.shell().inheritFunctions(parent.Shell.(*state))
+	}
+}
+
+func (s *state) inheritFunctions(from *state) {
+	s.exportedFunctions = slices.Clip(from.exportedFunctions)
+	for _, name := range s.exportedFunctions {
+		if fn := from.functions[name]; fn != nil {
+			s.functions[name] = fn
+		}
 	}
 }
 

@@ -152,6 +152,9 @@ func (d *Domain) equalTexts(a, b *Text) cond.Cond {
 		return cond.False
 	case hole.Known(a.String) && hole.Known(b.String), !MayEqual(a.String, b.String), a.String == d.OtherName.Hole && d.Host.Tracks(b.String):
 		return cond.False
+	case hole.Known(b.String) && !a.Listed && len(a.String) == len(b.String)+hole.Size && strings.HasPrefix(a.String, b.String):
+		// This is the old way to ask for an empty value: "x$value" = x.
+		return d.NonEmpty(d.ValueOf(a.String[len(b.String):])).Not()
 	}
 	return d.Relate("==", a, b)
 }

@@ -47,10 +47,7 @@ func (s *spelling) add(d *Domain, v Value, depth int) {
 			s.await(v)
 		}
 	case *Text:
-		if !v.Listed && d.Host.Identifies(v.String) {
-			s.keys = lists.Union(s.keys, v.String)
-		}
-		if !v.Listed && (strings.Contains(v.String, "=") || strings.Contains(v.String, "unset ") || strings.Contains(v.String, "-u ")) {
+		if !v.Listed && mayDecideKeys(v.String) {
 			for word := range strings.FieldsFuncSeq(v.String, SeparatesKeys) {
 				s.keys = lists.Union(s.keys, d.keysMeant(word, v.String)...)
 			}
@@ -74,6 +71,12 @@ func (s *spelling) add(d *Domain, v Value, depth int) {
 			s.add(d, e.Value, depth-1)
 		}
 	}
+}
+
+// mayDecideKeys reports whether a text assigns or removes something, or is nothing but names of variables.
+func mayDecideKeys(text string) bool {
+	return strings.Contains(text, "=") || strings.Contains(text, "unset ") || strings.Contains(text, "-u ") ||
+		!strings.ContainsFunc(text, func(r rune) bool { return SeparatesKeys(r) && r != ' ' && r != '\n' })
 }
 
 func (s *spelling) await(calls ...*Unknown) {
