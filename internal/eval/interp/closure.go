@@ -99,6 +99,15 @@ func (c *Closures) DropSuperseded() {
 	})
 }
 
+// capturesEnvOrCommand reports whether a value is a closure that may edit an environment or a command of the function around it.
+func capturesEnvOrCommand(m *Machine, v value.Value) bool {
+	f, ok := v.(*Function)
+	return ok && f.Local && slices.ContainsFunc(f.scope.Order, func(name string) bool {
+		held, summary := f.scope.Cells[name].Value, m.Ask.Summary(f.Code)
+		return summary.Names(name) && m.HoldsEnvOrCommand(held, 0) || summary.Reassigns(name) && m.PlainlyRelevant(held, 1)
+	})
+}
+
 func ranElsewhere(f *Frame, closure *Function) bool {
 	return slices.ContainsFunc(f.closures, func(other *Function) bool { return other.Code == closure.Code && other.ran })
 }

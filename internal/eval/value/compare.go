@@ -1,7 +1,6 @@
 package value
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -117,8 +116,13 @@ func (d *Domain) equalUnknown(u *Unknown, other Value) cond.Cond {
 
 // EqualConstant returns the condition that an unknown is this constant, and so no other.
 func (d *Domain) EqualConstant(u *Unknown, constant *Text) cond.Cond {
-	if u.Variable != nil && u.Variable.Name == Platform && slices.Contains([]string{"win32", "windows", "nt", "Windows"}, constant.String) {
-		return cond.False
+	if u.Variable != nil && u.Variable.Name == Platform {
+		switch constant.String {
+		case "win32", "windows", "nt", "Windows":
+			return cond.False
+		case "posix":
+			return cond.True
+		}
 	}
 	f := d.FactsOf(u)
 	taken := cond.False
