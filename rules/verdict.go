@@ -101,7 +101,7 @@ func whyInDoubt(j *judge.Judge, doubts []judge.Gap) string {
 	// One form of a command casts doubt on the others, and has the reason.
 	doubt := doubts[max(0, slices.IndexFunc(doubts, func(g judge.Gap) bool { return g.Fate().State.Has(seen.Unknown) }))]
 	stop := doubt.Launch.Env.Stop
-	if !doubt.Fate().State.Has(seen.Inherited|seen.InheritedIfLacking) || doubt.Fate().State.Has(seen.Unknown|seen.Lost) || !doubt.Launch.Env.Extended {
+	if !doubt.Fate().State.Has(seen.AnyInherited) || doubt.Fate().State.Has(seen.Unknown|seen.Lost) || !doubt.Launch.Env.Extended {
 		return "its environment " + stopped(j, stop)
 	}
 	why := "only an unknown addition to its environment may set " + doubt.Key.Name

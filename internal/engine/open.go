@@ -116,7 +116,7 @@ func (c *climber) changedByCaller(launch *seen.Launch) bool {
 		return false
 	}
 	for name, functions := range changers {
-		if launch.Env.Keys[name].State.Has(seen.Inherited|seen.InheritedIfLacking) &&
+		if launch.Env.Keys[name].State.Has(seen.AnyInherited) &&
 			c.calledFrom(launch.Stack[0].Func, functions, eval.HandedDepth+1-len(launch.Stack)) {
 			return true
 		}

@@ -22,7 +22,7 @@ func applyOwnPanes(log *seen.Log) {
 		}
 		for name, key := range l.Env.Keys {
 			leavesOpen := func(shell *seen.Launch) bool {
-				return shell.Env.Keys[name].State.Has(seen.Inherited | seen.InheritedIfLacking)
+				return shell.Env.Keys[name].State.Has(seen.AnyInherited)
 			}
 			if key.State == seen.Inherited && !slices.ContainsFunc(made, leavesOpen) {
 				l.Env.Doubt(name, seen.Stop{At: made[0].Frame().At, Why: "is that of a pane which may have been made elsewhere"})

@@ -158,7 +158,7 @@ func (c *climber) namedByScrub(l *seen.Launch) (named []*seen.Launch) {
 	for _, key := range c.keys.All() {
 		fate := l.Env.Keys[key.Name]
 		forThisLaunch := l.Env.Passed || l.Stack.Last().At.Contains(fate.At) || l.Frame().Func.Name != "" && l.Frame().Func.Contains(fate.At)
-		byName := fate.Chosen && fate.State.Has(seen.Removed|seen.Emptied) && !fate.State.Has(seen.RemovedByPattern|seen.Inherited|seen.InheritedIfLacking)
+		byName := fate.Chosen && fate.State.Has(seen.Removed|seen.Emptied) && !fate.State.Has(seen.RemovedByPattern|seen.AnyInherited)
 		if key.Role != keys.Session || !byName || !forThisLaunch || !key.Pack.StartsSession(l.Args) || key.Pack.Lacks(l.Args) {
 			continue
 		}
@@ -173,6 +173,6 @@ func (c *climber) namedByScrub(l *seen.Launch) (named []*seen.Launch) {
 
 func (c *climber) inheritsMark(l *seen.Launch) bool {
 	return slices.ContainsFunc(c.keys.All(), func(key keys.Key) bool {
-		return key.Role == keys.Session && key.Pack == l.Pack && l.Env.Keys[key.Name].State.Has(seen.Inherited|seen.InheritedIfLacking)
+		return key.Role == keys.Session && key.Pack == l.Pack && l.Env.Keys[key.Name].State.Has(seen.AnyInherited)
 	})
 }

@@ -94,10 +94,8 @@ type Index struct {
 
 // Bounds returns the key of a target such as Python's x[1:2], which is a slice of nothing, or nil for any other.
 func (n *Index) Bounds() *Slice {
-	if slice, ok := n.Key.(*Slice); ok {
-		if _, isBare := slice.X.(*Nil); isBare {
-			return slice
-		}
+	if slice, ok := n.Key.(*Slice); ok && Is[*Nil](slice.X) {
+		return slice
 	}
 	return nil
 }

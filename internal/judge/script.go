@@ -21,7 +21,7 @@ func (j *Judge) followScript(l *seen.Launch, d *Duty) {
 	reads := func(key string) bool {
 		// A program that starts itself by its entry point runs more than that file.
 		further := d.Grounds.Has(ByDaemon) && (!j.Table.Lookup(key).Weak() || isServiceScript(l)) && j.isReadBy(l, key)
-		return l.Env.Keys[key].State.Has(seen.Inherited|seen.InheritedIfLacking) &&
+		return l.Env.Keys[key].State.Has(seen.AnyInherited) &&
 			(further || slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key }))
 	}
 	isWorker := slices.ContainsFunc(d.Keys, reads) || l.Kind == seen.Worker && len(workers) == 0
@@ -57,5 +57,5 @@ func (j *Judge) passesOn(l *seen.Launch, key string) bool {
 	if l.Script != nil && len(j.Duty(l).Keys) > 0 && !slices.Contains(j.Duty(l).Keys, key) {
 		return false
 	}
-	return !slices.ContainsFunc(l.Envs(), func(env seen.Env) bool { return !env.Keys[key].State.Has(seen.Inherited | seen.InheritedIfLacking) })
+	return !slices.ContainsFunc(l.Envs(), func(env seen.Env) bool { return !env.Keys[key].State.Has(seen.AnyInherited) })
 }

@@ -111,7 +111,7 @@ func usualKeys(launches []*decider) map[string]bool {
 func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	fate := from.Env.Keys[key.Name]
 	switch {
-	case fate.State.Has(seen.Inherited|seen.InheritedIfLacking) && (!givenIfAny(from, key) || nearness(from, to) == 0):
+	case fate.State.Has(seen.AnyInherited) && (!givenIfAny(from, key) || nearness(from, to) == 0):
 		return false
 	case isHook(to):
 		return false

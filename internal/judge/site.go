@@ -119,7 +119,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 		for name, key := range l.Env.Keys {
 			overall[name] |= key.State
 			d.states[name] |= key.State
-			if key.State.Has(seen.Unknown) || j.Duty(l).unseen && key.State.Has(seen.Inherited|seen.InheritedIfLacking) {
+			if key.State.Has(seen.Unknown) || j.Duty(l).unseen && key.State.Has(seen.AnyInherited) {
 				d.unknown[name] = true
 			}
 		}
@@ -199,7 +199,7 @@ func (j *Judge) undecided(l *seen.Launch, key keys.Key, overall seen.State) bool
 	needsValue := l.Pane != nil && key.Origin == keys.Declared && !j.startsCoordinator(l)
 	switch {
 	case key.Role != keys.Own:
-		return state.Has(seen.Inherited | seen.InheritedIfLacking)
+		return state.Has(seen.AnyInherited)
 	case needsValue && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
 		// A worker needs its own name. Only the coordinator can do with an empty one.
 		return true

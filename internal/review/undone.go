@@ -15,10 +15,9 @@ import (
 
 // What can become of a variable, in the groups that matter to a decision.
 const (
-	scrubbed  = seen.Removed | seen.Emptied
-	given     = seen.Set | seen.Forwarded
-	inherited = seen.Inherited | seen.InheritedIfLacking
-	unknown   = seen.Unknown | seen.Lost
+	scrubbed = seen.Removed | seen.Emptied
+	given    = seen.Set | seen.Forwarded
+	unknown  = seen.Unknown | seen.Lost
 )
 
 // undoing is a decision that the change undoes.
@@ -123,7 +122,7 @@ func (c *comparison) editsWay(old *route, given ir.Span) bool {
 func (c *comparison) outcome(old, now *route, name string, was, all seen.State) rules.Outcome {
 	is, decided := now.fate(name).State, scrubbed|given|seen.Assigned
 	// A function that is no longer followed from its callers shows the paths of all of them.
-	wasAlways := !was.Has(inherited|unknown) && len(now.Stack) >= len(old.Stack)
+	wasAlways := !was.Has(seen.AnyInherited|unknown) && len(now.Stack) >= len(old.Stack)
 	worse := !all.Has(decided) || wasAlways
 	switch {
 	case c.scriptDecides(now, name):
@@ -218,7 +217,7 @@ func (c *comparison) judgedAtLaunches(l loss, routes []*route) bool {
 	// A launch that inherited the variable on one path looks no worse when it does on two.
 	tells := func(now *route) bool {
 		is := now.fate(name).State
-		return is != 0 && (!l.partial || !is.Has(inherited|unknown))
+		return is != 0 && (!l.partial || !is.Has(seen.AnyInherited|unknown))
 	}
 	return !slices.ContainsFunc(reached, func(old *route) bool {
 		stands := !slices.ContainsFunc(old.Stack, func(frame seen.Frame) bool { return !c.shapes.before.across(frame.At).Kept })

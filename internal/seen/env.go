@@ -32,6 +32,9 @@ const (
 	Lost
 )
 
+// AnyInherited is both ways in which a key keeps a value that nobody chose for the child.
+const AnyInherited = Inherited | InheritedIfLacking
+
 // Has reports whether s includes any of the given states.
 func (s State) Has(states State) bool { return s&states != 0 }
 

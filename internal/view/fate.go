@@ -76,7 +76,7 @@ func (t *tracer) setValue(l *seen.Launch) string {
 
 // origins returns what an inherited value is, for the launches of the script that l starts.
 func (t *tracer) origins(l *seen.Launch, inherited []string) []string {
-	if !l.Env.Keys[t.key].State.Has(seen.Inherited | seen.InheritedIfLacking | seen.Forwarded) {
+	if !l.Env.Keys[t.key].State.Has(seen.AnyInherited | seen.Forwarded) {
 		return []string{outerValue}
 	}
 	return slices.DeleteFunc(t.values(l, inherited), func(value string) bool {

@@ -142,7 +142,7 @@ func (v *View) leaked(l *seen.Launch, verdict rules.Verdict) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(verdict.Keys), func(name string) bool {
 		key := v.Result.Keys.Lookup(name)
-		undecided := l.Env.Keys[name].State.Has(seen.Inherited | seen.InheritedIfLacking | seen.Forwarded)
+		undecided := l.Env.Keys[name].State.Has(seen.AnyInherited | seen.Forwarded)
 		return key.Role == keys.Session && key.Pack != l.Pack || !undecided && l != verdict.Launches[0]
 	})
 }

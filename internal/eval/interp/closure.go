@@ -102,8 +102,12 @@ func (c *Closures) DropSuperseded() {
 // capturesEnvOrCommand reports whether a value is a closure that may edit an environment or a command of the function around it.
 func capturesEnvOrCommand(m *Machine, v value.Value) bool {
 	f, ok := v.(*Function)
-	return ok && f.Local && slices.ContainsFunc(f.scope.Order, func(name string) bool {
-		held, summary := f.scope.Cells[name].Value, m.Ask.Summary(f.Code)
+	if !ok || !f.Local {
+		return false
+	}
+	summary := m.Ask.Summary(f.Code)
+	return slices.ContainsFunc(f.scope.Order, func(name string) bool {
+		held := f.scope.Cells[name].Value
 		return summary.Names(name) && m.HoldsEnvOrCommand(held, 0) || summary.Reassigns(name) && m.PlainlyRelevant(held, 1)
 	})
 }

@@ -107,7 +107,7 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		return true
 	case !m.Muted && slices.ContainsFunc(c.Given(), isClosure) && m.Library.RunsConcurrently(f.Code):
 		return true
-	case m.Ask.Summary(f.Code).Size < limit.Setup && slices.ContainsFunc(c.Given(), func(v value.Value) bool { return capturesEnvOrCommand(m, v) }):
+	case slices.ContainsFunc(c.Given(), func(v value.Value) bool { return capturesEnvOrCommand(m, v) }) && m.Ask.Summary(f.Code).Size < limit.Setup:
 		return true
 	case !m.Muted && m.Process.Launched && (f.Code.File == m.Frame.Func.File || m.Ask.OnTheWay(f.Code)) && (!m.LowOnBudget() || !c.Used):
 		return true

@@ -123,10 +123,8 @@ func isPreparedByMethod(ask *interp.Inquiry, maker *ir.Func) bool {
 func setsHeldEnv(method *ir.Func) (found bool) {
 	ir.Inspect(&ir.FuncLit{Func: method}, func(node ir.Node) bool {
 		if assign, ok := node.(*ir.Assign); ok {
-			if field, ok := assign.Target.(*ir.Member); ok && field.Name == "Env" {
-				_, isHeld := field.X.(*ir.Member)
-				found = found || isHeld
-			}
+			field, ok := assign.Target.(*ir.Member)
+			found = found || ok && field.Name == "Env" && ir.Is[*ir.Member](field.X)
 		}
 		return !found
 	})

@@ -3,7 +3,6 @@ package lib
 import (
 	"regexp"
 
-	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 )
@@ -36,8 +35,9 @@ func entriesBy(m *Model, c call, wanted bool) value.Value {
 }
 
 func entriesWhere(m *Model, object value.Value, wanted bool, test func(key, v value.Value) value.Value) value.Value {
-	return m.Merged(m.MapItems(m.View(object, "entries"), func(entry value.Value, _ value.Number) (value.Value, cond.Cond) {
-		holds := m.Truth(test(m.ItemOf(entry, value.Number{}), m.ItemOf(entry, value.Number{Int: 1})))
-		return entry, m.If(holds, cond.Of(wanted), cond.Of(!wanted))
-	}))
+	testEntry := func(c *interp.Call) value.Value {
+		entry := m.Arg(c, 0)
+		return test(m.ItemOf(entry, value.Number{}), m.ItemOf(entry, value.Number{Int: 1}))
+	}
+	return m.Merged(m.filter(m.View(object, "entries"), &interp.Builtin{Run: testEntry}, wanted))
 }

@@ -50,7 +50,7 @@ func (m *Model) describeEnv(env *value.Record, l *Launching) seen.Env {
 	fates := make([]seen.Key, 0, usualKeys)
 	for _, name := range m.Tracked() {
 		key := m.describeKey(name, env.Find(name), l, keyContext{here, others, unknowns, additions})
-		if abandoned && key.State.Has(seen.Inherited|seen.InheritedIfLacking) && m.mayBeLost(name, l) {
+		if abandoned && key.State.Has(seen.AnyInherited) && m.mayBeLost(name, l) {
 			key.State = seen.Lost
 		}
 		if key.ProcessWide && key.State.Has(seen.Set) && !slices.Contains(d.Added, name) {

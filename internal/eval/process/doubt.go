@@ -74,7 +74,7 @@ func doubtArguments(m *Model, l *Launching, launch *seen.Launch) {
 			told = m.SpelledIn(m.NewText(hole.Head(word)), value.Cached)
 		}
 		for _, key := range told {
-			if fate := launch.Env.Keys[key]; fate.State.Has(seen.Inherited|seen.InheritedIfLacking) && fate.Futile.Why == "" {
+			if fate := launch.Env.Keys[key]; fate.State.Has(seen.AnyInherited) && fate.Futile.Why == "" {
 				launch.Env.Doubt(key, seen.Stop{At: l.Stack.Last().At, Why: "may be changed by the program, whose arguments name the key"})
 			}
 		}
@@ -100,7 +100,7 @@ func (m *Model) applyDoubts(env *seen.Env) {
 		doubts = slices.Concat(doubts, lists.Filter(m.doubted[p.Parent], func(d doubtedKey) bool { return !d.lost }))
 	}
 	for _, d := range doubts {
-		if env.Keys[d.key].State.Has(seen.Inherited|seen.InheritedIfLacking|seen.Absent) && m.Possible(d.when, m.Path) {
+		if env.Keys[d.key].State.Has(seen.AnyInherited|seen.Absent) && m.Possible(d.when, m.Path) {
 			env.Doubt(d.key, seen.Stop{At: d.at, Why: "may be changed by code that could not be followed"})
 			if d.lost {
 				env.Put(d.key, seen.Key{State: seen.Lost})
