@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
@@ -133,11 +135,15 @@ func gather(launches []*seen.Launch, tails map[*seen.Launch][]*tail) {
 // maxCallers is the most callers that each get a finding for passing on a program that one other place names.
 const maxCallers = 2
 
-// gatherCallers moves a launch in to the innermost helper's call that more callers reach with the same program.
+// gatherCallers moves a launch in to the innermost helper's call that more callers reach with the same program
+// and the same keys.
 func gatherCallers(launches []*seen.Launch) {
-	type passage struct{ helper, last, namedAt ir.Span }
+	type passage struct {
+		helper, last, namedAt ir.Span
+		given                 string
+	}
 	through := func(l *seen.Launch, call int) passage {
-		return passage{l.Stack[call].At, l.Stack.Last().At, namedAt(l)}
+		return passage{l.Stack[call].At, l.Stack.Last().At, namedAt(l), strings.Join(chosenKeys(l), " ")}
 	}
 	callers := map[passage][]ir.Span{}
 	for _, l := range launches {
@@ -160,6 +166,10 @@ func gatherCallers(launches []*seen.Launch) {
 			l.Place, l.Site = call, max(l.Site, call)
 		}
 	}
+}
+
+func chosenKeys(l *seen.Launch) []string {
+	return lists.Filter(slices.Sorted(maps.Keys(l.Env.Keys)), func(name string) bool { return l.Env.Keys[name].Chosen })
 }
 
 // namedAt returns where a launch's program is named. For a shell that runs any command, and for a program that starts

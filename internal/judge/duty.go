@@ -91,11 +91,11 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		return &Duty{Why: "a call of a pool"}
 	case l.Kind == seen.Shell && !j.isWorkersPane(l):
 		return &Duty{Why: "a pane that only opens a shell"}
-	case isMessage(l):
+	case isMessage(l) && !j.isTypedAgain(l):
 		return &Duty{Why: "typed into a pane that may be running anything"}
 	}
 	d, touched := &Duty{given: j.given(l)}, j.touchedFamilies(l)
-	if mayHaveSiblings(l) {
+	if mayHaveSiblings(l) || isMessage(l) {
 		d.siblings = j.siblingsOf(l, d.given)
 	}
 	if looksLikeWorker(l) && l.Kind != seen.Open || mayHaveSiblings(l) && !isWaitedFor(l) && !isHook(l) {

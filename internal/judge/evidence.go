@@ -214,24 +214,6 @@ func refusesNesting(l *seen.Launch, key keys.Key) bool {
 	return key.Role == keys.Session && l.Pane == nil && !l.Env.Passed && l.Env.Keys[key.Pack.Session[0].Name].State == seen.Absent
 }
 
-// keptBySession reports whether a pane is started in a session that the project may have given the key before.
-// A session keeps such a key for its later panes.
-func (j *Judge) keptBySession(l *seen.Launch, key keys.Key) bool {
-	isInferred := key.Origin == keys.Inferred
-	switch {
-	case l.Pane == nil || j.inLauncher(l):
-		return false
-	case isInferred && l.Pane.Command == "send-keys" && l.Pane.Created == nil:
-		// A shell that is running has only what its session was made with.
-		return j.givenToSession[key.Name]
-	case !l.Pane.Restarts() && (!isInferred || !l.Pane.InOldSession):
-		return false
-	}
-	return j.givenToSession[key.Name] || isInferred && slices.ContainsFunc(j.Settings, func(setting *seen.Write) bool {
-		return setting.Key == key.Name && !setting.Removes && setting.Frame().At != l.Pane.Late[key.Name]
-	})
-}
-
 // scrubsItself reports whether a program that starts itself again has code that takes a key out of its own environment.
 // So does the function of its subcommand that sets the key anew. For a weak key, any of the project's commands counts.
 func (j *Judge) scrubsItself(l *seen.Launch, key keys.Key) bool {

@@ -32,8 +32,9 @@ type Judge struct {
 	deciders   []*decider
 	// givers has the deciders that give each key a value.
 	givers map[string][]*decider
-	// givenToSession holds the variables that some new-session has among its -e options.
-	givenToSession map[string]bool
+	// givenToSession holds the variables that some new-session has among its -e options, and givenToShell those that
+	// some pane's shell is told to set.
+	givenToSession, givenToShell map[string]bool
 	// reachedBy has some of the programs that each change to a key reaches.
 	reachedBy map[ir.Span][]string
 	// waitedAt has the places where a program is started and waited for.
@@ -54,17 +55,15 @@ func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 		Policy: policy, Log: log, Keys: policy.Table.All(), program: program,
 		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, givenToSession: map[string]bool{},
 		readIn: map[keyIn]bool{}, commands: mention.NewPrograms(program), builders: map[familyIn][]*mention.Builder{},
-		setters: map[string][]setter{},
+		setters: map[string][]setter{}, givenToShell: map[string]bool{},
 	}
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)
 		j.readIn[keyIn{read.Key, read.Frame().Func}] = true
 	}
 	for _, l := range log.Launches {
-		if l.Pane != nil && (l.Pane.Command == "new-session" || l.Pane.Created != nil) {
-			for _, name := range l.Pane.Given {
-				j.givenToSession[name] = true
-			}
+		if l.Pane != nil {
+			j.notePane(l)
 		}
 	}
 	j.identities = lists.Filter(j.Keys, func(key keys.Key) bool { return key.Role.Identifies() })

@@ -75,9 +75,13 @@ func areBackends(a, b *seen.Launch) bool {
 
 // standsInFor reports whether a pane runs a command of the user's where, on another path, it gives an agent CLI a key.
 func standsInFor(l *seen.Launch, agent *decider) bool {
-	isOneCommand := len(l.Stack) == len(agent.Stack) && l.Stack.StartsWith(agent.Stack)
 	isUnnamed := l.Kind == seen.Program && l.Script == nil && catalog.BaseName(l.Name) == ""
-	return isOneCommand && isUnnamed && l.Pane != nil && agent.Kind == seen.Agent && len(agent.given) > 0
+	return isOneCommand(l, agent.Launch) && isUnnamed && l.Pane != nil && agent.Kind == seen.Agent && len(agent.given) > 0
+}
+
+// isOneCommand reports whether two launches are reached by the same calls.
+func isOneCommand(a, b *seen.Launch) bool {
+	return len(a.Stack) == len(b.Stack) && a.Stack.StartsWith(b.Stack)
 }
 
 // isFinishedApart reports whether two callers have one helper make a worker's command, and the other then decides its keys.

@@ -69,6 +69,13 @@ func isCoordinatorsWindow(l *seen.Launch) bool {
 	return l.Pane != nil && lexicon.MeansCoordinator(l.Pane.Window)
 }
 
+// isTypedAgain reports whether unknown text that is typed into a pane is what another launch starts as a worker.
+func (j *Judge) isTypedAgain(l *seen.Launch) bool {
+	return catalog.BaseName(l.Name) == "" && fieldOf(l) != nil && slices.ContainsFunc(j.deciders, func(other *decider) bool {
+		return fieldOf(other.Launch) != nil && sameSource(l, other.Launch)
+	})
+}
+
 // isReload reports whether a program replaces itself in its own process, and so stays who it was.
 func isReload(l *seen.Launch) bool {
 	return l.Kind == seen.Self && !l.Background && subcommand(l) == "" && (l.Call == "syscall.Exec" || strings.HasPrefix(l.Call, "os.exec"))

@@ -167,8 +167,7 @@ func compareBuilders(lacking, giving *mention.Builder) (alike, exact bool) {
 // isTwinForm reports whether one command is run with either of two environments, as it is by a loop over queued jobs,
 // and the first has a key's relatives without it.
 func isTwinForm(l *seen.Launch, other *decider) bool {
-	isOneCommand := len(l.Stack) == len(other.Stack) && l.Stack.StartsWith(other.Stack) && programOf(l) == programOf(other.Launch)
-	return isOneCommand && slices.ContainsFunc(other.given, func(key keys.Key) bool {
+	return isOneCommand(l, other.Launch) && programOf(l) == programOf(other.Launch) && slices.ContainsFunc(other.given, func(key keys.Key) bool {
 		return !gives(l, key.Name) && !givenIfAny(other.Launch, key) && isGivenRelative(l, key)
 	})
 }

@@ -41,18 +41,29 @@ func isRecord(first, last ir.Node) bool {
 	return startsKnown && endsKnown && strings.HasSuffix(end.Value, "\n") && !strings.Contains(strings.TrimSpace(start.Value), " ")
 }
 
-// joined finds NAME=value in the pieces of a string whose first pieces are constants, such as a prefix and the rest of the name.
+var openAssignment = regexp.MustCompile(`(?:^|[\s;])(\w+)=["']?$`)
+
+// joined finds NAME=value in a string where several constants spell NAME=, as a named constant and its sign do.
 func (f *finder) joined(pieces []ir.Node, at ir.Span) {
-	var head string
-	for i, piece := range pieces {
+	var written, last string
+	for _, piece := range pieces {
 		text := f.text(piece)
 		if text == "" {
-			if name, open := strings.CutSuffix(head, "="); open && i > 1 {
-				f.set(name, piece, at)
+			if match := openAssignment.FindStringSubmatch(written); match != nil && !strings.Contains(last, match[1]+"=") {
+				f.inLine(written, func() { f.set(match[1], piece, at) })
 			}
-			return
+			text = "\x00"
 		}
-		head += text
+		written, last = written+text, text
+	}
+}
+
+// inLine notes the assignments in a text, which are in doubt unless it reads as a command.
+func (f *finder) inLine(text string, note func()) {
+	if commandLine.MatchString(text) {
+		note()
+	} else {
+		f.unsure(note)
 	}
 }
 
@@ -148,10 +159,10 @@ func (f *finder) assignments(node ir.Node, following ...ir.Node) {
 	f.embeddedReads(text.Value, text.Span)
 	switch {
 	case !strings.Contains(text.Value, "="):
-	case isRecord(text, text) || !commandLine.MatchString(text.Value):
+	case isRecord(text, text):
 		f.unsure(func() { f.assignmentsIn(text, following) })
 	default:
-		f.assignmentsIn(text, following)
+		f.inLine(text.Value, func() { f.assignmentsIn(text, following) })
 	}
 }
 

@@ -36,6 +36,10 @@ type Pane struct {
 	Given []string
 	// InOldSession means that the session was not seen to be made.
 	InOldSession bool
+	// InSharedSession means that the command names its session by a constant, or not at all, whichever worker it is for.
+	InSharedSession bool
+	// InShell lists the keys that the pane's shell has been told to set, and so has for whatever is typed into it later.
+	InShell []string
 	// Created is where the pane was made, for a command typed into it. It is empty if that was not seen.
 	Created Stack
 	// Replaced is where the pane was made that a respawn starts anew, if that was seen.

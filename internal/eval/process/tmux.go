@@ -228,6 +228,7 @@ func (m *Model) startPane(l Launching, command launcher.TmuxCommand) {
 		}
 		return earlier.Stack != nil && !earlier.pane.InOldSession
 	})
+	l.pane.InSharedSession = hole.Known(sessionOf(command.Target))
 	made := &pane{when: m.Path, session: command.Session, window: command.Window, busy: cond.True}
 	if command.Name != "new-session" {
 		made.session = command.Target

@@ -14,6 +14,7 @@ import (
 	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // occupyPane notes that a pane's shell has started a program, to which whatever is typed next goes.
@@ -198,6 +199,7 @@ func (m *Model) typeInto(p *pane, sender Launching, line string) {
 			text = &value.Text{String: t.String, At: p.typedAt, Born: t.Born}
 		}
 		m.Scripts.EvalText(text)
+		side.InShell = lists.Filter(m.Tracked(), func(name string) bool { return m.Scripts.VariableOf(m.Process, name) != nil })
 		m.Pop()
 	})
 }

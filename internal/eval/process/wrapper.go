@@ -35,7 +35,7 @@ func (m *Model) execute(l Launching, argv []string) {
 		m.runTmux(l, argv, commands)
 		return
 	}
-	if slices.ContainsFunc(variables, lexicon.IsShellProgram) && argv[0] != hole.Words && readsAsShell(argv[1:], l.pane != nil) {
+	if argv[0] != hole.Words && readsAsShell(variables, argv[1:], l.pane != nil) {
 		argv = slices.Concat([]string{"sh"}, argv[1:])
 	}
 	for _, variable := range variables {
@@ -56,12 +56,15 @@ func isFragment(word string) bool {
 	return strings.HasPrefix(head, "-") || strings.Contains(head, "=") || interp.StartsPane(word)
 }
 
-// readsAsShell reports whether arguments fit a shell: options and text, a script or, in a pane, a prompt.
-func readsAsShell(args []string, inPane bool) bool {
+// readsAsShell reports whether an unknown program's variables and arguments fit a shell: options and text, a script
+// or, in a pane, a prompt.
+func readsAsShell(variables, args []string, inPane bool) bool {
 	if len(args) == 0 {
-		return inPane
+		// Alone, a shellCommand is text for a shell.
+		return inPane && slices.ContainsFunc(variables, lexicon.HoldsShell)
 	}
-	return strings.HasPrefix(args[0], "-") && (len(args) > 1 || inPane) || strings.HasSuffix(args[0], ".sh")
+	fits := strings.HasPrefix(args[0], "-") && (len(args) > 1 || inPane) || strings.HasSuffix(args[0], ".sh")
+	return fits && slices.ContainsFunc(variables, lexicon.IsShellProgram)
 }
 
 func leavesSubcommandOpen(argv []string) bool { return len(argv) > 1 && !hole.Known(argv[1]) }
