@@ -51,7 +51,7 @@ func (j *Judge) Forgotten(s *Site) (gaps []Gap) {
 				return form.Boundary != nil && form.Env.Keys[key.Name].State != seen.Absent
 			}
 			isOwed := key.Origin == keys.Inferred && sibling != nil && alwaysGives([]*seen.Launch{sibling}, key) && hasSameJob(l, sibling)
-			if isOwed && !slices.ContainsFunc(s.Launches, isGiven) {
+			if isOwed && !j.keptByContainer(l, key) && !slices.ContainsFunc(s.Launches, isGiven) {
 				gaps = append(gaps, Gap{Launch: l, Key: key, Grade: Grade{Level: Warning}})
 			}
 		}

@@ -95,7 +95,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		return &Duty{Why: "typed into a pane that may be running anything"}
 	}
 	d, touched := &Duty{given: j.given(l)}, j.touchedFamilies(l)
-	if mayHaveSiblings(l) || isMessage(l) {
+	if mayHaveSiblings(l) || isMessage(l) || l.Kind == seen.Shell && len(d.given) == 0 {
 		d.siblings = j.siblingsOf(l, d.given)
 	}
 	if looksLikeWorker(l) && l.Kind != seen.Open || mayHaveSiblings(l) && !isWaitedFor(l) && !isHook(l) {
@@ -110,7 +110,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		{ByProgram, l.Kind == seen.Worker && j.Table.Catalog.Worker(l.Name), "it matches workers"},
 		{ByProgram, l.Kind == seen.Worker, "it is named as a worker"},
 		{ByLauncher, j.inLauncher(l), "its file matches launchers"},
-		{ByKeys, l.Kind == seen.Shell || l.Kind != seen.Open && j.decidesKey(l), "it is given or denied an identity key"},
+		{ByKeys, l.Kind == seen.Shell && len(d.siblings) == 0 || l.Kind != seen.Open && j.decidesKey(l), "it is given or denied an identity key"},
 		{ByKeys, j.isNamedInVain(l), "it is given an identity key, to no effect"},
 		{ByKeys, j.lacksForgottenKey(l), "it reads a key that its function sets for no launch"},
 		{ByDaemon, l.Background && j.startsItself(l), "the program starts itself in the background"},
@@ -153,14 +153,15 @@ func (j *Judge) isDue(l *seen.Launch, d *Duty, key keys.Key, touched bool) bool 
 	return isUndone(l, key) || d.Grounds.Has(ByKeys|ByPane) && touched || d.Grounds.Has(ByDaemon) && j.concernsProgram(l, key)
 }
 
-// isWorkersPane reports whether a pane with a shell is given or denied a key, or a launcher gives it that shell as its
-// command, and no program that is judged in its place is seen to be typed into it or to replace it.
+// isWorkersPane reports whether a pane with a shell is given or denied a key, stands in for one that was, or gets that
+// shell from a launcher as its command, and no program that is judged in its place is seen to be typed into it or to replace it.
 func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 	if l.Pane == nil || l.Pane.Restarts() {
 		return false
 	}
 	strands := func(key keys.Key) bool { return isStranded(l, l.Pane.Boundary, key) && !j.isLeftToManyShells(l, key) }
-	isMeant := j.decidesKey(l) || slices.ContainsFunc(j.identities, strands) || l.NamesShell && j.inLauncher(l)
+	reopens := func(first *decider) bool { return reopensPane(l, first) }
+	isMeant := j.decidesKey(l) || slices.ContainsFunc(j.identities, strands) || l.NamesShell && j.inLauncher(l) || slices.ContainsFunc(j.deciders, reopens)
 	return isMeant && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
 		isHere := func(call seen.Frame) bool { return call.At == l.Frame().At }
 		into := typed.Pane != nil && (slices.ContainsFunc(typed.Pane.Created, isHere) || slices.ContainsFunc(typed.Pane.Replaced, isHere))

@@ -50,10 +50,10 @@ func NewInference(program ir.Program, table *keys.Table) *Inference {
 			in.named = append(in.named, v)
 		case !handedOn(v):
 			others = append(others, v)
-			if supposed := v.IfPairsAreSet(); handedOn(supposed) && namesEachWorker(supposed) {
+			if supposed := v.IfPairsAreSet(); handedOn(supposed) && roleByUse(supposed) != "" {
 				in.used, in.unconfirmed[v.Name] = append(in.used, supposed), true
 			}
-		case namesEachWorker(v):
+		case roleByUse(v) != "":
 			in.used = append(in.used, v)
 		default:
 			in.Weaker = append(in.Weaker, v)

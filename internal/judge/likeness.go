@@ -38,7 +38,10 @@ func (j *Judge) sameProgram(a, b *seen.Launch) bool {
 	case launcher.IsOtherInterpreter(catalog.BaseName(a.Name)):
 		return catalog.BaseName(a.Name) == catalog.BaseName(b.Name) && scriptName(a) != "" && scriptName(a) == scriptName(b)
 	case a.Frame().Language != b.Frame().Language:
-		// A script may restart a worker that a program started and named. An agent CLI's name says too little.
+		// A script may restart a worker that a program started and named. An agent CLI's name alone says too little.
+		if a.Pack != nil {
+			return a.Pack == b.Pack && isRestart(a) && !isOneOff(a) && !isOneOff(b) && len(j.given(b)) > 0
+		}
 		return a.Kind == seen.Program && b.Kind == seen.Program && !isWaitedFor(a) && !isWaitedFor(b) && len(j.given(b)) > 0 &&
 			catalog.BaseName(a.Name) != "" && catalog.BaseName(a.Name) == catalog.BaseName(b.Name) && subcommand(a) == subcommand(b)
 	case a.Pack != nil || b.Pack != nil:
@@ -82,6 +85,12 @@ func standsInFor(l *seen.Launch, agent *decider) bool {
 // isOneCommand reports whether two launches are reached by the same calls.
 func isOneCommand(a, b *seen.Launch) bool {
 	return len(a.Stack) == len(b.Stack) && a.Stack.StartsWith(b.Stack)
+}
+
+// reopensPane reports whether a pane with only a shell is made again, as another is made for a worker that it names.
+func reopensPane(l *seen.Launch, first *decider) bool {
+	isAlike := l.Kind == seen.Shell && first.Kind == seen.Shell && l.Pane.Command == first.Pane.Command
+	return isAlike && len(first.given) > 0 && nearness(l, first.Launch) > 0 && isRestart(l)
 }
 
 // isFinishedApart reports whether two callers have one helper make a worker's command, and the other then decides its keys.

@@ -7,7 +7,7 @@ import (
 	"github.com/envlint/envlint/internal/seen"
 )
 
-// This file says what a tmux session, or a pane's shell, may still have from an earlier launch.
+// This file says what a tmux session, a pane's shell or a container may still have from an earlier launch.
 
 func (j *Judge) notePane(l *seen.Launch) {
 	if l.Pane.Command == "new-session" || l.Pane.Created != nil {
@@ -37,5 +37,12 @@ func (j *Judge) keptBySession(l *seen.Launch, key keys.Key) bool {
 	isOwnSession := l.Pane.Restarts() || !l.Pane.InSharedSession
 	return j.givenToSession[key.Name] && isOwnSession || isInferred && slices.ContainsFunc(j.Settings, func(setting *seen.Write) bool {
 		return setting.Key == key.Name && !setting.Removes && setting.Frame().At != l.Pane.Late[key.Name]
+	})
+}
+
+// keptByContainer reports whether a launch enters a container, and the project makes one with the key.
+func (j *Judge) keptByContainer(l *seen.Launch, key keys.Key) bool {
+	return !l.Boundary.NewContainer && slices.ContainsFunc(j.givers[key.Name], func(d *decider) bool {
+		return d.Boundary != nil && d.Boundary.NewContainer && d.Boundary.Launcher == l.Boundary.Launcher
 	})
 }

@@ -27,7 +27,7 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	var others []*decider
 	for _, other := range j.deciders {
 		isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
-		isAlike := isApart && j.sameProgram(l, other.Launch) || isTwinForm(l, other) || areBackends(l, other.Launch) || standsInFor(l, other)
+		isAlike := isApart && (j.sameProgram(l, other.Launch) || reopensPane(l, other)) || isTwinForm(l, other) || areBackends(l, other.Launch) || standsInFor(l, other)
 		// A person's tabs and the processes that run unseen are named in different ways.
 		isSameSetting := other.InEditor() == l.InEditor()
 		if isAlike && isSameSetting && !hasAnotherJob(l, other.Launch) {
@@ -81,12 +81,12 @@ func isReload(l *seen.Launch) bool {
 	return l.Kind == seen.Self && !l.Background && subcommand(l) == "" && (l.Call == "syscall.Exec" || strings.HasPrefix(l.Call, "os.exec"))
 }
 
-// nearness is 2 for launches in one function, 1 for those in one file, through one launching function or in backends, and 0 otherwise.
+// nearness is 2 for launches in one function, 1 for those in one file, through one launching function, in namesakes or in backends, and 0 otherwise.
 func nearness(a, b *seen.Launch) int {
 	switch from, to := a.Frame().Func, b.Frame().Func; {
 	case from == to:
 		return 2
-	case from.File == to.File, areBackends(a, b), a.Stack.Last().Func.Contains(a.NamedAt) && a.Stack.Last().At == b.Stack.Last().At:
+	case from.File == to.File, areNamesakes(from, to), areBackends(a, b), a.Stack.Last().Func.Contains(a.NamedAt) && a.Stack.Last().At == b.Stack.Last().At:
 		return 1
 	}
 	return 0
@@ -120,7 +120,7 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	switch {
 	case fate.State.Has(seen.AnyInherited) && (!givenIfAny(from, key) || nearness(from, to) == 0):
 		return false
-	case isHook(to):
+	case isHook(to), isToldByOption(to, key) && !isToldByOption(from, key):
 		return false
 	case isRestart(to) && !isWaitedFor(to):
 		return true
@@ -140,6 +140,11 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	// A command that is run under a fixed name in one place is a helper in the others.
 	signsAs := fate.State.Has(seen.Set) && hole.Known(fate.Value) && subcommand(to) != ""
 	return !signsAs && !j.isEverydayCommand(to)
+}
+
+// isToldByOption reports whether one of the project's programs has an option that is named as a key is.
+func isToldByOption(l *seen.Launch, key keys.Key) bool {
+	return l.Pack == nil && slices.ContainsFunc(l.Args, func(arg string) bool { return lexicon.IsOptionFor(arg, key.Name) })
 }
 
 // isRestart reports whether a launch says that it starts a worker again, by its function's name or by an argument.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -37,8 +38,18 @@ func handedOn(v *mention.Variable) bool {
 	return len(ownValues(v)) > 0 && len(v.Of(mention.Read)) > 0
 }
 
-func namesEachWorker(v *mention.Variable) bool {
-	return saysWho(v) != "" && !lexicon.NamesLeader(v.Name)
+// roleByUse returns the role of a variable that is handed on, or "". Workers are often told who leads them, so the
+// coordinator's name is a key only where the project keeps it from some process.
+func roleByUse(v *mention.Variable) keys.Role {
+	switch {
+	case saysWho(v) == "":
+		return ""
+	case !lexicon.NamesLeader(v.Name):
+		return keys.Own
+	case len(v.Of(mention.Drop)) > 0:
+		return keys.Parent
+	}
+	return ""
 }
 
 // saysWho returns the evidence that a variable names a worker, or "".

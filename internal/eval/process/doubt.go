@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -73,10 +74,23 @@ func doubtArguments(m *Model, l *Launching, launch *seen.Launch) {
 		} else if slices.ContainsFunc(launch.Args[i+1:], isOperand) {
 			told = m.SpelledIn(m.NewText(hole.Head(word)), value.Cached)
 		}
-		for _, key := range told {
-			if fate := launch.Env.Keys[key]; fate.State.Has(seen.AnyInherited) && fate.Futile.Why == "" {
-				launch.Env.Doubt(key, seen.Stop{At: l.Stack.Last().At, Why: "may be changed by the program, whose arguments name the key"})
-			}
+		doubtTold(l, launch, told)
+	}
+}
+
+// doubtSettings doubts the keys that are named in the settings on an agent CLI's command line.
+func doubtSettings(m *Model, l *Launching, launch *seen.Launch) {
+	for i, word := range launch.Args {
+		if i > 0 && lexicon.TakesSettings(launch.Args[i-1]) {
+			doubtTold(l, launch, m.SpelledIn(m.wordValue(l, word), value.Cached))
+		}
+	}
+}
+
+func doubtTold(l *Launching, launch *seen.Launch, keys []string) {
+	for _, key := range keys {
+		if fate := launch.Env.Keys[key]; fate.State.Has(seen.AnyInherited) && fate.Futile.Why == "" {
+			launch.Env.Doubt(key, seen.Stop{At: l.Stack.Last().At, Why: "may be changed by the program, whose arguments name the key"})
 		}
 	}
 }

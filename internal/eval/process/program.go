@@ -87,6 +87,9 @@ func (m *Model) runProgram(l Launching, argv []string, interpreted bool) {
 		l.AsksCallers = l.AsksCallers || len(args) > 0 && !hole.Known(args[0]) && m.TaintOf(m.wordValue(&l, args[0]), 2)&value.TaintParam != 0
 	}
 	m.Emit(l, launch)
+	if launch.Kind == seen.Agent {
+		doubtSettings(m, &l, launch)
+	}
 	if launch.Kind == seen.Program && catalog.BaseName(name) != "" {
 		doubtArguments(m, &l, launch)
 		m.runAgentBehind(l, args)

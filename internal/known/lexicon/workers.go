@@ -18,7 +18,19 @@ func StartsService(subcommand string) bool {
 
 // Restarts reports whether a function, an option or a subcommand is named for starting a worker again.
 func Restarts(name string) bool {
-	return Any(name, "restart", "resume", "respawn", "relaunch", "revive")
+	return Any(name, "restart", "resume", "respawn", "relaunch", "revive", "restore", "recover")
+}
+
+// TakesSettings reports whether an option's value configures a program, and so may hold variables for it.
+func TakesSettings(option string) bool {
+	return strings.HasPrefix(option, "--") && Last(option, "settings", "config")
+}
+
+// IsOptionFor reports whether an option is spelled as the end of a variable's name, as --agent-id is for HIVE_AGENT_ID.
+func IsOptionFor(option, variable string) bool {
+	name, isLong := strings.CutPrefix(option, "--")
+	name, _, _ = strings.Cut(name, "=")
+	return isLong && strings.HasSuffix(variable, "_"+strings.ToUpper(strings.ReplaceAll(name, "-", "_")))
 }
 
 // NamesDaemon reports whether a module is named as a process that serves others.
