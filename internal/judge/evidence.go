@@ -146,6 +146,8 @@ func (j *Judge) isLikelyWorker(l *seen.Launch, key keys.Key) bool {
 		return false
 	case j.isReadBy(l, key.Name):
 		return true
+	case lexicon.ManagesWorkers(subcommand(l)):
+		return false
 	case key.Basis == keys.ByUse && !j.isEverGivenWith(l, key, []keys.Key{key}):
 		// It is set for something that the project does not start, as in another program's configuration.
 		return false

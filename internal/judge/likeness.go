@@ -35,7 +35,7 @@ func (j *Judge) sameProgram(a, b *seen.Launch) bool {
 		return j.EntryOf(a) != "" && j.EntryOf(a) == j.EntryOf(b)
 	case a.Script != nil || b.Script != nil:
 		return a.Script != nil && b.Script != nil && a.Script.File == b.Script.File
-	case launcher.IsOtherInterpreter(catalog.BaseName(a.Name)):
+	case launcher.HostsOperand(catalog.BaseName(a.Name)):
 		return catalog.BaseName(a.Name) == catalog.BaseName(b.Name) && scriptName(a) != "" && scriptName(a) == scriptName(b)
 	case a.Frame().Language != b.Frame().Language:
 		// A script may restart a worker that a program started and named. An agent CLI's name alone says too little.
@@ -54,7 +54,7 @@ func (j *Judge) sameProgram(a, b *seen.Launch) bool {
 	return sameSource(a, b)
 }
 
-// scriptName returns the base name of an interpreter's first operand, or "" if that is not known.
+// scriptName returns the base name of a program's first operand, or "" if that is not known.
 func scriptName(l *seen.Launch) string {
 	if i := slices.IndexFunc(l.Args, func(word string) bool { return !strings.HasPrefix(word, "-") }); i >= 0 {
 		return catalog.BaseName(l.Args[i])

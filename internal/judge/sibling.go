@@ -187,9 +187,9 @@ func mayHaveSiblings(l *seen.Launch) bool {
 	return isProgram && !isMessage(l) && !isShell && !isInterpreter
 }
 
-// hasAnotherJob reports whether a launch is waited for or shown in an editor, and asks the program for something else than another does.
+// hasAnotherJob reports whether a launch asks the program for something else than another does, and is no worker for that.
 func hasAnotherJob(l, other *seen.Launch) bool {
-	if !isWaitedFor(l) && !l.InEditor() {
+	if !isWaitedFor(l) && !l.InEditor() && !lexicon.ManagesWorkers(subcommand(l)) {
 		return false
 	}
 	if l.Pack != nil && l.Pack.IsHeadless(l.Args) && !other.Pack.IsHeadless(other.Args) && !other.ThroughSDK {

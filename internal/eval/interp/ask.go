@@ -109,15 +109,20 @@ func (q *Inquiry) SpellsStartOf(name string) bool {
 }
 
 // InComposeFile reports whether one of the project's compose files has a variable's name.
-func (q *Inquiry) InComposeFile(name string) bool {
-	return ask(q, "composed", name, identical, func(e *Project, name string) bool {
+func (q *Inquiry) InComposeFile(name string) bool { return q.inDataFile("compose", name) }
+
+// InTmuxConfig reports whether one of the project's configuration files for tmux has a variable's name.
+func (q *Inquiry) InTmuxConfig(name string) bool { return q.inDataFile("tmux", name) }
+
+func (q *Inquiry) inDataFile(partOfName, word string) bool {
+	return ask(q, partOfName+" file", word, identical, func(e *Project, word string) bool {
 		data, ok := e.Index.Program.(ir.Data)
 		return ok && slices.ContainsFunc(data.DataPaths(), func(file string) bool {
-			if !strings.Contains(path.Base(file), "compose") {
+			if !strings.Contains(path.Base(file), partOfName) {
 				return false
 			}
 			text, err := e.Index.Program.Read(file)
-			return err == nil && bytes.Contains(text, []byte(name))
+			return err == nil && bytes.Contains(text, []byte(word))
 		})
 	})
 }

@@ -2,6 +2,7 @@ package process
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -81,6 +82,10 @@ func (m *Model) runTmuxCommand(l Launching, command launcher.TmuxCommand) {
 		if command.Name == "set-buffer" || command.Name == "load-buffer" {
 			m.fillBuffer(&l, command)
 		}
+		if command.Name == "show-environment" && strings.Contains(command.Flags, "s") && l.pane != nil {
+			// That form is for eval, and brings the pane's shell up to date.
+			m.DoubtKeys(slices.Sorted(maps.Keys(l.pane.Late)))
+		}
 		m.emitTmuxCall(l, command)
 	}
 }
@@ -153,6 +158,10 @@ func (m *Model) enterPane(l *Launching, command launcher.TmuxCommand) *value.Rec
 	for name, key := range l.boundary.Client.Keys {
 		if key.Chosen && key.State.Has(seen.Removed|seen.Emptied) {
 			m.NoteAttempt(name, "it is taken from the tmux client's environment, which a running server does not look at")
+		}
+		if key.State.Has(seen.Set) && command.Name == "new-session" && m.Ask.InTmuxConfig(name) {
+			// The file may list it under update-environment.
+			m.DoubtKeys([]string{name})
 		}
 	}
 	caller := m.Process

@@ -24,6 +24,8 @@ type tmuxServer struct {
 	first *value.Record
 	// fresh means that the socket or its container was made for this run, and apart that the code chose its folder.
 	fresh, apart bool
+	// shared means that others may have started it too, and with the same values only for what its socket is named after.
+	shared bool
 	// entered means that the last thing typed, on any path, was Enter alone.
 	entered bool
 }
@@ -53,7 +55,10 @@ func (m *Model) serverOf(l *Launching, command launcher.TmuxCommand) *tmuxServer
 
 // noteClient notes a client that starts its server if there is none yet.
 func (m *Model) noteClient(server *tmuxServer, l *Launching) {
-	if server.first == nil && (server.fresh || server.apart || m.isOwnSocket(server.socket, l)) {
+	if server.first != nil {
+		return
+	}
+	if server.shared = !server.fresh && !server.apart && !m.isOwnSocket(server.socket, l); !server.shared || !hole.Known(server.socket) {
 		client, _ := l.env()
 		server.first = m.CloneRecord(client)
 	}
@@ -91,7 +96,9 @@ func (m *Model) globalEnv(server *tmuxServer, client *value.Record) *value.Recor
 		first := server.first.Find(name)
 		switch {
 		case first == nil || !m.Possible(m.Path, first.When):
-			m.Remove(env, m.NewText(name))
+			if !server.shared {
+				m.Remove(env, m.NewText(name))
+			}
 		case m.isSameForAllClients(server, first, client.Find(name)):
 			*env.Find(name) = *first
 		}
@@ -119,5 +126,5 @@ func (m *Model) isSameForAllClients(server *tmuxServer, first, now *value.Entry)
 		return false
 	}
 	// In a loop, the round at hand also stands for those that come too late to start the server.
-	return hole.Known(given) || server.fresh && !m.Approximate || strings.Contains(server.socket, given)
+	return hole.Known(given) && !server.shared || server.fresh && !m.Approximate || !hole.Known(given) && strings.Contains(server.socket, given)
 }

@@ -13,10 +13,13 @@ func IsOtherShell(program string) bool {
 	return slices.Contains([]string{"fish", "csh", "tcsh", "nu", "pwsh", "powershell", "cmd"}, strings.TrimSuffix(program, ".exe"))
 }
 
-// IsOtherInterpreter reports whether a program runs scripts in a language that envlint does not read.
-func IsOtherInterpreter(program string) bool {
-	return slices.Contains([]string{"bb", "clj", "clojure", "elixir", "expect", "groovy", "julia", "lua", "php", "Rscript", "ruby", "tclsh"}, program)
-}
+// hosts are interpreters for other languages, application servers and terminal emulators.
+var hosts = strings.Fields(`bb clj clojure elixir expect groovy julia lua php Rscript ruby tclsh
+	daphne granian gunicorn hypercorn uvicorn
+	alacritty foot ghostty gnome-terminal konsole x-terminal-emulator xfce4-terminal xterm`)
+
+// HostsOperand reports whether a program only runs what its operand names, which envlint does not follow.
+func HostsOperand(program string) bool { return slices.Contains(hosts, program) }
 
 func shell(args []string) Step {
 	var found options

@@ -21,6 +21,12 @@ func Restarts(name string) bool {
 	return Any(name, "restart", "resume", "respawn", "relaunch", "revive", "restore", "recover")
 }
 
+// ManagesWorkers reports whether a subcommand looks at workers, talks to them or ends them, and so is none itself.
+func ManagesWorkers(subcommand string) bool {
+	return Last(subcommand, "status", "list", "ls", "ps", "show", "view", "inspect", "info", "log", "logs", "tail", "attach", "dashboard", "ui", "tui",
+		"top", "doctor", "send", "notify", "stop", "kill")
+}
+
 // TakesSettings reports whether an option's value configures a program, and so may hold variables for it.
 func TakesSettings(option string) bool {
 	return strings.HasPrefix(option, "--") && Last(option, "settings", "config")
