@@ -1,11 +1,9 @@
 package engine
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/envlint/envlint/internal/eval"
-	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/seen"
@@ -79,52 +77,4 @@ func (c *climber) waysFrom(programs map[string]bool, to *ir.Func, calls int) (wa
 	}
 	isReached(step{to, calls})
 	return way
-}
-
-// comesOnlyFrom reports whether every way that is seen to lead to a function starts, within so many calls, at one of some others.
-func (c *climber) comesOnlyFrom(isStart func(*ir.Func) bool, fn *ir.Func, calls int) bool {
-	for level := []*ir.Func{fn}; ; calls-- {
-		if level = slices.DeleteFunc(level, isStart); len(level) == 0 || calls == 0 {
-			return len(level) == 0
-		}
-		callers := map[*ir.Func]bool{}
-		for _, callee := range level {
-			uses := c.usesOf(callee)
-			if len(uses) == 0 {
-				return false
-			}
-			for _, use := range uses {
-				callers[use.Top] = true
-			}
-		}
-		level = slices.SortedFunc(maps.Keys(callers), inOrder)
-	}
-}
-
-// usesOf leaves out a top level that only names a function to export or import it.
-func (c *climber) usesOf(fn *ir.Func) []flow.Call {
-	if c.Index.IsMain(fn) {
-		return nil
-	}
-	return lists.Filter(c.Flow.Uses(fn), func(use flow.Call) bool {
-		onlyNames := use.At.File == "" && c.Index.IsMain(use.Top) && (use.Top.File == fn.File || onlyImports(use.Top, fn.Name))
-		return use.Top != fn && !onlyNames
-	})
-}
-
-func onlyImports(top *ir.Func, name string) bool {
-	usesName := false
-	ir.Inspect(&ir.Do{Body: top.Body}, func(node ir.Node) bool {
-		switch n := node.(type) {
-		case *ir.Assign:
-			_, isImport := n.Value.(*ir.Import)
-			return !isImport
-		case *ir.Import:
-			usesName = usesName || n.Name == name
-		case *ir.Var:
-			usesName = usesName || n.Name == name
-		}
-		return ir.FuncOf(node) == nil
-	})
-	return !usesName
 }

@@ -123,23 +123,3 @@ func (c *climber) changedByCaller(launch *seen.Launch) bool {
 	}
 	return false
 }
-
-// calledFrom reports whether one of some functions leads to another within so many calls.
-func (c *climber) calledFrom(fn *ir.Func, callers map[*ir.Func]bool, calls int) bool {
-	visited := map[*ir.Func]bool{}
-	for level := []*ir.Func{fn}; calls > 0; calls-- {
-		var next []*ir.Func
-		for _, callee := range level {
-			for _, use := range c.Flow.Uses(callee) {
-				if callers[use.Top] {
-					return true
-				}
-				if !visited[use.Top] {
-					visited[use.Top], next = true, append(next, use.Top)
-				}
-			}
-		}
-		level = next
-	}
-	return false
-}

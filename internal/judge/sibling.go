@@ -37,7 +37,7 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	slices.SortStableFunc(others, func(a, b *decider) int { return nearness(l, b.Launch) - nearness(l, a.Launch) })
 	siblings, usual := map[string]*seen.Launch{}, usualKeys(others)
 	for _, other := range others {
-		if isCoordinatorsWindow(l) && !isCoordinatorsWindow(other.Launch) && len(given) == 0 && len(other.given) > 0 {
+		if isNamedCoordinator(l) && !isNamedCoordinator(other.Launch) && len(given) == 0 && len(other.given) > 0 {
 			// A worker's name says nothing about what the coordinator needs.
 			continue
 		}
@@ -65,8 +65,8 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	return siblings
 }
 
-func isCoordinatorsWindow(l *seen.Launch) bool {
-	return l.Pane != nil && lexicon.MeansCoordinator(l.Pane.Window)
+func isNamedCoordinator(l *seen.Launch) bool {
+	return l.Pane != nil && lexicon.MeansCoordinator(l.Pane.Window) || lexicon.StartsCoordinator(l.Frame().Func.Name)
 }
 
 // isTypedAgain reports whether unknown text that is typed into a pane is what another launch starts as a worker.
@@ -127,10 +127,12 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
 		// What one of a program's commands needs says nothing about another.
 		return false
+	case to.Pack != nil && nearness(from, to) == 0 && lexicon.ChecksProgram(to.Frame().Func.Name):
+		return false
 	case to.Pack != nil:
-		// An agent CLI is asked one-off questions all over a project.
+		// An agent CLI is asked one-off questions all over a project. That matters where the asking code runs inside a worker.
 		isQuestionsOwn := key.Basis == keys.ByUse && isAsked(from) && gives(from, key.Name)
-		return !isOneOff(to) && !isQuestionsOwn || nearness(from, to) > 0
+		return (!isOneOff(to) || j.isReadInFile(key, to.Frame().At.File)) && !isQuestionsOwn || nearness(from, to) > 0
 	case isAsked(to) && !isAsked(from) && gives(from, key.Name) && nearness(from, to) == 0:
 		// A command that is run for its answer acts for whoever asks, unlike a worker that is left to itself.
 		return false

@@ -15,7 +15,7 @@ import (
 var SweepWords = map[ir.Language][]string{
 	ir.Go:         {"Unsetenv", "Clearenv"},
 	ir.Python:     {"del os.environ[", "environ.pop(", "environ.clear(", "(os.environ)"},
-	ir.JavaScript: {"delete process.env[", "(process.env)"},
+	ir.JavaScript: {"delete process.env[", "(process.env)", "delete Bun.env["},
 }
 
 var processRemovals = []string{"os.Unsetenv", "syscall.Unsetenv", "os.Clearenv", "os.environ.pop", "os.environ.clear"}
@@ -34,9 +34,7 @@ func Sweeps(x *index.Index, fn *ir.Func) (found bool) {
 }
 
 func removesUnspelled(node ir.Node) bool {
-	isOwn := func(env ir.Expr) bool {
-		return slices.Contains([]string{"os.environ", "process.env"}, interp.CalleeName(env))
-	}
+	isOwn := func(env ir.Expr) bool { return slices.Contains(environNames, interp.CalleeName(env)) }
 	switch n := node.(type) {
 	case *ir.Delete:
 		entry, ok := n.Target.(*ir.Index)

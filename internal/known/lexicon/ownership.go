@@ -73,6 +73,11 @@ func MeansCoordinator(name string) bool {
 	return Any(name, "core", "coordinator", "parent", "leader", "lead", "supervisor", "manager", "master", "orchestrator")
 }
 
+// StartsCoordinator reports whether a function is named for the coordinator that it starts, as startLeader is.
+func StartsCoordinator(function string) bool {
+	return IsCompound(function) && Last(function, "coordinator", "leader", "lead", "supervisor", "orchestrator")
+}
+
 // MeansSelf reports whether a name means "who am I": sender, writerID, whoami.
 func MeansSelf(name string) bool {
 	words := trimEnd(Split(name), []string{"id", "name", "label", "tag", "str", "string"})

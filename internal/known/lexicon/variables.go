@@ -34,10 +34,10 @@ var (
 
 	// things are what workers work on, or have in common, even where each has an id.
 	things = strings.Fields(`account album algorithm app application archive article artifact asset backup batch benchmark board book branch bucket build bundle
-		calendar call camera campaign card cart causation change channel chart chat checkpoint class client cluster collection commit component container
+		calendar call camera campaign card cart causation change channel chart chat checkpoint class client cluster collection commit company component container
 		correlation course customer cycle dashboard database dataset db deploy deployment device disk distro doc document entity epic event experiment
-		feature font form frame function game gpu group hook image index installation interface invoice layer layout library license logger migration milestone module
-		namespace network order org organization outcome package page payment photo pipeline plan playlist plugin pr printer product profile project queue
+		feature font form frame function game gpu group hook image index install installation interface invoice layer layout library license logger
+		machine migration milestone module namespace network order org organization outcome package page payment photo pipeline plan playlist plugin pr printer product profile project queue
 		recipe ref registry release remote repo report repository request resource revision scenario schema server service sheet shot site skill
 		snapshot span sprint stream subnet subscription suite table tag target team template tenant test tier tool topic trace transaction turn
 		upload user vault video voice volume webhook workflow workspace`)

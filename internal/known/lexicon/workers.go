@@ -27,6 +27,11 @@ func ManagesWorkers(subcommand string) bool {
 		"top", "doctor", "send", "notify", "stop", "kill")
 }
 
+// ChecksProgram reports whether a function runs a program to log in, or to ask it about itself.
+func ChecksProgram(function string) bool {
+	return Any(function, "login", "authenticate", "onboard", "onboarding", "usage", "quota", "probe")
+}
+
 // TakesSettings reports whether an option's value configures a program, and so may hold variables for it.
 func TakesSettings(option string) bool {
 	return strings.HasPrefix(option, "--") && Last(option, "settings", "config")
