@@ -48,6 +48,27 @@ func (x *Index) scriptAt(name, from string) string {
 	return x.bestByTail(tail, from)
 }
 
+// DataText returns the text of the project's data file that a path names, seen from a file, or "". An unknown folder
+// is taken for that file's or for the project's.
+func (x *Index) DataText(name, from string) string {
+	data, ok := x.Program.(ir.Data)
+	if !ok {
+		return ""
+	}
+	tail := strings.TrimPrefix(hole.Tail(name), Root+"/")
+	if !hole.Known(name) {
+		_, tail, _ = strings.Cut(tail, "/")
+	}
+	for _, file := range []string{path.Clean(tail), path.Join(path.Dir(from), tail)} {
+		if _, found := slices.BinarySearch(data.DataPaths(), file); found && !path.IsAbs(tail) {
+			// A file that cannot be read is as unknown as one from outside.
+			text, _ := x.Program.Read(file)
+			return string(text)
+		}
+	}
+	return ""
+}
+
 // MayRun reports whether a file names a script anywhere but on lines of comment.
 func (x *Index) MayRun(name, script string) bool {
 	base := []byte(path.Base(script))

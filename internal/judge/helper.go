@@ -150,7 +150,6 @@ func isDaemonFor(l *seen.Launch, key keys.Key, given []keys.Key) bool {
 
 // isAmbient reports whether a launch has an inferred key only because code far from it changed the whole process's.
 func isAmbient(l *seen.Launch, key keys.Key) bool {
-	own := l.Own()
 	isNear := func(frame seen.Frame) bool { return frame.Func.Contains(l.Env.Keys[key.Name].At) }
-	return key.Origin == keys.Inferred && !l.Env.Passed && l.Boundary == nil && !isNear(l.Frame()) && !slices.ContainsFunc(own[max(0, len(own)-2):], isNear)
+	return key.Origin == keys.Inferred && !l.Env.Passed && l.Boundary == nil && !isNear(l.Frame()) && !slices.ContainsFunc(l.Stack[max(0, len(l.Stack)-2):], isNear)
 }

@@ -17,12 +17,18 @@ func (j *Judge) followScript(l *seen.Launch, d *Duty) {
 		d.unseen = true
 		return
 	}
-	workers := lists.Filter(script.Launches, func(inner *seen.Launch) bool { return j.Duty(inner).Worker || wraps(script, inner) })
+	workers := j.workersOf(script, map[*seen.Script]bool{})
+	ownReads := slices.Clone(script.Reads)
+	for _, inner := range script.Launches {
+		if inner.Script != nil && isHandedOn(l, inner) {
+			ownReads = append(ownReads, inner.Script.Reads...)
+		}
+	}
 	reads := func(key string) bool {
 		// A program that starts itself by its entry point runs more than that file.
 		further := d.Grounds.Has(ByDaemon) && (!j.Table.Lookup(key).Weak() || isServiceScript(l)) && j.isReadBy(l, key)
 		return l.Env.Keys[key].State.Has(seen.AnyInherited) &&
-			(further || slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key }))
+			(further || slices.ContainsFunc(ownReads, func(read *seen.Read) bool { return read.Key == key }))
 	}
 	isWorker := slices.ContainsFunc(d.Keys, reads) || l.Kind == seen.Worker && len(workers) == 0
 	if !isWorker && len(workers) == 0 && !j.readsWhatItIsGiven(l) {
@@ -38,6 +44,24 @@ func (j *Judge) followScript(l *seen.Launch, d *Duty) {
 			return j.passesOn(inner, key)
 		})
 	})
+}
+
+// workersOf returns the workers that a script starts, itself or through other scripts.
+func (j *Judge) workersOf(script *seen.Script, visited map[*seen.Script]bool) (workers []*seen.Launch) {
+	visited[script] = true
+	for _, inner := range script.Launches {
+		if j.Duty(inner).Worker || wraps(script, inner) {
+			workers = append(workers, inner)
+		} else if inner.Script != nil && !visited[inner.Script] {
+			workers = append(workers, j.workersOf(inner.Script, visited)...)
+		}
+	}
+	return workers
+}
+
+// isHandedOn reports whether a launched script runs another that its arguments name.
+func isHandedOn(l, inner *seen.Launch) bool {
+	return slices.ContainsFunc(l.Args, func(arg string) bool { return strings.Contains(arg, path.Base(inner.Script.File)) })
 }
 
 // wraps reports whether a script is a wrapper of the program that it starts, as its name shows.

@@ -122,7 +122,7 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 		return false
 	case isHook(to), isToldByOption(to, key) && !isToldByOption(from, key):
 		return false
-	case isRestart(to) && !isWaitedFor(to):
+	case isRestart(to) && (!isWaitedFor(to) || to.Pack != nil):
 		return true
 	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
 		// What one of a program's commands needs says nothing about another.

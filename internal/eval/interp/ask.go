@@ -132,6 +132,11 @@ func (q *Inquiry) Script(name, from string) string {
 	return ask(q, "script", [2]string{name, from}, identical, func(e *Project, s [2]string) string { return e.Index.Script(s[0], s[1]) })
 }
 
+// DataText returns the text of the project's data file that a name means in a file, or "".
+func (q *Inquiry) DataText(name, from string) string {
+	return ask(q, "data", [2]string{name, from}, identical, func(e *Project, s [2]string) string { return e.Index.DataText(s[0], s[1]) })
+}
+
 // Class returns a type's declaration, or nil.
 func (q *Inquiry) Class(t ir.Type) *ir.Class {
 	return ask(q, "class", t, identical, func(e *Project, t ir.Type) *ir.Class { return e.Index.Class(t) })

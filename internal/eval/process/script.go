@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -62,7 +63,7 @@ func (m *Model) runScript(l Launching, launch *seen.Launch, file string) {
 		signature += " in a pane"
 	}
 	for _, arg := range launch.Args {
-		if m.RelevantText(arg) {
+		if m.RelevantText(arg) || m.Ask.Language(file) == ir.Shell && mayBeCommand(m, &l, arg) {
 			signature += " " + arg
 		}
 	}
@@ -89,6 +90,12 @@ func (m *Model) runScript(l Launching, launch *seen.Launch, file string) {
 		m.noteDecided(launch.Script)
 		launch.Script.Followed = true
 	})
+}
+
+// mayBeCommand reports whether a script's argument names something that it could go on to run as a worker.
+func mayBeCommand(m *Model, l *Launching, arg string) bool {
+	first, _, _ := strings.Cut(arg, " ")
+	return !hole.Known(arg) && m.PlainlyRelevant(m.wordValue(l, arg), 1) || m.scriptOf(l, strings.Trim(first, `'"`), false) != ""
 }
 
 // noteDecided notes, once, the keys that the running script no longer has as it inherited them.

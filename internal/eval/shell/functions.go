@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 func (m *Model) callShellFunction(fn *ir.Func, args *value.List, assigns []ir.ShellAssign) cond.Cond {
@@ -117,9 +119,7 @@ func (m *Model) source(argv *value.List) cond.Cond {
 		file := m.sourced(m.StringOf(name))
 		switch {
 		case file == nil:
-			s.partial, s.extended = true, true
-			// The file may have been written from the keys.
-			m.DoubtKeys(m.SpelledIn(name, value.Cached))
+			m.sourceUnseen(name)
 		case !m.Running(file.Main) && m.Depth < limit.CallDepth:
 			history := m.historyOf(file.Main)
 			// A library's functions and variables outlast it, so one run for each shell is nearly always enough.
@@ -135,6 +135,18 @@ func (m *Model) source(argv *value.List) cond.Cond {
 		}
 	})
 	return cond.True
+}
+
+var loadsMore = regexp.MustCompile(`(?m)(^|[\s;&|])(source|\.|eval)[ \t]`)
+
+// sourceUnseen stands for a file that is no script of the project. Users edit its settings files, so their values are
+// not known, but one that does not name a key leaves it alone.
+func (m *Model) sourceUnseen(name value.Value) {
+	s, text := m.shell(), m.Ask.DataText(m.StringOf(name), m.Frame.Func.File)
+	s.partial, s.extended = true, s.extended || text == "" || loadsMore.MatchString(text)
+	m.DoubtKeys(lists.Filter(m.Tracked(), func(key string) bool { return strings.Contains(text, key) }))
+	// The file may have been written from the keys.
+	m.DoubtKeys(m.SpelledIn(name, value.Cached))
 }
 
 // sourced notes that the shell has run a file, and reports whether it had already.
