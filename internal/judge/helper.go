@@ -70,13 +70,13 @@ func IsShim(l *seen.Launch) bool {
 }
 
 // runsForItself reports whether a program that is started as a worker, and reads who it is, runs an agent CLI in its own
-// terminal. It is that agent's wrapper, and the two are one worker.
+// terminal. It is that agent's wrapper, and the two are one worker. One that becomes the CLI is, however it was started.
 func (j *Judge) runsForItself(l *seen.Launch, key keys.Key) bool {
 	if key.Role != keys.Own || l.Kind != seen.Agent || !isWaitedFor(l) || isOneOff(l) {
 		return false
 	}
 	isRead := func(given keys.Key) bool { return j.ReadsOnTheWay(l.Own(), given.Name) }
-	return slices.ContainsFunc(j.givers[key.Name], func(d *decider) bool {
+	return l.Replaces && isRead(key) || slices.ContainsFunc(j.givers[key.Name], func(d *decider) bool {
 		return j.FilesOf(d.Launch)[l.Frame().At.File] && slices.ContainsFunc(d.given, isRead)
 	})
 }

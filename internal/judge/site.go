@@ -133,7 +133,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 			switch {
 			case d.unknown[name] || isLost(gap, d.states[name]) || isForwardedWithOthers(gap) || isOptionalOnBothSides(gap, overall[name]):
 				s.doubt(gap)
-			case j.scrubsItself(l, gap.Key), !j.undecided(l, gap.Key, overall[name]):
+			case j.scrubsItself(l, gap.Key), !j.undecided(l, gap.Key, overall[name]), j.forwardedByParent(l, gap.Key):
 			case d.extended && j.mayBeAdded(gap) && (!gap.Late() || gap.Key.Weak() && givenAlike):
 				s.doubt(gap)
 			case j.leftByParent(l, gap.Key):
@@ -215,6 +215,16 @@ func (j *Judge) leftByParent(l *seen.Launch, key keys.Key) bool {
 	for ; l.Parent != nil && l.Pane == nil; l = l.Parent {
 		if slices.Contains(j.Duty(l.Parent).Keys, key.Name) && j.undecided(l.Parent, key, l.Parent.Env.Keys[key.Name].State) {
 			return true
+		}
+	}
+	return false
+}
+
+// forwardedByParent reports whether a script passes on a key that was forwarded to its pane wherever there was one.
+func (j *Judge) forwardedByParent(l *seen.Launch, key keys.Key) bool {
+	for ; l.Parent != nil && l.Pane == nil && !l.Env.Keys[key.Name].Chosen; l = l.Parent {
+		if state := l.Parent.Env.Keys[key.Name].State; state.Has(seen.InheritedIfLacking) {
+			return !j.undecided(l.Parent, key, state)
 		}
 	}
 	return false

@@ -124,6 +124,8 @@ type Launch struct {
 	// Guessed means that Pack or Kind comes from a variable's name or a flag.
 	Guessed    bool
 	Background bool
+	// Replaces means that the launching process becomes the program.
+	Replaces bool
 	// Async means that the call returns while the process runs, whether or not the code waits for it later.
 	Async bool
 	// Captured means that the output goes to a pipe, a file or a buffer, rather than to the launcher's own, a pty or a pane.

@@ -40,6 +40,7 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 	launch.AsksCallers = l.AsksCallers || launch.Needs != 0 || l.Stack[0].Language == ir.Shell
 	api, _ := m.Catalog.LaunchAPI(l.Frame.Language, l.Call)
 	launch.Call, launch.Async, launch.Terminal = l.Call, api.Async, l.Terminal
+	launch.Replaces = l.Replaces || api.Replaces
 	if variables := m.variablesOf(&l, launch.Name); len(variables) > 0 {
 		launch.Source = variables[len(variables)-1]
 	}

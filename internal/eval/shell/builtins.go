@@ -138,7 +138,9 @@ func (m *Model) runIndirect(name string, argv *value.List, n *ir.Command) cond.C
 		if strings.Contains(flags, "c") {
 			operands.Items = slices.Concat(m.NewList(m.NewText("env"), m.NewText("-i")).Items, operands.Items)
 		}
+		m.shell().replacing = true
 		m.runExternal(operands, n)
+		m.shell().replacing = false
 		m.End()
 		return cond.False
 	case name == "builtin" || name == "command" && !strings.ContainsAny(flags, "vV"):

@@ -117,6 +117,7 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 			m.Frame.At = n.Span
 			l := m.NewLaunching(nil, process.EnvRules{})
 			l.Background, l.Stdin = l.Background || s.background, s.input
+			l.Replaces = s.replacing && !s.inSubshell
 			l.Captured = l.Captured || s.output != nil || s.silenced
 			l.Open = m.Process.Inline && len(n.Words[0].Parts) > 0 && n.Words[0].Parts[0].Param == nil && hole.Tail(name) == ""
 			l.Literal = len(n.Words[0].Parts) == 1 && n.Words[0].Parts[0].Text == name

@@ -56,7 +56,7 @@ type state struct {
 	// silenced means that standard output goes to /dev/null, or for good to a file.
 	silenced bool
 
-	exportsAll, background, inSubshell bool
+	exportsAll, background, inSubshell, replacing bool
 	// partial means that code which was not seen may have set variables, and extended that it was sourced.
 	partial, extended bool
 	// extendedBy tells whether callers supply the names of what was exported unseen.
