@@ -35,6 +35,9 @@ type Judge struct {
 	// givenToSession holds the variables that some new-session has among its -e options, and givenToShell those that
 	// some pane's shell is told to set.
 	givenToSession, givenToShell map[string]bool
+	// launchesOf has the launches of each script that pass it an untouched environment.
+	launchesOf   map[string][]*seen.Launch
+	leftToScript map[keyFor]bool
 	// reachedBy has some of the programs that each change to a key reaches.
 	reachedBy map[ir.Span][]string
 	// waitedAt has the places where a program is started and waited for.
@@ -55,7 +58,8 @@ func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 		Policy: policy, Log: log, Keys: policy.Table.All(), program: program,
 		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, givenToSession: map[string]bool{},
 		readIn: map[keyIn]bool{}, commands: mention.NewPrograms(program), builders: map[familyIn][]*mention.Builder{},
-		setters: map[string][]setter{}, givenToShell: map[string]bool{},
+		setters: map[string][]setter{}, givenToShell: map[string]bool{}, launchesOf: map[string][]*seen.Launch{},
+		leftToScript: map[keyFor]bool{},
 	}
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)
@@ -64,6 +68,9 @@ func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 	for _, l := range log.Launches {
 		if l.Pane != nil {
 			j.notePane(l)
+		}
+		if l.Script != nil && l.Script.Pristine {
+			j.launchesOf[l.Script.File] = append(j.launchesOf[l.Script.File], l)
 		}
 	}
 	j.identities = lists.Filter(j.Keys, func(key keys.Key) bool { return key.Role.Identifies() })

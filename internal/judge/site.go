@@ -210,26 +210,6 @@ func (j *Judge) undecided(l *seen.Launch, key keys.Key, overall seen.State) bool
 	return state.Has(seen.Inherited) || state.Has(seen.Forwarded) && state.Has(seen.Set)
 }
 
-// leftByParent reports whether a key is reported at the launch of the script that this launch stands in.
-func (j *Judge) leftByParent(l *seen.Launch, key keys.Key) bool {
-	for ; l.Parent != nil && l.Pane == nil; l = l.Parent {
-		if slices.Contains(j.Duty(l.Parent).Keys, key.Name) && j.undecided(l.Parent, key, l.Parent.Env.Keys[key.Name].State) {
-			return true
-		}
-	}
-	return false
-}
-
-// forwardedByParent reports whether a script passes on a key that was forwarded to its pane wherever there was one.
-func (j *Judge) forwardedByParent(l *seen.Launch, key keys.Key) bool {
-	for ; l.Parent != nil && l.Pane == nil && !l.Env.Keys[key.Name].Chosen; l = l.Parent {
-		if state := l.Parent.Env.Keys[key.Name].State; state.Has(seen.InheritedIfLacking) {
-			return !j.undecided(l.Parent, key, state)
-		}
-	}
-	return false
-}
-
 // MeantForPane reports whether a pane should get a value for a key, rather than be kept from the server's.
 func (j *Judge) MeantForPane(g Gap) bool {
 	if g.Stranded() {

@@ -1,0 +1,42 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/seen"
+)
+
+// This file says what the launch of a script answers for, among the launches that the script makes.
+
+// leftByParent reports whether a key is reported at the launch of the script that this launch stands in, or further out.
+func (j *Judge) leftByParent(l *seen.Launch, key keys.Key) bool {
+	for ; l.Parent != nil && l.Pane == nil; l = l.Parent {
+		if slices.Contains(j.Duty(l.Parent).Keys, key.Name) && j.undecided(l.Parent, key, l.Parent.Env.Keys[key.Name].State) {
+			return true
+		}
+	}
+	return l.Pane == nil && j.leftByAllLaunches(keyFor{key.Name, l.Stack[0].At.File})
+}
+
+type keyFor struct{ key, script string }
+
+// leftByAllLaunches is that for a script which is seen alone, as it is where it is passed an untouched environment.
+func (j *Judge) leftByAllLaunches(at keyFor) bool {
+	if _, asked := j.leftToScript[at]; !asked && len(j.launchesOf[at.script]) > 0 {
+		// Scripts that launch each other find this answer.
+		j.leftToScript[at] = false
+		j.leftToScript[at] = !slices.ContainsFunc(j.launchesOf[at.script], func(l *seen.Launch) bool { return !j.leftByParent(l, j.Table.Lookup(at.key)) })
+	}
+	return j.leftToScript[at]
+}
+
+// forwardedByParent reports whether a script passes on a key that was forwarded to its pane wherever there was one.
+func (j *Judge) forwardedByParent(l *seen.Launch, key keys.Key) bool {
+	for ; l.Parent != nil && l.Pane == nil && !l.Env.Keys[key.Name].Chosen; l = l.Parent {
+		if state := l.Parent.Env.Keys[key.Name].State; state.Has(seen.InheritedIfLacking) {
+			return !j.undecided(l.Parent, key, state)
+		}
+	}
+	return false
+}
