@@ -48,6 +48,14 @@ func (x *Index) scriptAt(name, from string) string {
 	return x.bestByTail(tail, from)
 }
 
+// Command returns the project's one script that is named as a command is, or "". People put such a script on the PATH.
+func (x *Index) Command(name string) string {
+	if scripts := x.byBaseName[name]; len(scripts) == 1 {
+		return scripts[0].path
+	}
+	return ""
+}
+
 // DataText returns the text of the project's data file that a path names, seen from a file, or "". An unknown folder
 // is taken for that file's or for the project's.
 func (x *Index) DataText(name, from string) string {

@@ -53,7 +53,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Warning
 	case giving >= 0 && isOptional(key, forms[giving], given, forms):
 		return Pedantic
-	case isSetOffTheWay && key.Basis == keys.ByUse && !isSetForOneBackend(forms[giving], l, key):
+	case isSetOffTheWay && key.Basis == keys.ByUse && !isSetForOneCommand(forms[giving], l, key):
 		// The conditions of a function that builds environments for many launches say little about this one.
 		return Pedantic
 	case isSetOffTheWay && forms[giving].Env.Keys[key.Name].ProcessWide:
@@ -128,10 +128,13 @@ func isSetOnTheWay(l *seen.Launch, key keys.Key) bool {
 	return slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func.Contains(l.Env.Keys[key.Name].At) })
 }
 
-// isSetForOneBackend reports whether a key is set where one agent CLI's command is written, and another's is not.
-func isSetForOneBackend(giving, other *seen.Launch, key keys.Key) bool {
+// isSetForOneCommand reports whether a key is set where one command is written, and not with that for a restart or another agent CLI.
+func isSetForOneCommand(giving, other *seen.Launch, key keys.Key) bool {
 	at := giving.Env.Keys[key.Name].At
-	return areBackends(giving, other) && (at == giving.NamedAt || at.File == giving.NamedAt.File && at.File != other.NamedAt.File)
+	if at.File != giving.NamedAt.File {
+		return false
+	}
+	return isRestart(other) && !isRestart(giving) || areBackends(giving, other) && (at == giving.NamedAt || at.File != other.NamedAt.File)
 }
 
 // givenIfAny reports whether a launch gives a key wherever it has a value for it.

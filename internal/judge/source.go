@@ -20,7 +20,7 @@ func sameSource(a, b *seen.Launch) bool {
 	}
 	from, to := a.Stack[0].Func, b.Stack[0].Func
 	isOneType := from.Owner == to.Owner && from.Owner.Name != ""
-	if isOneType && isStartedAgain(a, b) {
+	if (isOneType || from.File == to.File) && isStartedAgain(a, b) {
 		return true
 	}
 	if a.Source != b.Source {

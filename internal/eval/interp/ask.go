@@ -132,6 +132,11 @@ func (q *Inquiry) Script(name, from string) string {
 	return ask(q, "script", [2]string{name, from}, identical, func(e *Project, s [2]string) string { return e.Index.Script(s[0], s[1]) })
 }
 
+// Command returns the project's script that a name on the PATH may mean, or "".
+func (q *Inquiry) Command(name string) string {
+	return ask(q, "command", name, identical, func(e *Project, name string) string { return e.Index.Command(name) })
+}
+
 // DataText returns the text of the project's data file that a name means in a file, or "".
 func (q *Inquiry) DataText(name, from string) string {
 	return ask(q, "data", [2]string{name, from}, identical, func(e *Project, s [2]string) string { return e.Index.DataText(s[0], s[1]) })

@@ -129,7 +129,10 @@ func (m *Machine) CallBack(f *Function, as string, from value.Value) (result val
 		})
 	}
 	if lexicon.HoldsSubcommand(as) {
+		outer := m.Subcommand
+		m.Subcommand = f.Code
 		m.Process.Apart(m.Domain, call)
+		m.Subcommand = outer
 	} else {
 		call()
 	}

@@ -24,6 +24,8 @@ type Machine struct {
 	Ask     Inquiry
 	Root    *ir.Func
 	Outcome *Outcome
+	// Subcommand is the handler that is running, if it is one of several of which a program runs only one.
+	Subcommand *ir.Func
 	// UsedDefault means that a parameter of the root was taken to have its default, which callers may override.
 	UsedDefault bool
 	// UsedStores means that a field of an object of the root's class was taken to have all that the project stores there.

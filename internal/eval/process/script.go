@@ -18,7 +18,7 @@ import (
 // scriptOf returns the project's script that a program's name means, or "".
 func (m *Model) scriptOf(l *Launching, name string, interpreted bool) string {
 	if !interpreted && !strings.Contains(name, "/") && path.Ext(name) == "" {
-		return ""
+		return m.Ask.Command(name)
 	}
 	return m.Ask.Script(name, l.Stack.Last().At.File)
 }
@@ -95,7 +95,7 @@ func (m *Model) runScript(l Launching, launch *seen.Launch, file string) {
 // mayBeCommand reports whether a script's argument names something that it could go on to run as a worker.
 func mayBeCommand(m *Model, l *Launching, arg string) bool {
 	first, _, _ := strings.Cut(arg, " ")
-	return !hole.Known(arg) && m.PlainlyRelevant(m.wordValue(l, arg), 1) || m.scriptOf(l, strings.Trim(first, `'"`), false) != ""
+	return !hole.Known(arg) && m.PlainlyRelevant(m.wordValue(l, arg), 1) || strings.Contains(first, "/") && m.scriptOf(l, strings.Trim(first, `'"`), false) != ""
 }
 
 // noteDecided notes, once, the keys that the running script no longer has as it inherited them.

@@ -21,6 +21,8 @@ type pane struct {
 	// used is the condition that some program was typed into it, which unknown text is then meant for.
 	used            cond.Cond
 	session, window string
+	// madeBy is the handler of the subcommand that made it, if any. No other subcommand finds it.
+	madeBy *ir.Func
 	launch          Launching
 	process         *interp.Process
 	// typed is the line that has not been entered yet, and typedAt where its text is written, and typedBy the calls that sent it.
@@ -238,7 +240,7 @@ func (m *Model) startPane(l Launching, command launcher.TmuxCommand) {
 		return earlier.Stack != nil && !earlier.pane.InOldSession
 	})
 	l.pane.InSharedSession = hole.Known(sessionOf(command.Target))
-	made := &pane{when: m.Path, session: command.Session, window: command.Window, busy: cond.True}
+	made := &pane{when: m.Path, session: command.Session, window: command.Window, busy: cond.True, madeBy: m.Subcommand}
 	if command.Name != "new-session" {
 		made.session = command.Target
 	}

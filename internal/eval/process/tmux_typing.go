@@ -80,7 +80,7 @@ func (m *Model) typeText(l Launching, command launcher.TmuxCommand, typed string
 	server.noteTyping(typed)
 	panes := m.panesFor(server, command.Target)
 	if len(panes) == 0 {
-		unseen := &pane{when: cond.True, session: command.Target, launch: l}
+		unseen := &pane{when: cond.True, session: command.Target, launch: l, madeBy: m.Subcommand}
 		m.enterPane(&unseen.launch, command)
 		unseen.launch.pane.pane, unseen.launch.Stack = unseen, nil
 		server.panes = append(server.panes, unseen)
@@ -160,13 +160,14 @@ func (m *Model) panesFor(server *tmuxServer, target string) (found []value.Optio
 		bySession := window == "" && p.session != "" && sessionOf(p.session) == sessionOf(target)
 		return byWindow || bySession
 	}
-	exact := slices.ContainsFunc(server.panes, named)
+	panes := lists.Filter(server.panes, func(p *pane) bool { return p.madeBy == nil || p.madeBy == m.Subcommand })
+	exact := slices.ContainsFunc(panes, named)
 	open := m.Here()
-	for _, p := range slices.Backward(server.panes) {
+	for _, p := range slices.Backward(panes) {
 		meant := named(p)
 		if !exact {
 			neverAtPrompt := p.busy == cond.True && p.process == nil
-			meant = mayBeSame(p.session, target) && (!neverAtPrompt || len(server.panes) == 1)
+			meant = mayBeSame(p.session, target) && (!neverAtPrompt || len(panes) == 1)
 		}
 		if !meant {
 			continue
