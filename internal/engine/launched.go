@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
@@ -77,4 +79,48 @@ func (c *climber) waysFrom(programs map[string]bool, to *ir.Func, calls int) (wa
 	}
 	isReached(step{to, calls})
 	return way
+}
+
+// doubtHandlers doubts the keys that every launch of a program decides, at the launches that only this program leads
+// to. Those in its callbacks and request handlers were not seen from there.
+func (c *climber) doubtHandlers(log *seen.Log) {
+	starts := map[string][]*seen.Launch{}
+	for _, l := range log.Launches {
+		if l.Script != nil && c.Index.Language(l.Script.File) != ir.Shell {
+			starts[l.Script.File] = append(starts[l.Script.File], l)
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(starts)) {
+		decided, first := decidedByAll(starts[file]), starts[file][0]
+		// A program that holds its own launcher is started by people too.
+		if len(decided) == 0 || c.programOf(seen.Frame{At: ir.Span{File: file}, Func: c.Index.Tops(file)[0]})(first.Stack.Last().At.File) {
+			continue
+		}
+		for _, l := range c.launchesOnlyOf(file, log) {
+			for _, name := range lists.Filter(decided, func(name string) bool { return l.Env.Keys[name].State.Has(seen.Inherited) }) {
+				l.Env.Doubt(name, seen.Stop{At: first.Frame().At, Why: "may be decided where its program is started"})
+			}
+		}
+	}
+}
+
+// decidedByAll returns the keys that none of some launches leaves to inheritance, if each was followed into
+// the whole of its program. A subcommand is only a part.
+func decidedByAll(launches []*seen.Launch) []string {
+	return lists.Filter(chosenKeys(launches[0]), func(name string) bool {
+		return !slices.ContainsFunc(launches, func(l *seen.Launch) bool {
+			isPart := len(l.Args) > 0 && lexicon.ReadsAsSubcommand(l.Args[0])
+			return !l.Script.Followed || isPart || l.Env.Keys[name].State.Has(seen.AnyInherited|seen.Forwarded)
+		})
+	})
+}
+
+// launchesOnlyOf returns the launches that were seen alone, though every way to them starts in one file.
+func (c *climber) launchesOnlyOf(file string, log *seen.Log) []*seen.Launch {
+	inFile := func(fn *ir.Func) bool { return fn.File == file }
+	return parallel.Filter(log.Launches, func(l *seen.Launch) bool {
+		from := l.Stack[0]
+		isAlone := l.Parent == nil && l.Boundary == nil && l.Kind != seen.Tool && from.Language == c.Index.Language(file)
+		return isAlone && c.comesOnlyFrom(inFile, from.Func, eval.EffectDepth)
+	})
 }

@@ -63,6 +63,7 @@ func (c *climber) log(partial bool) seen.Log {
 	log.Launches = append(log.Launches, unreached...)
 	log.Scenes = calledScenes(log.Scenes)
 	linkPristineScripts(&log)
+	c.doubtHandlers(&log)
 	c.applyStartUp(&log)
 	applyConstructors(&log)
 	applyOwnPanes(&log)

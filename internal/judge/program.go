@@ -11,6 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // This file says which of the project's code runs in the process that a launch starts.
@@ -99,4 +100,20 @@ func subcommand(l *seen.Launch) string {
 		return words[0]
 	}
 	return ""
+}
+
+// decidesForItsWorkers reports whether a pane runs one of the project's programs that never reads a key, and that gives
+// or denies it to each of its own workers.
+func (j *Judge) decidesForItsWorkers(l *seen.Launch, key keys.Key) bool {
+	if l.Pane == nil || l.Script != nil || j.EntryOf(l) == "" || j.isReadBy(l, key.Name) {
+		return false
+	}
+	files := j.FilesOf(l)
+	workers := lists.Filter(j.Launches, func(inner *seen.Launch) bool {
+		return files[inner.Own()[0].At.File] && inner.Frame().At != l.Frame().At && inner.Pane == nil && j.Duty(inner).Worker
+	})
+	return len(workers) > 0 && !slices.ContainsFunc(workers, func(inner *seen.Launch) bool {
+		fate := inner.Env.Keys[key.Name]
+		return !fate.Chosen || fate.State.Has(seen.AnyInherited|seen.Forwarded|seen.Unknown|seen.Lost)
+	})
 }

@@ -25,8 +25,10 @@ func (j *Judge) followScript(l *seen.Launch, d *Duty) {
 		}
 	}
 	reads := func(key string) bool {
-		// A program that starts itself by its entry point runs more than that file.
-		further := d.Grounds.Has(ByDaemon) && (!j.Table.Lookup(key).Weak() || isServiceScript(l)) && j.isReadBy(l, key)
+		// A program runs more than its first file, which counts for a daemon, and where a sibling gives it the key.
+		isDaemon := d.Grounds.Has(ByDaemon) && (!j.Table.Lookup(key).Weak() || isServiceScript(l))
+		isOwed := d.siblings[key] != nil && gives(d.siblings[key], key) && !isWaitedFor(l)
+		further := (isDaemon || isOwed) && j.isReadBy(l, key)
 		return l.Env.Keys[key].State.Has(seen.AnyInherited) &&
 			(further || slices.ContainsFunc(ownReads, func(read *seen.Read) bool { return read.Key == key }))
 	}

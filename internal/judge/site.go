@@ -133,7 +133,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 			switch {
 			case d.unknown[name] || isLost(gap, d.states[name]) || isForwardedWithOthers(gap) || isOptionalOnBothSides(gap, overall[name]):
 				s.doubt(gap)
-			case j.scrubsItself(l, gap.Key), !j.undecided(l, gap.Key, overall[name]), j.forwardedByParent(l, gap.Key):
+			case j.scrubsItself(l, gap.Key), !j.undecided(l, gap.Key, overall[name]), j.forwardedByParent(l, gap.Key), j.decidesForItsWorkers(l, gap.Key):
 			case d.extended && j.mayBeAdded(gap) && (!gap.Late() || gap.Key.Weak() && givenAlike):
 				s.doubt(gap)
 			case j.leftByParent(l, gap.Key):
