@@ -152,6 +152,17 @@ func (m *Machine) static(c *Class, name string) value.Value {
 	return &value.Unknown{Names: []string{name}, Type: m.fieldType(c.Decl.Type, name)}
 }
 
+// membersOf lists the values of an enumeration, the only kind of class that can be gone through.
+func membersOf(m *Machine, enum *Class) *value.List {
+	var members []value.Value
+	for _, field := range enum.Decl.Fields {
+		if field.Value != nil && !strings.HasPrefix(field.Name, "_") {
+			members = append(members, m.static(enum, field.Name))
+		}
+	}
+	return m.NewList(members...)
+}
+
 func (c *Class) setStatic(name string, v value.Value) {
 	if c.statics == nil {
 		c.statics = map[string]value.Value{}

@@ -79,6 +79,9 @@ func (m *Machine) round(e *exit, c cond.Cond, body func()) {
 func (m *Machine) runRange(n *ir.Range) {
 	over := m.eval(n.Over)
 	over = m.ResolveCollection(over, m.EffortFor(over))
+	if enum, ok := over.(*Class); ok {
+		over = membersOf(m, enum)
+	}
 	m.Frame.At = n.Over.At()
 	m.runRounds(n.Label, m.rounds(over, n.Items), n.Body, func(r loopRound) {
 		m.bindLoopVariable(n.Key, r.key)

@@ -95,6 +95,8 @@ var pythonCollections = table.ByName(map[string]function{
 	"itertools.chain":               func(m *Model, c call) value.Value { return m.flatten(c.Args) },
 	"itertools.chain.from_iterable": func(m *Model, c call) value.Value { return m.flatten(c.arg(0)) },
 	"isinstance":                    func(m *Model, c call) value.Value { return m.isInstance(c.arg(0), c.arg(1)) },
+	"hasattr":                       hasAttribute,
+	"callable":                      isCallable,
 })
 
 func (m *Model) dictionary(c *interp.Call) *value.Record {
