@@ -77,7 +77,7 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 		// hands in the environment, beside one that forgets to.
 		isHandedKeys := launch.Needs&seen.InputKeys != 0 || launch.Needs&seen.InputReceiver != 0 && depth <= eval.EffectDepth
 		return launch.AsksCallers && (depth == 1 || isHandedKeys) && c.hasOwnKeys()
-	case launch.Pane != nil && launch.Pane.Typed != nil && launch.Pane.Created == nil && mayStartWorker(launch) && depth == 1:
+	case launch.Pane != nil && launch.Pane.Typed != nil && launch.Pane.Created == nil && mayStartWorker(launch) && (depth == 1 || depth <= eval.EffectDepth && launch.Kind != seen.Program && launch.Kind != seen.Tool):
 		// A caller may have made the pane.
 		return true
 	case launch.AsksCallers:

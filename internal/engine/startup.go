@@ -21,8 +21,8 @@ func (c *climber) applyStartUp(log *seen.Log) {
 	var uncertain []*seen.Write
 	for _, write := range log.Writes {
 		switch entry := write.Stack[0]; {
-		case !write.Removes || entry.Language == ir.Shell:
-		case write.Always && c.startsProgram(entry):
+		case entry.Language == ir.Shell, !write.Removes && !slices.ContainsFunc(write.Stack, isStartUpHook):
+		case write.Removes && write.Always && c.startsProgram(entry):
 			settle(write, c.inProgramOf(entry, stillInheriting(log, write)))
 		default:
 			uncertain = append(uncertain, write)
@@ -30,7 +30,7 @@ func (c *climber) applyStartUp(log *seen.Log) {
 	}
 	for _, write := range uncertain {
 		for _, l := range c.mayFollow(log, write) {
-			l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "may have lost the key when the program started"})
+			l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "may have had the key changed when the program started"})
 		}
 	}
 }
@@ -46,7 +46,7 @@ func settle(write *seen.Write, launches []*seen.Launch) {
 	}
 }
 
-// mayFollow returns the launches that may or may not come after a removal in a framework's hook, a callback or a far caller.
+// mayFollow returns the launches that may or may not come after a change in a framework's hook, or a removal in a callback or a far caller.
 func (c *climber) mayFollow(log *seen.Log, removal *seen.Write) []*seen.Launch {
 	switch entry := removal.Stack[0]; {
 	case slices.ContainsFunc(removal.Stack, isStartUpHook), removal.Always && c.isIdleCallback(entry.Func):
@@ -67,8 +67,8 @@ func stillInheriting(log *seen.Log, removal *seen.Write) []*seen.Launch {
 		key, from := l.Env.Keys[removal.Key], l.Stack[0]
 		// A launch's own evaluation may have come by this removal, and seen that it does not help.
 		isFutile := key.Futile.At == removal.Stack.Last().At
-		isElsewhere := from.Func != entry.Func || slices.ContainsFunc(removal.Stack[1:], isStartUpHook)
-		return key.State.Has(seen.Inherited) && l.Pane == nil && from.Language == entry.Language && isElsewhere && !isFutile
+		mayHelp := from.Func != entry.Func && !isFutile || slices.ContainsFunc(removal.Stack[1:], isStartUpHook)
+		return key.State.Has(seen.Inherited) && l.Pane == nil && from.Language == entry.Language && mayHelp
 	})
 }
 
@@ -80,7 +80,7 @@ func (c *climber) inProgramOf(entry seen.Frame, launches []*seen.Launch) []*seen
 	contains := c.programOf(entry)
 	return lists.Filter(launches, func(l *seen.Launch) bool {
 		from := l.Stack[0]
-		return contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File)
+		return contains(from.At.File) && (!c.startsProgram(from) || from.At.File != entry.At.File || from.Func == entry.Func)
 	})
 }
 

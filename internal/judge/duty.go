@@ -115,7 +115,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		{ByKeys, j.lacksForgottenKey(l), "it reads a key that its function sets for no launch"},
 		{ByDaemon, l.Background && j.startsItself(l), "the program starts itself in the background"},
 		{ByDaemon, l.Background && j.startsOwnService(l), "it is one of the project's commands, started in the background"},
-		{ByPane, l.Pane != nil && (j.Table.Declares() || len(touched) > 0), "it runs in a tmux pane"},
+		{ByPane, l.Pane != nil && l.Pane.Command != "pipe-pane" && (j.Table.Declares() || len(touched) > 0), "it runs in a tmux pane"},
 		{BySibling, len(d.siblings) > 0, "another launch of the program gives or denies an identity key"},
 		{ByTwin, slices.ContainsFunc(j.identities, func(key keys.Key) bool { return d.twins[key.Name].exact }), "another launch is given the same variables, and an identity key with them"},
 	} {

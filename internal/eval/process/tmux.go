@@ -84,6 +84,9 @@ func (m *Model) runTmuxCommand(l Launching, command launcher.TmuxCommand) {
 		if command.Name == "set-buffer" || command.Name == "load-buffer" {
 			m.fillBuffer(&l, command)
 		}
+		if command.Name == "set-option" && len(command.Args) > 1 && command.Args[0] == "default-command" {
+			m.DoubtKeys(m.SpelledIn(m.wordValue(&l, command.Args[1]), value.Cached))
+		}
 		if command.Name == "show-environment" && strings.Contains(command.Flags, "s") && l.pane != nil {
 			// That form is for eval, and brings the pane's shell up to date.
 			m.DoubtKeys(slices.Sorted(maps.Keys(l.pane.Late)))

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -112,7 +113,8 @@ func isTest(stmt ir.Stmt) bool {
 func (m *Model) source(argv *value.List) cond.Cond {
 	s := m.shell()
 	m.ForEach(m.Expand(value.OrNull(m.Nth(argv, 1)), value.Cached), func(name value.Value) {
-		if written := m.ReadWritten(m.StringOf(name)); written != nil {
+		// A bare name is that of a file in the working directory, which may be any.
+		if written := cmp.Or(m.ReadWritten(m.StringOf(name)), m.ReadWritten("./"+m.StringOf(name))); written != nil {
 			m.EvalText(written)
 			return
 		}

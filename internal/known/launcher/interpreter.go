@@ -45,7 +45,7 @@ func shell(args []string) Step {
 		text, rest := shift(args)
 		return Step{Shell: text, Args: rest}
 	case found.has("-s") || len(args) == 0:
-		return Step{ReadsInput: true, Args: args}
+		return Step{ReadsInput: true, Args: args, Unknown: found.has("--rcfile", "--init-file")}
 	}
 	return runScript(args)
 }

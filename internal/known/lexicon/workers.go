@@ -67,8 +67,12 @@ var commandWord = regexp.MustCompile(`^(.+/|[a-z])[a-z][\w.-]+$`)
 func ReadsAsCommand(word string) bool {
 	folder, _, _ := strings.Cut(strings.TrimPrefix(word, "/"), "/")
 	isSlashCommand := strings.HasPrefix(word, "/") && !slices.Contains([]string{"bin", "usr", "opt", "home", "Users", "tmp", "var", "nix", "srv"}, folder)
-	return commandWord.MatchString(word) && !isSlashCommand && !slices.Contains([]string{"yes", "quit", "continue", "please", "check", "read", "run", "you", "your", "the"}, word)
+	return commandWord.MatchString(word) && !isSlashCommand && !slices.Contains(spokenWords, strings.TrimRight(word, "0123456789.,"))
 }
+
+// spokenWords begin an answer or a request to an agent.
+var spokenWords = strings.Fields(`add approve begin check commit continue create done explain finish fix implement inbox look next now okay please proceed
+	quit read report retry review run status stop summarize the try update use what work write yes you your`)
 
 var sentenceStart = regexp.MustCompile(`^\s*[A-Z][a-z]+[,:]? +[a-z]+[,:]? `)
 
