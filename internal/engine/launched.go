@@ -92,8 +92,7 @@ func (c *climber) doubtHandlers(log *seen.Log) {
 	}
 	for _, file := range slices.Sorted(maps.Keys(starts)) {
 		decided, first := decidedByAll(starts[file]), starts[file][0]
-		// A program that holds its own launcher is started by people too.
-		if len(decided) == 0 || c.programOf(seen.Frame{At: ir.Span{File: file}, Func: c.Index.Tops(file)[0]})(first.Stack.Last().At.File) {
+		if len(decided) == 0 || c.holdsLauncher(file, first) {
 			continue
 		}
 		for _, l := range c.launchesOnlyOf(file, log) {
@@ -102,6 +101,12 @@ func (c *climber) doubtHandlers(log *seen.Log) {
 			}
 		}
 	}
+}
+
+// holdsLauncher reports whether a launch stands in the program that it starts, which people then start too.
+func (c *climber) holdsLauncher(program string, l *seen.Launch) bool {
+	tops := c.Index.Tops(program)
+	return len(tops) > 0 && c.programOf(seen.Frame{At: ir.Span{File: program}, Func: tops[0]})(l.Stack.Last().At.File)
 }
 
 // decidedByAll returns the keys that none of some launches leaves to inheritance, if each was followed into

@@ -77,13 +77,19 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 		// hands in the environment, beside one that forgets to.
 		isHandedKeys := launch.Needs&seen.InputKeys != 0 || launch.Needs&seen.InputReceiver != 0 && depth <= eval.EffectDepth
 		return launch.AsksCallers && (depth == 1 || isHandedKeys) && c.hasOwnKeys()
-	case launch.Pane != nil && launch.Pane.Typed != nil && launch.Pane.Created == nil && mayStartWorker(launch) && (depth == 1 || depth <= eval.EffectDepth && launch.Kind != seen.Program && launch.Kind != seen.Tool):
-		// A caller may have made the pane.
+	case mayBeCallersPane(launch):
 		return true
 	case launch.AsksCallers:
 		return launch.Needs&seen.InputKeys != 0 || depth <= eval.EffectDepth+1
 	}
 	return c.changedByCaller(launch)
+}
+
+// mayBeCallersPane reports whether a command is typed into a pane that a caller may have made. Only a known worker is
+// worth asking callers that are further away.
+func mayBeCallersPane(l *seen.Launch) bool {
+	isWorker := l.Kind == seen.Agent || l.Kind == seen.Worker
+	return l.Pane != nil && l.Pane.Typed != nil && l.Pane.Created == nil && (len(l.Stack) == 1 || isWorker && len(l.Stack) <= eval.EffectDepth)
 }
 
 // hasOwnKeys reports whether any variable is followed that is not built in.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -168,8 +167,14 @@ func gatherCallers(launches []*seen.Launch) {
 	}
 }
 
-func chosenKeys(l *seen.Launch) []string {
-	return lists.Filter(slices.Sorted(maps.Keys(l.Env.Keys)), func(name string) bool { return l.Env.Keys[name].Chosen })
+func chosenKeys(l *seen.Launch) (names []string) {
+	for name, key := range l.Env.Keys {
+		if key.Chosen {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // namedAt returns where a launch's program is named. For a shell that runs any command, and for a program that starts

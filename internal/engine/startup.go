@@ -47,27 +47,27 @@ func settle(write *seen.Write, launches []*seen.Launch) {
 }
 
 // mayFollow returns the launches that may or may not come after a change in a framework's hook, or a removal in a callback or a far caller.
-func (c *climber) mayFollow(log *seen.Log, removal *seen.Write) []*seen.Launch {
-	switch entry := removal.Stack[0]; {
-	case slices.ContainsFunc(removal.Stack, isStartUpHook), removal.Always && c.isIdleCallback(entry.Func):
-		return c.inProgramOf(entry, stillInheriting(log, removal))
-	case removal.Always:
+func (c *climber) mayFollow(log *seen.Log, write *seen.Write) []*seen.Launch {
+	switch entry := write.Stack[0]; {
+	case slices.ContainsFunc(write.Stack, isStartUpHook), write.Always && c.isIdleCallback(entry.Func):
+		return c.inProgramOf(entry, stillInheriting(log, write))
+	case write.Always:
 		isEntry := func(fn *ir.Func) bool { return fn == entry.Func }
-		return parallel.Filter(stillInheriting(log, removal), func(l *seen.Launch) bool {
+		return parallel.Filter(stillInheriting(log, write), func(l *seen.Launch) bool {
 			return l.Kind != seen.Tool && c.comesOnlyFrom(isEntry, l.Stack[0].Func, eval.HandedDepth)
 		})
 	}
 	return nil
 }
 
-// stillInheriting returns the launches of other functions that a removal could help.
-func stillInheriting(log *seen.Log, removal *seen.Write) []*seen.Launch {
-	entry := removal.Stack[0]
+// stillInheriting returns the launches of other functions that a change to the process could help.
+func stillInheriting(log *seen.Log, write *seen.Write) []*seen.Launch {
+	entry := write.Stack[0]
 	return lists.Filter(log.Launches, func(l *seen.Launch) bool {
-		key, from := l.Env.Keys[removal.Key], l.Stack[0]
-		// A launch's own evaluation may have come by this removal, and seen that it does not help.
-		isFutile := key.Futile.At == removal.Stack.Last().At
-		mayHelp := from.Func != entry.Func && !isFutile || slices.ContainsFunc(removal.Stack[1:], isStartUpHook)
+		key, from := l.Env.Keys[write.Key], l.Stack[0]
+		// A launch's own evaluation may have come by this change, and seen that it does not help.
+		isFutile := key.Futile.At == write.Stack.Last().At
+		mayHelp := from.Func != entry.Func && !isFutile || slices.ContainsFunc(write.Stack[1:], isStartUpHook)
 		return key.State.Has(seen.Inherited) && l.Pane == nil && from.Language == entry.Language && mayHelp
 	})
 }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -92,6 +94,17 @@ func doubtTold(l *Launching, launch *seen.Launch, keys []string) {
 		if fate := launch.Env.Keys[key]; fate.State.Has(seen.AnyInherited) && fate.Futile.Why == "" {
 			launch.Env.Doubt(key, seen.Stop{At: l.Stack.Last().At, Why: "may be changed by the program, whose arguments name the key"})
 		}
+	}
+}
+
+// doubtShellSetup doubts the keys that a tmux command may bring to a pane's shell, or take from it.
+func doubtShellSetup(m *Model, l *Launching, command launcher.TmuxCommand) {
+	switch {
+	case command.Name == "set-option" && len(command.Args) > 1 && command.Args[0] == "default-command":
+		m.DoubtKeys(m.SpelledIn(m.wordValue(l, command.Args[1]), value.Cached))
+	case command.Name == "show-environment" && strings.Contains(command.Flags, "s") && l.pane != nil:
+		// That form is for eval, and brings the shell up to date.
+		m.DoubtKeys(slices.Sorted(maps.Keys(l.pane.Late)))
 	}
 }
 

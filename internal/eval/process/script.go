@@ -95,7 +95,8 @@ func (m *Model) runScript(l Launching, launch *seen.Launch, file string) {
 // mayBeCommand reports whether a script's argument names something that it could go on to run as a worker.
 func mayBeCommand(m *Model, l *Launching, arg string) bool {
 	first, _, _ := strings.Cut(arg, " ")
-	return !hole.Known(arg) && m.PlainlyRelevant(m.wordValue(l, arg), 1) || strings.Contains(first, "/") && m.scriptOf(l, strings.Trim(first, `'"`), false) != ""
+	isScript := strings.Contains(first, "/") && m.scriptOf(l, strings.Trim(first, `'"`), false) != ""
+	return isScript || !hole.Known(arg) && m.PlainlyRelevant(m.wordValue(l, arg), 1)
 }
 
 // noteDecided notes, once, the keys that the running script no longer has as it inherited them.

@@ -2,7 +2,6 @@ package process
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,9 +21,9 @@ type pane struct {
 	used            cond.Cond
 	session, window string
 	// madeBy is the handler of the subcommand that made it, if any. No other subcommand finds it.
-	madeBy *ir.Func
-	launch          Launching
-	process         *interp.Process
+	madeBy  *ir.Func
+	launch  Launching
+	process *interp.Process
 	// typed is the line that has not been entered yet, and typedAt where its text is written, and typedBy the calls that sent it.
 	typed   value.Value
 	typedAt ir.Span
@@ -84,13 +83,7 @@ func (m *Model) runTmuxCommand(l Launching, command launcher.TmuxCommand) {
 		if command.Name == "set-buffer" || command.Name == "load-buffer" {
 			m.fillBuffer(&l, command)
 		}
-		if command.Name == "set-option" && len(command.Args) > 1 && command.Args[0] == "default-command" {
-			m.DoubtKeys(m.SpelledIn(m.wordValue(&l, command.Args[1]), value.Cached))
-		}
-		if command.Name == "show-environment" && strings.Contains(command.Flags, "s") && l.pane != nil {
-			// That form is for eval, and brings the pane's shell up to date.
-			m.DoubtKeys(slices.Sorted(maps.Keys(l.pane.Late)))
-		}
+		doubtShellSetup(m, &l, command)
 		m.emitTmuxCall(l, command)
 	}
 }
