@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -30,11 +31,13 @@ func (c *climber) climbFor(ctx context.Context, table *keys.Table, options Optio
 		})
 		return len(paths) > 0, c.climb(ctx, c.seeds(table, paths))
 	}
-	for grew := true; grew; paths = c.launchedScripts() {
+	var launched []string
+	for grew := true; grew; paths = slices.Clone(launched) {
 		var err error
 		if grew, err = evaluate(paths); err != nil {
 			return err
 		}
+		launched = c.launchedScripts(launched)
 	}
 	if _, err := evaluate(c.siblings(table)); err != nil {
 		return err
@@ -76,11 +79,12 @@ func (c *climber) eachOutcome(visit func(log *seen.Log)) {
 	}
 }
 
-// launchedScripts returns the scripts that a launch is judged by, as they run alone.
-func (c *climber) launchedScripts() (scripts []string) {
+// launchedScripts returns the scripts that a launch is judged by, as they run alone, and those that these run.
+func (c *climber) launchedScripts(earlier []string) (scripts []string) {
 	c.eachOutcome(func(log *seen.Log) {
 		for _, l := range log.Launches {
-			if l.Script != nil && l.Script.Pristine && (l.Kind == seen.Worker || l.Pane != nil || l.Env.Whole || len(c.Settings.Launchers) > 0) {
+			isOnTheWay := l.Parent != nil || slices.Contains(earlier, l.Stack[0].At.File)
+			if l.Script != nil && l.Script.Pristine && (isOnTheWay || l.Kind == seen.Worker || l.Pane != nil || l.Env.Whole || len(c.Settings.Launchers) > 0) {
 				scripts = append(scripts, l.Script.File)
 			}
 		}
@@ -101,7 +105,7 @@ func (c *climber) siblings(table *keys.Table) (files []string) {
 				name, languages = path.Base(l.Script.File), ir.Languages
 			case l.Kind == seen.Tool, name == "":
 				languages = nil
-			case l.Kind == seen.Program && isLeftRunning && catalog.BaseName(l.Name) != "":
+			case l.Kind == seen.Program && isLeftRunning && catalog.BaseName(l.Name) != "", l.Kind == seen.Agent && mayRestart(l):
 				languages = ir.Languages
 			}
 			for _, language := range languages {
@@ -114,6 +118,10 @@ func (c *climber) siblings(table *keys.Table) (files []string) {
 	})
 	slices.Sort(files)
 	return files
+}
+
+func mayRestart(l *seen.Launch) bool {
+	return slices.ContainsFunc(l.Args, lexicon.Restarts) || slices.ContainsFunc(l.Stack, func(f seen.Frame) bool { return lexicon.Restarts(f.Func.Name) })
 }
 
 // standIns returns the scripts that may start an agent CLI through a wrapper, or another CLI from the same folder.
