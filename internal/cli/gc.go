@@ -18,7 +18,7 @@ const (
 	// softLimit is the memory in bytes past which the collector works harder.
 	softLimit = 640 << 20
 	// largeHeap is the live heap past which a run cannot stay near softLimit, and gets room in proportion.
-	largeHeap = 440 << 20
+	largeHeap = 520 << 20
 )
 
 // otherVersions counts the versions of a project that the run holds beside the first. Each raises the limit by half.
@@ -71,7 +71,7 @@ func followLiveHeap(most int64) {
 // limitFor leaves a part of the most that the process may have to the parsers, the threads' stacks, and the
 // gaps in the heap, which count against a limit on address space.
 func limitFor(live, least, most int64) int64 {
-	limit := max(least, live*3/2)
+	limit := max(least, live*5/4)
 	if live > largeHeap {
 		limit = live * 5 / 2
 	}
