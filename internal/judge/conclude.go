@@ -102,7 +102,7 @@ func (in *Inference) inferFallbacks(scene *seen.Scene, use seen.Use) {
 			if strings.HasPrefix(name, family) && scene.FallsBack(later, own.Name) && in.mayBeCoordinators(name) && (!own.Weak() || !lexicon.NamesRole(name)) {
 				why := "a reader falls back to it after " + own.Name
 				key := keys.Key{Name: name, Role: keys.Parent, Basis: own.Basis, At: later.Read.Frame().At, Why: why}
-				if guess, _ := keys.GuessRole(name); guess.Role == keys.Own {
+				if guess, _ := keys.GuessRole(name); guess.Role == keys.Own || own.Weak() && strings.HasPrefix(own.Name, name+"_") {
 					// It may as well be another name for the worker.
 					key.Basis = keys.ByUse
 				}

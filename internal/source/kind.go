@@ -33,7 +33,7 @@ func inFolder(name string, folders []string) bool {
 }
 
 var (
-	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "e2e"}
+	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "e2e", "smoke"}
 	testNames   = map[ir.Language]*regexp.Regexp{
 		ir.Go:         regexp.MustCompile(`_test\.go$`),
 		ir.Shell:      regexp.MustCompile(`\.bats$|^tests?[-_.]|(^self|[-_.](self|smoke)?)tests?(\.\w+)?$|[_.]spec\.\w+$`),

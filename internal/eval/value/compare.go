@@ -27,6 +27,10 @@ func (d *Domain) both(a, b Value, f func(a, b Value) cond.Cond) cond.Cond {
 
 // Equal returns the condition that two values are equal.
 func (d *Domain) Equal(a, b Value) cond.Cond {
+	if IsNull(b) && !d.Host.Semantics().NullIsZero && d.TaintOf(a, 1)&TaintListed == 0 {
+		// Asked of the whole, the test shows where a key's value is there only if it is not empty.
+		return d.Exists(d.Expand(a, Shallow)).Not()
+	}
 	asksForBlank := d.IsBlank(a) || d.IsBlank(b)
 	return d.both(a, b, func(x, y Value) cond.Cond {
 		if rank(x) < rank(y) {
