@@ -42,7 +42,7 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 			continue
 		}
 		sameKind := !startsAnotherKind(l, given, other.Launch)
-		isRemote := l.Pane != nil && other.Pane == nil && nearness(l, other.Launch) == 0
+		isRemote := other.Pane == nil && nearness(l, other.Launch) == 0 && (l.Pane != nil || l.Pack == nil && !isRestart(l))
 		for _, key := range other.decided {
 			if siblings[key.Name] != nil {
 				continue
@@ -52,7 +52,7 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 				continue
 			}
 			if isRemote && key.Origin == keys.Inferred && len(j.Readers(key.Name)) == 0 && gives(other.Launch, key.Name) {
-				// Nothing shows that a pane misses a key which nobody reads, and which only a distant child process is given.
+				// Nothing shows that a launch misses a key which nobody reads, and which only a distant child process is given.
 				continue
 			}
 			// A key that few distant launches are given belongs to their kind of worker.
@@ -122,6 +122,8 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 		return false
 	case isHook(to), isToldByOption(to, key) && !isToldByOption(from, key):
 		return false
+	case to.Pack == nil && nearness(from, to) == 0 && isOneOfManyJobs(from, to):
+		return false
 	case isRestart(to) && (!isWaitedFor(to) || to.Pack != nil):
 		return true
 	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
@@ -142,6 +144,12 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	// A command that is run under a fixed name in one place is a helper in the others.
 	signsAs := fate.State.Has(seen.Set) && hole.Known(fate.Value) && subcommand(to) != ""
 	return !signsAs && !j.isEverydayCommand(to)
+}
+
+// isOneOfManyJobs reports whether a launch has a subcommand that starts no service, and another has a third that resumes none.
+func isOneOfManyJobs(l, other *seen.Launch) bool {
+	own, others := subcommand(l), subcommand(other)
+	return own != "" && others != "" && own != others && !lexicon.StartsService(own) && !lexicon.Restarts(others)
 }
 
 // isToldByOption reports whether one of the project's programs has an option that is named as a key is.

@@ -106,6 +106,10 @@ func IsSetting(name string) bool {
 	if words := Split(name); len(words) > 1 && slices.Contains(terms, strings.Join(words[len(words)-2:], " ")) {
 		return true
 	}
+	// MODEL_BUILDER is the model for one kind of worker.
+	if tag == "" && startsWith(withoutFamily(name), []string{"model", "prompt", "timeout", "effort"}) {
+		return true
+	}
 	isListed := func(singular string) bool {
 		return slices.Contains(settings, singular) || slices.Contains(things, singular)
 	}
