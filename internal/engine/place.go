@@ -141,21 +141,20 @@ func gatherCallers(launches []*seen.Launch) {
 		helper, last, namedAt ir.Span
 		given                 string
 	}
-	through := func(l *seen.Launch, call int) passage {
-		return passage{l.Stack[call].At, l.Stack.Last().At, namedAt(l), strings.Join(chosenKeys(l), " ")}
-	}
-	callers := map[passage][]ir.Span{}
+	callers, passages := map[passage][]ir.Span{}, map[*seen.Launch][]passage{}
 	for _, l := range launches {
+		given := strings.Join(chosenKeys(l), " ")
 		for _, call := range helperCalls(l) {
-			callers[through(l, call)] = lists.Union(callers[through(l, call)], l.Frame().At)
+			p := passage{l.Stack[call].At, l.Stack.Last().At, namedAt(l), given}
+			callers[p], passages[l] = lists.Union(callers[p], l.Frame().At), append(passages[l], p)
 		}
 	}
 	movedTo := map[ir.Span]ir.Span{}
 	for _, l := range launches {
-		calls := helperCalls(l)
-		if i := slices.IndexFunc(calls, func(call int) bool { return len(callers[through(l, call)]) > maxCallers }); i >= 0 {
-			movedTo[l.Frame().At] = l.Stack[calls[i]].At
-			l.Place, l.Site = calls[i], max(l.Site, calls[i])
+		if i := slices.IndexFunc(passages[l], func(p passage) bool { return len(callers[p]) > maxCallers }); i >= 0 {
+			call := helperCalls(l)[i]
+			movedTo[l.Frame().At] = l.Stack[call].At
+			l.Place, l.Site = call, max(l.Site, call)
 		}
 	}
 	// The forms of such a launch whose program is only guessed go along, or the one fault would be reported at both ends.

@@ -44,11 +44,11 @@ func (in *Inference) Conclude(log *seen.Log) {
 		if in.unconfirmed[v.Name] && !isSeenSet(v, log) {
 			continue
 		}
-		why := "the project gives it a value of each worker's own and reads it back, and " + saysWho(v)
-		if roleByUse(v) == keys.Parent {
+		role, why := roleByUse(v), "the project gives it a value of each worker's own and reads it back, and "+saysWho(v)
+		if role == keys.Parent {
 			why = "it is named for the coordinator, and the project sets it, reads it back and removes it elsewhere"
 		}
-		in.table.Infer(keys.Key{Name: v.Name, Role: roleByUse(v), Basis: keys.ByUse, At: clearestSet(v, given[v.Name]), Optional: optionalSets(v), Setters: setters(v), Why: why})
+		in.table.Infer(keys.Key{Name: v.Name, Role: role, Basis: keys.ByUse, At: clearestSet(v, given[v.Name]), Optional: optionalSets(v), Setters: setters(v), Why: why})
 	}
 	for _, scene := range log.Scenes {
 		for _, use := range scene.Uses {

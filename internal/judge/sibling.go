@@ -36,8 +36,9 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	}
 	slices.SortStableFunc(others, func(a, b *decider) int { return nearness(l, b.Launch) - nearness(l, a.Launch) })
 	siblings, usual := map[string]*seen.Launch{}, usualKeys(others)
+	isBareCoordinator := len(given) == 0 && isNamedCoordinator(l)
 	for _, other := range others {
-		if isNamedCoordinator(l) && !isNamedCoordinator(other.Launch) && len(given) == 0 && len(other.given) > 0 {
+		if isBareCoordinator && len(other.given) > 0 && !isNamedCoordinator(other.Launch) {
 			// A worker's name says nothing about what the coordinator needs.
 			continue
 		}

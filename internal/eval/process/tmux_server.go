@@ -58,7 +58,8 @@ func (m *Model) noteClient(server *tmuxServer, l *Launching) {
 	if server.first != nil {
 		return
 	}
-	if server.shared = !server.fresh && !server.apart && !m.isOwnSocket(server.socket, l); !server.shared || !hole.Known(server.socket) {
+	server.shared = !server.fresh && !server.apart && !m.isOwnSocket(server.socket, l)
+	if !server.shared || !hole.Known(server.socket) {
 		client, _ := l.env()
 		server.first = m.CloneRecord(client)
 	}
