@@ -137,6 +137,7 @@ func (c *climber) bestViews(launches []*seen.Launch) []*seen.Launch {
 		return superseded(l)
 	})
 	gather(launches, tails)
+	gatherForms(launches, tails)
 	return c.distinct(launches, tails)
 }
 

@@ -131,6 +131,23 @@ func gather(launches []*seen.Launch, tails map[*seen.Launch][]*tail) {
 	}
 }
 
+// gatherForms moves the forms of a script's command whose program is not spelled out, such as the user's choice in
+// "${AGENT:-claude}", to where a form stands that has its name. They are one fault, with one remedy.
+func gatherForms(launches []*seen.Launch, tails map[*seen.Launch][]*tail) {
+	isSpelled := func(l *seen.Launch) bool { return !l.Guessed && (catalog.BaseName(l.Name) != "" || l.Script != nil) }
+	spelled := map[*tail]*seen.Launch{}
+	for _, l := range launches {
+		if way := tails[l][0]; l.Kind != seen.Tool && isSpelled(l) && spelled[way] == nil {
+			spelled[way] = l
+		}
+	}
+	for _, l := range launches {
+		if other := spelled[tails[l][0]]; other != nil && other.Place < l.Place && !isSpelled(l) && l.Frame().Language == ir.Shell {
+			l.Place = other.Place
+		}
+	}
+}
+
 // maxCallers is the most callers that each get a finding for passing on a program that one other place names.
 const maxCallers = 2
 
