@@ -174,7 +174,7 @@ func (m *Machine) evalCall(n *ir.Call, used bool) value.Value {
 			}
 		}
 		if n.Concurrent {
-			m.Concurrently(dispatch)
+			runGoroutine(m, dispatch)
 		} else {
 			dispatch()
 		}
@@ -189,6 +189,21 @@ func (m *Machine) Concurrently(run func()) {
 		m.Concurrent = true
 		run()
 	})
+}
+
+// runGoroutine runs a go statement. What it does to the process's environment may come too late, unless it is waited for.
+func runGoroutine(m *Machine, run func()) {
+	if m.Ask.Summary(m.Frame.Func).Names("Wait") {
+		m.Concurrently(run)
+		return
+	}
+	earlier := len(m.Outcome.Writes)
+	m.Process.Apart(m.Domain, func() { m.Concurrently(run) })
+	for _, write := range m.Outcome.Writes[earlier:] {
+		if write.Removes {
+			m.Observer.DoubtKeysAt(write.Frame().At, []string{write.Key})
+		}
+	}
 }
 
 // Apply calls a value.

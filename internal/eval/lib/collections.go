@@ -21,7 +21,16 @@ func (m *Model) transform(collection, f value.Value, keep func(item, result valu
 }
 
 func (m *Model) filter(collection, f value.Value, wanted bool) value.Value {
+	callback, isKnown := f.(*interp.Function)
 	return m.transform(collection, f, func(v, result value.Value) (value.Value, cond.Cond) {
+		if isKnown && callback.Code.Async {
+			name := v
+			if entry, ok := v.(*value.List); ok {
+				name = m.Nth(entry, 0)
+			}
+			m.NoteAttempt(m.StringOf(name), "an async callback gives a promise, which counts as true")
+			result = cond.True
+		}
 		kept := m.If(m.Truth(result), cond.Of(wanted), cond.Of(!wanted))
 		m.Under(kept, func() { v = m.Narrow(v) })
 		return v, kept

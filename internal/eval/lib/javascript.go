@@ -34,7 +34,7 @@ func callSuper(m *Model, c call) value.Value {
 var javaScriptFunctions = table.ByName(map[string]function{
 	"os.platform":  platform,
 	"process.exit": func(m *Model, c call) value.Value { return m.ExitProcess(m.Arg(c.Call, 0)) },
-	"util.promisify String Number parseInt Object.freeze Promise.resolve Promise.all url.fileURLToPath fs.realpathSync " +
+	"util.promisify String Number parseInt Promise.resolve Promise.all url.fileURLToPath fs.realpathSync " +
 		"path.normalize String.raw": firstArgument,
 	"util.format":                func(m *Model, c call) value.Value { return m.sprintf(c.arg(0), m.Rest(c.Call, 1)) },
 	"fs.createWriteStream":       func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
@@ -91,6 +91,12 @@ var javaScriptCollections = table.ByName(map[string]function{
 	},
 	"Object.fromEntries": func(m *Model, c call) value.Value { return m.Merged(c.arg(0)) },
 	"Object.create":      func(m *Model, c call) value.Value { return m.layered(c.arg(0), m.NewRecord()) },
+	"Object.freeze": func(m *Model, c call) value.Value {
+		if r, ok := c.arg(0).(*value.Record); ok && r != m.Process.Env && m.Since(r.Made) == cond.True {
+			r.Frozen = true
+		}
+		return c.arg(0)
+	},
 	"Object.assign": func(m *Model, c call) value.Value {
 		return m.Each(m.Changed(c.arg(0)), func(target value.Value) value.Value {
 			r, ok := target.(*value.Record)

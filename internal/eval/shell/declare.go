@@ -13,12 +13,12 @@ import (
 
 // declaration is what export, local or declare asks for.
 type declaration struct {
-	local, export, unexport, associative, array, reference bool
+	local, export, unexport, associative, array, reference, readOnly bool
 }
 
 func (m *Model) runDeclare(n *ir.Declare) cond.Cond {
 	s := m.shell()
-	d := declaration{export: n.Verb == "export", local: s.locals != nil && n.Verb != "export" && n.Verb != "readonly"}
+	d := declaration{export: n.Verb == "export", local: s.locals != nil && n.Verb != "export" && n.Verb != "readonly", readOnly: n.Verb == "readonly"}
 	for i := range n.Args {
 		arg := &n.Args[i]
 		if arg.Name != "" {
@@ -85,7 +85,7 @@ func (d *declaration) read(flags, verb string) {
 		d.unexport = !d.export
 	}
 	d.local, d.reference = d.local && !has("g"), d.reference || has("n") && verb != "export"
-	d.associative, d.array = d.associative || has("A"), d.array || has("a")
+	d.associative, d.array, d.readOnly = d.associative || has("A"), d.array || has("a"), d.readOnly || has("r")
 }
 
 // declareWord declares a variable whose name was expanded: export "$name=$value".
@@ -133,6 +133,9 @@ func (m *Model) declare(name string, v value.Value, d declaration) {
 		m.setShellVariable(name, m.NewList())
 	case d.local:
 		m.NoteAttempt(name, "a local variable with no value leaves the exported one to children")
+	}
+	if d.readOnly && m.Tracks(name) {
+		m.change(name, func(v *shellVariable, when cond.Cond) { v.readOnly = m.Or(v.readOnly, when) })
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 type shellVariable struct {
 	v        value.Value
 	exported cond.Cond
+	readOnly cond.Cond
 	// onPurpose means that the script exported it, rather than that it was inherited as exported.
 	onPurpose bool
 	made      cond.Cond
@@ -171,8 +172,11 @@ func (m *Model) unset(target value.Value) {
 				return
 			}
 			m.change(name.String, func(v *shellVariable, when cond.Cond) {
+				when = m.And(when, v.readOnly.Not())
 				v.v, v.exported = m.Choose(when, value.Null{}, v.v), m.And(v.exported, when.Not())
-				if v.local {
+				if v.readOnly != cond.False {
+					m.NoteAttempt(name.String, "a read-only variable cannot be unset")
+				} else if v.local {
 					m.NoteAttempt(name.String, "unsetting a local variable uncovers the exported one")
 				}
 			})

@@ -23,6 +23,8 @@ type Record struct {
 	// CopiedAt lists where an environment was copied into this one, and Scrubbed means that something was then removed.
 	CopiedAt            []ir.Span
 	Scrubbed, searching bool
+	// Frozen means that it can no longer be changed.
+	Frozen bool
 }
 
 // Entry is a member of a Record, on the paths where When holds.
@@ -71,7 +73,7 @@ func (r *Record) Discard(unwanted func(*Entry) bool) {
 func (d *Domain) CloneRecord(r *Record) *Record {
 	d.Step(len(r.Entries) / 8)
 	copied := *r
-	copied.Made, copied.searching, copied.Beneath = d.Path, false, nil
+	copied.Made, copied.searching, copied.Beneath, copied.Frozen = d.Path, false, nil, false
 	entries := make([]Entry, len(r.Entries))
 	copied.Entries = make([]*Entry, len(r.Entries))
 	for i, e := range r.Entries {
@@ -93,7 +95,7 @@ func (d *Domain) KeyOf(v Value) *Text {
 func (d *Domain) Store(r *Record, key, v Value) {
 	d.ForEach(d.Expand(key, Shallow), func(option Value) {
 		name := d.KeyOf(option)
-		if r == d.Host.ProcessEnv() && !d.Keys.ChangeProcessEnv(name, false) {
+		if !mayChange(d, r, name, false) {
 			return
 		}
 		if !name.Listed {
@@ -105,6 +107,15 @@ func (d *Domain) Store(r *Record, key, v Value) {
 			d.Put(r, name, d.Since(r.Made), v)
 		}
 	})
+}
+
+// mayChange prepares for a change to an entry, and reports whether it is to be made.
+func mayChange(d *Domain, r *Record, name *Text, removes bool) bool {
+	if r.Frozen {
+		d.Keys.NoteAttempt(name.String, "the object is frozen, so it cannot be changed")
+		return false
+	}
+	return r != d.Host.ProcessEnv() || d.Keys.ChangeProcessEnv(name, removes)
 }
 
 // asRestored takes a variable's own value, when it is put back in the process's environment, for inherited again.
@@ -152,7 +163,7 @@ func (d *Domain) Put(r *Record, key *Text, when cond.Cond, v Value) *Entry {
 func (d *Domain) Remove(r *Record, key Value) {
 	d.ForEach(d.Expand(key, Global), func(option Value) {
 		name := d.KeyOf(option)
-		if r == d.Host.ProcessEnv() && !d.Keys.ChangeProcessEnv(name, true) {
+		if !mayChange(d, r, name, true) {
 			return
 		}
 		when := d.Since(r.Made)
@@ -209,7 +220,7 @@ func (d *Domain) Spread(r *Record, v Value) {
 			r.Scrubbed = r.Scrubbed || source.Scrubbed
 			r.CopiedAt = append(slices.Clip(r.CopiedAt), d.Keys.CopySites(source)...)
 			for _, e := range slices.Clone(source.Entries) {
-				if r == d.Host.ProcessEnv() && !d.Keys.ChangeProcessEnv(e.Key, false) {
+				if !mayChange(d, r, e.Key, false) {
 					continue
 				}
 				if when := d.And(d.Since(r.Made), e.When); when != cond.False {

@@ -112,7 +112,13 @@ func (d *Domain) originWith(origin, t *Text) *Text {
 	switch {
 	case origin == nil || t.Listed:
 		return t
-	case origin.Listed || !isRelevant(t):
+	case origin.Listed:
+		return origin
+	case !isRelevant(t):
+		// A path is written where its file is named, not where its folder is.
+		if len(t.String) > 1 && t.String[0] == '/' && !strings.Contains(origin.String, " ") && !isRelevant(origin) {
+			return t
+		}
 		return origin
 	case !isRelevant(origin):
 		return t

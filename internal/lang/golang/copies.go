@@ -18,14 +18,37 @@ func (l *lowerer) changedStructs(body *ast.BlockStmt) (changed []types.Object) {
 			continue
 		}
 		for _, target := range assign.Lhs {
-			if field, ok := target.(*ast.SelectorExpr); ok && l.isStruct(field.X) {
-				if name, ok := field.X.(*ast.Ident); ok {
-					changed = append(changed, l.Info.ObjectOf(name))
-				}
+			if holders := l.structsAround(target); len(holders) > 0 {
+				changed = append(changed, l.Info.ObjectOf(holders[0].(*ast.Ident)))
 			}
 		}
 	}
 	return changed
+}
+
+// structsAround returns a, a.b and a.b.c for the field a.b.c.d, if all are structs by value and a is a variable.
+func (l *lowerer) structsAround(target ast.Expr) []ast.Expr {
+	field, ok := target.(*ast.SelectorExpr)
+	if !ok || !l.isStruct(field.X) {
+		return nil
+	}
+	if _, isVariable := field.X.(*ast.Ident); isVariable {
+		return []ast.Expr{field.X}
+	}
+	if outer := l.structsAround(field.X); outer != nil {
+		return append(outer, field.X)
+	}
+	return nil
+}
+
+// innerCopies gives a struct copies of the structs in it on the way to a field that is about to be assigned.
+func (l *lowerer) innerCopies(target ast.Expr) (body []ir.Stmt) {
+	for i, holder := range l.structsAround(target) {
+		if at := l.span(holder); i > 0 {
+			body = append(body, store(at, l.target(holder, false), &ir.Deref{Span: at, X: l.expr(holder), Copy: true}, false))
+		}
+	}
+	return body
 }
 
 func (l *lowerer) isStruct(expr ast.Expr) bool {

@@ -145,10 +145,15 @@ func (l *lowerer) assign(at ir.Span, targets, values []ast.Expr, defines bool) i
 		}
 		sources = append(sources, ir.Arg{Value: source})
 	}
+	var copies []ir.Stmt
 	for _, target := range targets {
-		places = append(places, ir.Arg{Value: l.target(target, defines)})
+		places, copies = append(places, ir.Arg{Value: l.target(target, defines)}), append(copies, l.innerCopies(target)...)
 	}
-	return store(at, oneOrList(at, places), oneOrList(at, sources), defines)
+	assignment := store(at, oneOrList(at, places), oneOrList(at, sources), defines)
+	if copies != nil {
+		return &ir.Do{Span: at, Body: append(copies, assignment)}
+	}
+	return assignment
 }
 
 // store assigns a value, or with no target only evaluates it.
