@@ -15,7 +15,7 @@ func (c *climber) place(l *seen.Launch, tails []*tail) {
 	if l.Stack.Last().Language != ir.Shell {
 		l.Place = innermostChoice(l, tails)
 	}
-	for l.Place < len(l.Stack)-1 && (isNamedByLibrary(l) || c.isScriptItself(l)) && !chosenByCallers(l, l.Place+1) {
+	for l.Place < len(l.Stack)-1 && (c.isNamedByLibrary(l) || c.isScriptItself(l)) && !chosenByCallers(l, l.Place+1) {
 		l.Place++
 	}
 	// A callback that is written in a call is no helper of that call, nor of those who only lead there.
@@ -35,10 +35,36 @@ func isWrittenWithin(l *seen.Launch, call int) bool {
 	return isNamedThere && !chosenByCallers(l, call)
 }
 
-// isNamedByLibrary reports whether a script calls a function of its own, whose program is a constant of a sourced file.
-func isNamedByLibrary(l *seen.Launch) bool {
+// isNamedByLibrary reports whether a script calls a function of its own, whose program is a constant of a sourced file,
+// and does not hand it that constant.
+func (c *climber) isNamedByLibrary(l *seen.Launch) bool {
 	caller, callee := l.Frame(), l.Stack[l.Place+1]
-	return caller.Language == ir.Shell && caller.At.File == callee.At.File && l.NamedAt.File != "" && l.NamedAt.File != caller.At.File
+	if caller.Language != ir.Shell || caller.At.File != callee.At.File || l.NamedAt.File == "" || l.NamedAt.File == caller.At.File {
+		return false
+	}
+	constant := c.shellVariableSetAt(l.NamedAt)
+	reads := func(frame seen.Frame) bool { return c.Index.Summary(frame.Func).Names(constant) }
+	return !reads(caller) || slices.ContainsFunc(l.Stack[l.Place+1:], reads)
+}
+
+// shellVariableSetAt returns the variable in whose assignment some text stands, or "".
+func (c *climber) shellVariableSetAt(at ir.Span) (name string) {
+	for _, top := range c.Index.Tops(at.File) {
+		ir.Inspect(&ir.FuncLit{Func: top}, func(node ir.Node) bool {
+			var assigns []ir.ShellAssign
+			switch n := node.(type) {
+			case *ir.Command:
+				assigns = n.Assigns
+			case *ir.Declare:
+				assigns = n.Args
+			}
+			if i := slices.IndexFunc(assigns, func(a ir.ShellAssign) bool { return a.Contains(at) }); i >= 0 {
+				name = assigns[i].Name
+			}
+			return node.At().Contains(at)
+		})
+	}
+	return name
 }
 
 // isScriptItself reports whether a script calls a function that starts the script again, whatever it is handed.
@@ -137,7 +163,8 @@ func gatherForms(launches []*seen.Launch, tails map[*seen.Launch][]*tail) {
 	isSpelled := func(l *seen.Launch) bool { return !l.Guessed && (catalog.BaseName(l.Name) != "" || l.Script != nil) }
 	spelled := map[*tail]*seen.Launch{}
 	for _, l := range launches {
-		if way := tails[l][0]; l.Kind != seen.Tool && isSpelled(l) && spelled[way] == nil {
+		matters := isWorker(l) || l.Script != nil || l.Kind == seen.Program && len(chosenKeys(l)) > 0
+		if way := tails[l][0]; matters && isSpelled(l) && spelled[way] == nil {
 			spelled[way] = l
 		}
 	}

@@ -17,7 +17,7 @@ import (
 func (j *Judge) gap(l *seen.Launch, key keys.Key, forms []*seen.Launch) Gap {
 	g := Gap{Launch: l, Key: key, Grade: j.Grade(key, processOf(l)), Twin: j.Duty(l).twins[key.Name].at}
 	switch {
-	case j.isForScriptAlone(l, key):
+	case j.isForScriptAlone(l, key), key.Origin == keys.Inferred && j.Duty(l).Grounds == ByProgram|BySibling && j.runsForItself(l, key):
 		g.Grade, g.Minor = Grade{Level: Pedantic}, true
 	case g.Stranded():
 		g.Level = Error
@@ -64,7 +64,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Warning
 	case isLate:
 		return Error
-	case giving < 0 && j.runsForItself(l, key):
+	case giving < 0 && (j.runsForItself(l, key) || j.isPassedDown(l, key)):
 		return Pedantic
 	case giving >= 0, isUndone(l, key), j.Sibling(l, key.Name) != nil, duty.twins[key.Name].exact:
 		return Warning

@@ -72,13 +72,28 @@ func IsShim(l *seen.Launch) bool {
 // runsForItself reports whether a program that is started as a worker, and reads who it is, runs an agent CLI in its own
 // terminal. It is that agent's wrapper, and the two are one worker. One that becomes the CLI is, however it was started.
 func (j *Judge) runsForItself(l *seen.Launch, key keys.Key) bool {
-	if key.Role != keys.Own || l.Kind != seen.Agent || !isWaitedFor(l) || isOneOff(l) {
+	if key.Role != keys.Own || l.Kind != seen.Agent || !isWaitedFor(l) {
 		return false
 	}
 	isRead := func(given keys.Key) bool { return j.ReadsOnTheWay(l.Own(), given.Name) }
-	return l.Replaces && isRead(key) || slices.ContainsFunc(j.givers[key.Name], func(d *decider) bool {
+	if l.Replaces && isRead(key) && !l.Captured && !l.Pack.IsHeadless(l.Args) {
+		return true
+	}
+	return !isOneOff(l) && slices.ContainsFunc(j.givers[key.Name], func(d *decider) bool {
 		return j.FilesOf(d.Launch)[l.Frame().At.File] && slices.ContainsFunc(d.given, isRead)
 	})
+}
+
+// isPassedDown reports whether a key that names a piece of work can reach a script that reads it only through its
+// launcher, to which the project gives it.
+func (j *Judge) isPassedDown(l *seen.Launch, key keys.Key) bool {
+	startsScript := func(file string) bool {
+		return slices.ContainsFunc(j.givers[key.Name], func(d *decider) bool {
+			isInner := d.Parent != nil && d.Parent.Env.Keys[key.Name].At == d.Env.Keys[key.Name].At
+			return d.Script != nil && d.Script.File == file && !isInner
+		})
+	}
+	return !namesWorker(key) && l.Script != nil && startsScript(l.Own()[0].At.File) && !startsScript(l.Script.File)
 }
 
 func isWaitedFor(l *seen.Launch) bool { return !l.Background && !l.Async && l.Boundary == nil }
@@ -125,7 +140,11 @@ func (j *Judge) isForScriptAlone(l *seen.Launch, key keys.Key) bool {
 		return false
 	}
 	wasGiven := key.Basis == keys.ByUse && l.Parent != nil && l.Pane.Client.Keys[key.Name].At == l.Parent.Env.Keys[key.Name].At
+	isInput := l.Parent != nil && gives(l.Parent, key.Name) && len(j.Readers(key.Name)) > 0 && j.isReadOnlyIn(l.Parent.Script.File, key)
 	switch {
+	case isInput && hasArgument(l, l.Parent.Env.Keys[key.Name].Value):
+		// It is the script's input, which the pane gets on its command line.
+		return true
 	case l.Frame().Language != ir.Shell:
 		// The key names the launched program's own job: no code but its first file reads it.
 		return wasGiven && j.isReadOnlyIn(l.Parent.Script.File, key)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -45,6 +46,13 @@ func (j *Judge) followScript(l *seen.Launch, d *Duty) {
 		return reads(key) || isWorker && !script.Decided[key] || slices.ContainsFunc(workers, func(inner *seen.Launch) bool {
 			return j.passesOn(inner, key)
 		})
+	})
+}
+
+// replacesSparedScript reports whether an unknown program stands in for a script that need not decide an inferred key.
+func (j *Judge) replacesSparedScript(g Gap, forms []*seen.Launch) bool {
+	return g.Key.Origin == keys.Inferred && j.Duty(g.Launch).Unnamed && slices.ContainsFunc(forms, func(form *seen.Launch) bool {
+		return form.Script != nil && !slices.Contains(j.Duty(form).Keys, g.Key.Name)
 	})
 }
 

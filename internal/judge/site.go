@@ -134,7 +134,7 @@ func (j *Judge) findGaps(s *Site, forms []*seen.Launch) {
 			case d.unknown[name] || isLost(gap, d.states[name]) || isForwardedWithOthers(gap) || isOptionalOnBothSides(gap, overall[name]):
 				s.doubt(gap)
 			case j.scrubsItself(l, gap.Key), !j.undecided(l, gap.Key, overall[name]), j.forwardedByParent(l, gap.Key), j.decidesForItsWorkers(l, gap.Key):
-			case d.extended && j.mayBeAdded(gap) && (!gap.Late() || gap.Key.Weak() && givenAlike):
+			case d.extended && j.mayBeAdded(gap) && (!gap.Late() || gap.Key.Weak() && givenAlike), j.replacesSparedScript(gap, forms):
 				s.doubt(gap)
 			case j.leftByParent(l, gap.Key):
 				s.Deferred = append(s.Deferred, gap)

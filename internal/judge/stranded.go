@@ -79,11 +79,15 @@ func (j *Judge) arrivesOtherwise(l *seen.Launch, name string) bool {
 	if !isForClient(l, name) && j.FilesOf(l)[given.At.File] {
 		return true
 	}
-	if slices.ContainsFunc(l.Args, func(arg string) bool { return arg == given.Text || strings.HasSuffix(arg, "="+given.Text) }) {
+	if hasArgument(l, given.Text) {
 		return true
 	}
 	_, isWritten := j.firstMention(map[string]bool{given.At.File: true}, name, mention.Paired)
 	return isWritten
+}
+
+func hasArgument(l *seen.Launch, text string) bool {
+	return text != "" && slices.ContainsFunc(l.Args, func(arg string) bool { return arg == text || strings.HasSuffix(arg, "="+text) })
 }
 
 // isForClient reports whether a variable is set for the tmux client alone, and not for the whole launching process.

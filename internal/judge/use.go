@@ -35,7 +35,12 @@ func ownValues(v *mention.Variable) []mention.Mention {
 
 // handedOn reports whether the project gives a variable a value of each worker's own, and reads it back.
 func handedOn(v *mention.Variable) bool {
-	return len(ownValues(v)) > 0 && len(v.Of(mention.Read)) > 0
+	return len(ownValues(v)) > 0 && len(v.Of(mention.Read)) > 0 && !isLocalState(v)
+}
+
+// isLocalState reports whether one function alone sets, reads and removes a variable, as a script's loop does with its notes.
+func isLocalState(v *mention.Variable) bool {
+	return len(v.Of(mention.Drop)) > 0 && !lexicon.SaysWho(v.Name) && !slices.ContainsFunc(v.Mentions, func(m mention.Mention) bool { return m.In != v.Mentions[0].In })
 }
 
 // roleByUse returns the role of a variable that is handed on, or "". Workers are often told who leads them, so the

@@ -20,12 +20,12 @@ var (
 		tls tmux twilio uv vercel virtual vite wandb wezterm wsl zellij`)
 
 	// settings are the words for where, how much, how or whether.
-	settings = strings.Fields(`addr address age api arn at arch args argv attempts backend base bin binary budget bytes cache cert cli cmd code color cols
-		command config content context count cwd data date days debug delay depth description dir directory dirs disabled domain duration effort email enabled
+	settings = strings.Fields(`addr address age api arn at arch args argv attempts backend base bin binary body budget bytes cache cert cfg cli cmd code color cols
+		command conf config content context count cwd data date days debug delay depth description dir directory dirs disabled domain duration effort email enabled
 		encoding endpoint engine env environment every exe fd file filter flag fingerprint flags folder format from hash header headers home host hostname hours interval ids inbox ip iter iteration json kind kwargs labels lang language level
 		limit lines list locale log map max message method min minutes mode model ms names number options opts out output override path paths pattern percent phase platform policy port prefix
 		preset priority prompt protocol provider proxy query reason region result retries root rows runtime sandbox scheme scope script sec seconds secs sha shell sig signature size sock socket source
-		slug spec spool stack stage state status storage store strategy style suffix temp text theme threshold time timeout timestamp tmp tokens transport ttl tz uri url value variant vars verbose version width workdir zone`)
+		slug spec spool stack stage state status storage store strategy style suffix temp text theme threshold time timeout timestamp title tmp tokens transport ttl tz uri url value variant vars verbose version width workdir zone`)
 
 	// switches are words that make a name a setting wherever they stand.
 	switches = strings.Fields(`allow allowed auto debug default disable dry enable expected force has is last max min no primary skip strict use`)
@@ -55,6 +55,9 @@ var (
 	// tags say only that something is being named.
 	tags = strings.Fields(`id uuid name key label type`)
 
+	// qualifiers say only how a value was arrived at.
+	qualifiers = strings.Fields(`computed detected effective raw resolved`)
+
 	// ordinals are ids after a worker or a worker's task, and settings after anything else.
 	ordinals = strings.Fields(`number num index idx`)
 )
@@ -79,7 +82,7 @@ func subject(identifier string) (word, tag string) {
 		if i > 0 && slices.Contains(ordinals, part) && (slices.Contains(actors, parts[i-1]) || NamesTask(parts[i-1]) && Any(identifier, actors...)) {
 			part = "id"
 		}
-		if i > 0 && (part == "owner" || part == "author") && slices.Contains(hosted, parts[i-1]) {
+		if i > 0 && ((part == "owner" || part == "author") && slices.Contains(hosted, parts[i-1]) || slices.Contains(qualifiers, part)) {
 			continue
 		}
 		if !slices.Contains(tags, part) {
