@@ -95,10 +95,6 @@ func (j *Judge) isReadOnlyIn(file string, key keys.Key) bool {
 	return !slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Frame().At.File != file })
 }
 
-func (j *Judge) isReadInFile(key keys.Key, file string) bool {
-	return slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Frame().At.File == file })
-}
-
 // isProof reports whether some code compares a key with a stored owner.
 func (j *Judge) isProof(key keys.Key) bool {
 	return slices.ContainsFunc(j.Scenes, func(scene *seen.Scene) bool {

@@ -25,8 +25,9 @@ type Judge struct {
 	program ir.Program
 	duties  map[*seen.Launch]*Duty
 	readers map[string][]*seen.Read
-	// readIn holds the functions that read each key.
-	readIn map[keyIn]bool
+	// readIn holds the functions that read each key, and readInFile the files.
+	readIn     map[keyIn]bool
+	readInFile map[keyFor]bool
 	// identities are the project's own keys, and deciders the launches that give or deny one.
 	identities []keys.Key
 	deciders   []*decider
@@ -38,6 +39,8 @@ type Judge struct {
 	// launchesOf has the launches of each script that pass it an untouched environment.
 	launchesOf   map[string][]*seen.Launch
 	leftToScript map[keyFor]bool
+	// directWorkers has the workers of each of the project's programs, by its first file.
+	directWorkers map[string][]*seen.Launch
 	// reachedBy has some of the programs that each change to a key reaches.
 	reachedBy map[ir.Span][]string
 	// waitedAt has the places where a program is started and waited for.
@@ -59,11 +62,12 @@ func New(policy Policy, program ir.Program, log *seen.Log) *Judge {
 		duties: map[*seen.Launch]*Duty{}, readers: map[string][]*seen.Read{}, givenToSession: map[string]bool{},
 		readIn: map[keyIn]bool{}, commands: mention.NewPrograms(program), builders: map[familyIn][]*mention.Builder{},
 		setters: map[string][]setter{}, givenToShell: map[string]bool{}, launchesOf: map[string][]*seen.Launch{},
-		leftToScript: map[keyFor]bool{},
+		leftToScript: map[keyFor]bool{}, readInFile: map[keyFor]bool{}, directWorkers: map[string][]*seen.Launch{},
 	}
 	for _, read := range log.Reads {
 		j.readers[read.Key] = append(j.readers[read.Key], read)
 		j.readIn[keyIn{read.Key, read.Frame().Func}] = true
+		j.readInFile[keyFor{read.Key, read.Frame().At.File}] = true
 	}
 	for _, l := range log.Launches {
 		if l.Pane != nil {

@@ -19,14 +19,14 @@ func (j *Judge) leftByParent(l *seen.Launch, key keys.Key) bool {
 	return l.Pane == nil && j.leftByAllLaunches(keyFor{key.Name, l.Stack[0].At.File})
 }
 
-type keyFor struct{ key, script string }
+type keyFor struct{ key, file string }
 
 // leftByAllLaunches is that for a script which is seen alone, as it is where it is passed an untouched environment.
 func (j *Judge) leftByAllLaunches(at keyFor) bool {
-	if _, asked := j.leftToScript[at]; !asked && len(j.launchesOf[at.script]) > 0 {
+	if _, asked := j.leftToScript[at]; !asked && len(j.launchesOf[at.file]) > 0 {
 		// Scripts that launch each other find this answer.
 		j.leftToScript[at] = false
-		j.leftToScript[at] = !slices.ContainsFunc(j.launchesOf[at.script], func(l *seen.Launch) bool { return !j.leftByParent(l, j.Table.Lookup(at.key)) })
+		j.leftToScript[at] = !slices.ContainsFunc(j.launchesOf[at.file], func(l *seen.Launch) bool { return !j.leftByParent(l, j.Table.Lookup(at.key)) })
 	}
 	return j.leftToScript[at]
 }

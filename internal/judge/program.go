@@ -108,12 +108,20 @@ func (j *Judge) decidesForItsWorkers(l *seen.Launch, key keys.Key) bool {
 	if l.Pane == nil || l.Script != nil || j.EntryOf(l) == "" || j.isReadBy(l, key.Name) {
 		return false
 	}
-	files := j.FilesOf(l)
-	workers := lists.Filter(j.Launches, func(inner *seen.Launch) bool {
-		return files[inner.Own()[0].At.File] && inner.Frame().At != l.Frame().At && inner.Pane == nil && j.Duty(inner).Worker
-	})
+	workers := lists.Filter(j.directWorkersOf(l), func(inner *seen.Launch) bool { return inner.Frame().At != l.Frame().At })
 	return len(workers) > 0 && !slices.ContainsFunc(workers, func(inner *seen.Launch) bool {
 		fate := inner.Env.Keys[key.Name]
 		return !fate.Chosen || fate.State.Has(seen.AnyInherited|seen.Forwarded|seen.Unknown|seen.Lost)
 	})
+}
+
+// directWorkersOf returns the workers that the program which a launch starts may start in turn, outside tmux.
+func (j *Judge) directWorkersOf(l *seen.Launch) []*seen.Launch {
+	entry, files := j.EntryOf(l), j.FilesOf(l)
+	if _, known := j.directWorkers[entry]; !known {
+		j.directWorkers[entry] = lists.Filter(j.Launches, func(inner *seen.Launch) bool {
+			return inner.Pane == nil && files[inner.Own()[0].At.File] && j.Duty(inner).Worker
+		})
+	}
+	return j.directWorkers[entry]
 }

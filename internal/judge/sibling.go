@@ -135,7 +135,7 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	case to.Pack != nil:
 		// An agent CLI is asked one-off questions all over a project. That matters where the asking code runs inside a worker.
 		isQuestionsOwn := key.Basis == keys.ByUse && isAsked(from) && gives(from, key.Name)
-		return (!isOneOff(to) || j.isReadInFile(key, to.Frame().At.File)) && !isQuestionsOwn || nearness(from, to) > 0
+		return (!isOneOff(to) || j.readInFile[keyFor{key.Name, to.Frame().At.File}]) && !isQuestionsOwn || nearness(from, to) > 0
 	case isAsked(to) && !isAsked(from) && gives(from, key.Name) && nearness(from, to) == 0:
 		// A command that is run for its answer acts for whoever asks, unlike a worker that is left to itself.
 		return false

@@ -26,7 +26,7 @@ var plainTools = sync.OnceValue(func() map[string]bool {
 
 // BaseName returns a program's name without its folder and Windows ending, or "" if that is not wholly known.
 func BaseName(program string) string {
-	base := program[strings.LastIndexAny(program, `/\`)+1:]
+	base := program[max(strings.LastIndexByte(program, '/'), strings.LastIndexByte(program, '\\'))+1:]
 	if !hole.Known(base) || base == "$" || strings.TrimSpace(base) == "" || base[0] == '-' {
 		return ""
 	}
