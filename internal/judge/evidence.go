@@ -15,7 +15,9 @@ import (
 
 // gap grades a key in case a launch leaves it undecided.
 func (j *Judge) gap(l *seen.Launch, key keys.Key, forms []*seen.Launch) Gap {
-	g := Gap{Launch: l, Key: key, Grade: j.Grade(key, processOf(l)), Twin: j.Duty(l).twins[key.Name].at}
+	process := processOf(l)
+	process.Captured = process.Captured || j.isOnlyRunUnattended(l)
+	g := Gap{Launch: l, Key: key, Grade: j.Grade(key, process), Twin: j.Duty(l).twins[key.Name].at}
 	switch {
 	case j.isForScriptAlone(l, key), key.Origin == keys.Inferred && j.Duty(l).Grounds == ByProgram|BySibling && j.runsForItself(l, key):
 		g.Grade, g.Minor = Grade{Level: Pedantic}, true

@@ -3,6 +3,8 @@ package judge
 import (
 	"slices"
 
+	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -29,6 +31,19 @@ func (j *Judge) leftByAllLaunches(at keyFor) bool {
 		j.leftToScript[at] = !slices.ContainsFunc(j.launchesOf[at.file], func(l *seen.Launch) bool { return !j.leftByParent(l, j.Table.Lookup(at.key)) })
 	}
 	return j.leftToScript[at]
+}
+
+// isOnlyRunUnattended reports whether every launch of a shell script that is seen alone leaves its agent CLI without a
+// person: it takes the script's output, or has it pass on a flag that says so. A constant argument may choose another of the script's jobs.
+func (j *Judge) isOnlyRunUnattended(l *seen.Launch) bool {
+	launches := j.launchesOf[l.Stack[0].At.File]
+	if len(launches) == 0 || l.Pack == nil || l.Parent != nil || l.Stack[0].Language != ir.Shell || l.Boundary != nil || l.OwnTerminal {
+		return false
+	}
+	return !slices.ContainsFunc(launches, func(outer *seen.Launch) bool {
+		isCaptured := outer.Captured && !slices.ContainsFunc(outer.Args, hole.Known)
+		return !isCaptured && (!slices.Contains(l.Args, hole.Words) || !l.Pack.IsHeadless(outer.Args))
+	})
 }
 
 // forwardedByParent reports whether a script passes on a key that was forwarded to its pane wherever there was one.

@@ -130,6 +130,8 @@ type Launch struct {
 	Async bool
 	// Captured means that the output goes to a pipe, a file or a buffer, rather than to the launcher's own, a pty or a pane.
 	Captured bool
+	// OwnTerminal means that a wrapper, such as script, gives the process a terminal.
+	OwnTerminal bool
 	// RelaysArguments means that the program gets its launcher's own arguments and no others.
 	RelaysArguments bool
 	// NamesShell means that the shell of a pane is given as its command.

@@ -44,7 +44,7 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 	if variables := m.variablesOf(&l, launch.Name); len(variables) > 0 {
 		launch.Source = variables[len(variables)-1]
 	}
-	launch.Background, launch.Captured, launch.Boundary = l.Background, l.Captured, l.boundary
+	launch.Background, launch.Captured, launch.OwnTerminal, launch.Boundary = l.Background, l.Captured, l.ownTerminal, l.boundary
 	launch.RelaysArguments = m.relaysArguments(&l, launch)
 	if l.pane != nil && launch.Pane == nil {
 		launch.Pane = l.pane.Pane

@@ -53,6 +53,8 @@ type Launching struct {
 	Background  bool
 	// Captured means that the output goes to a pipe, a file or a buffer.
 	Captured bool
+	// ownTerminal means that a wrapper gives it a terminal, wherever the launcher's output goes.
+	ownTerminal bool
 	// Replaces means that a shell runs it with exec.
 	Replaces bool
 	// Open means that an unknown program here is a command string from outside.

@@ -71,7 +71,7 @@ func leavesSubcommandOpen(argv []string) bool { return len(argv) > 1 && !hole.Kn
 
 func (m *Model) runWrapper(l Launching, argv []string, step launcher.Step) {
 	l.Background = l.Background || step.Background
-	l.Captured = l.Captured && !step.Terminal || step.NoTerminal
+	l.Captured, l.ownTerminal = l.Captured && !step.Terminal || step.NoTerminal, l.ownTerminal || step.Terminal
 	if origin := l.origins[argv[0]]; step.Clear && origin != nil {
 		l.clearedAt = origin.At
 	}
