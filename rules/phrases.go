@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -32,27 +33,35 @@ func ProgramName(l *seen.Launch) string {
 	return "the child"
 }
 
-// programs names what the launches of some gaps start.
+// programs names what the launches of some gaps start. A program with no name is left out beside those that have one.
 func programs(gaps []judge.Gap) string {
+	const mostNamed = 3
 	var found []string
 	for _, g := range gaps {
-		if g.Launch.Pack != nil || len(found) == 0 {
-			name := ProgramName(g.Launch)
-			if g.Launch.Kind == seen.Shell {
-				name = "the pane's shell"
-			}
-			found = lists.Union(found, name)
+		if g.Launch.Pack != nil {
+			found = lists.Union(found, ProgramName(g.Launch))
 		}
 	}
-	return strings.Join(found, " or ")
+	switch first := gaps[0].Launch; {
+	case first.Kind == seen.Shell:
+		found = slices.Insert(found, 0, "the pane's shell")
+	case len(found) == 0, first.Pack == nil && (first.Kind != seen.Program || catalog.BaseName(first.Name) != ""):
+		found = slices.Insert(found, 0, ProgramName(first))
+	}
+	if len(found) > mostNamed {
+		found = append(found[:mostNamed-1], "another agent CLI")
+	}
+	return joinWith("or", found)
 }
 
 // list joins names as a sentence does.
-func list(names []string) string {
+func list(names []string) string { return joinWith("and", names) }
+
+func joinWith(conjunction string, names []string) string {
 	if len(names) < 2 {
 		return strings.Join(names, "")
 	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+	return strings.Join(names[:len(names)-1], ", ") + " " + conjunction + " " + names[len(names)-1]
 }
 
 // spell writes each name in a format, whose verbs all take the name, and joins them.

@@ -70,6 +70,9 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Pedantic
 	case giving >= 0, isUndone(l, key), j.Sibling(l, key.Name) != nil, duty.twins[key.Name].exact:
 		return Warning
+	case l.InEditor():
+		// An editor is a person's, and has no worker's key to pass on.
+		return Pedantic
 	case duty.Grounds.Has(ByDaemon) && isDaemonFor(l, key, given), j.givenTogether(l, key, given):
 		return Warning
 	case key.Role == keys.Claim && len(j.Readers(key.Name)) == 0 && !j.isEverGivenWith(l, key, []keys.Key{key}):

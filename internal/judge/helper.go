@@ -142,6 +142,8 @@ func (j *Judge) isForScriptAlone(l *seen.Launch, key keys.Key) bool {
 	wasGiven := key.Basis == keys.ByUse && l.Parent != nil && l.Pane.Client.Keys[key.Name].At == l.Parent.Env.Keys[key.Name].At
 	isInput := l.Parent != nil && gives(l.Parent, key.Name) && len(j.Readers(key.Name)) > 0 && j.isReadOnlyIn(l.Parent.Script.File, key)
 	switch {
+	case launchesSinceSet(l, key) > maxRelays:
+		return true
 	case isInput && hasArgument(l, l.Parent.Env.Keys[key.Name].Value):
 		// It is the script's input, which the pane gets on its command line.
 		return true
@@ -155,6 +157,20 @@ func (j *Judge) isForScriptAlone(l *seen.Launch, key keys.Key) bool {
 	// The pane runs this script again, which works the key out anew unless it reads an inherited value.
 	script := l.Own()[0].At.File
 	return !slices.ContainsFunc(j.Readers(key.Name), func(read *seen.Read) bool { return read.Stack[0].At.File == script && !read.MayBeOwn })
+}
+
+// maxRelays is the most launches through which a weak key is still taken to be on its way to a pane.
+const maxRelays = 2
+
+// launchesSinceSet counts the launches that have handed a pane's client the value of a key, but for those that only relay a command.
+func launchesSinceSet(l *seen.Launch, key keys.Key) (count int) {
+	at := l.Pane.Client.Keys[key.Name].At
+	for outer := l.Parent; outer != nil && at.File != "" && outer.Env.Keys[key.Name].At == at; outer = outer.Parent {
+		if !outer.RelaysArguments && !outer.Replaces {
+			count++
+		}
+	}
+	return count
 }
 
 // isDaemonFor reports whether a program that is started in the background outlives the worker that a weak key names.

@@ -25,7 +25,7 @@ var (
 		encoding endpoint engine env environment every exe fd file filter flag fingerprint flags folder format from hash header headers home host hostname hours interval ids inbox ip iter iteration json kind kwargs labels lang language level
 		limit lines list locale log map max message method min minutes mode model ms names number options opts out output override path paths pattern percent phase platform policy port prefix
 		preset priority prompt protocol provider proxy query reason region result retries root rows runtime sandbox scheme scope script sec seconds secs sha shell sig signature size sock socket source
-		slug spec spool stack stage state status storage store strategy style suffix temp text theme threshold time timeout timestamp title tmp tokens transport ttl tz uri url value variant vars verbose version width workdir zone`)
+		slug spec spool stack stage state status storage store strategy style suffix temp text theme threshold time timeout timestamp timezone title tmp tokens transport ttl tz uri url value variant vars verbose version width workdir zone`)
 
 	// switches are words that make a name a setting wherever they stand.
 	switches = strings.Fields(`allow allowed auto debug default disable dry enable expected force has is last max min no primary skip strict use`)
