@@ -55,7 +55,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Warning
 	case giving >= 0 && isOptional(key, forms[giving], given, forms):
 		return Pedantic
-	case isSetOffTheWay && key.Basis == keys.ByUse && !isSetForOneCommand(forms[giving], l, key):
+	case isSetOffTheWay && (key.Basis == keys.ByUse || len(j.Readers(key.Name)) == 0) && !isSetForOneCommand(forms[giving], l, key):
 		// The conditions of a function that builds environments for many launches say little about this one.
 		return Pedantic
 	case isSetOffTheWay && forms[giving].Env.Keys[key.Name].ProcessWide:

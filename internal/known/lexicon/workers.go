@@ -24,7 +24,7 @@ func Restarts(name string) bool {
 // ManagesWorkers reports whether a subcommand looks at workers, talks to them or ends them, and so is none itself.
 func ManagesWorkers(subcommand string) bool {
 	return Last(subcommand, "status", "list", "ls", "ps", "show", "view", "inspect", "info", "log", "logs", "tail", "attach", "dashboard", "ui", "tui",
-		"top", "doctor", "send", "notify", "stop", "kill")
+		"top", "doctor", "models", "whoami", "send", "notify", "stop", "kill")
 }
 
 // ChecksProgram reports whether a function runs a program to log in, or to ask it about itself.
