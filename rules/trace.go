@@ -208,8 +208,8 @@ func (p *pass) traceSiblings(t *tracer, gaps []judge.Gap) {
 	}
 	for _, sibling := range siblings[:min(len(siblings), maxRoutes)] {
 		what := "another launch of the same program"
-		if sibling.Pack != nil && !slices.ContainsFunc(gaps, func(g judge.Gap) bool { return g.Launch.Pack == sibling.Pack }) {
-			what = "the same launch of " + sibling.Pack.Name()
+		if !slices.ContainsFunc(gaps, func(g judge.Gap) bool { return g.Launch.Pack == sibling.Pack }) {
+			what = "the launch of " + ProgramName(sibling)
 		}
 		t.add(sibling.Frame().At, what+" decides "+list(decided[sibling]))
 	}

@@ -201,8 +201,9 @@ func gatherCallers(launches []*seen.Launch) {
 			l.Place, l.Site = call, max(l.Site, call)
 		}
 	}
-	// The forms of such a launch whose program is unknown or only guessed go along, or the one fault would be reported at both ends.
-	for _, l := range lists.Filter(launches, func(l *seen.Launch) bool { return (l.Guessed || isUnnamed(l)) && l.NamedAt.File == "" }) {
+	// Forms whose program is only guessed, or is unknown in a pane, go along, or the one fault would be reported at both ends.
+	goesAlong := func(l *seen.Launch) bool { return (l.Guessed || l.Pane != nil && isUnnamed(l)) && l.NamedAt.File == "" }
+	for _, l := range lists.Filter(launches, goesAlong) {
 		call := slices.IndexFunc(l.Stack, func(frame seen.Frame) bool { return frame.At == movedTo[l.Frame().At] })
 		if call > l.Place && !chosenByCallers(l, call) {
 			l.Place, l.Site = call, max(l.Site, call)

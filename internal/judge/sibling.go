@@ -63,6 +63,9 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 			}
 		}
 	}
+	if len(siblings) == 0 && len(given) == 0 && !isBareCoordinator {
+		return j.toldWorkers(l)
+	}
 	return siblings
 }
 

@@ -157,6 +157,12 @@ func NamesActor(identifier string) bool {
 	return slices.Contains(actors, word)
 }
 
+// NamesOneWorker reports whether several words say who or what a worker is, as agentName and TASK_ID do. A session's id
+// may as well be that of an agent CLI's conversation.
+func NamesOneWorker(identifier string) bool {
+	return IsCompound(identifier) && SaysWho(identifier) && !Any(identifier, "session")
+}
+
 // NamesRole reports whether a variable holds a kind of worker, which is no stand-in for an id.
 func NamesRole(name string) bool { return Last(name, "role", "type", "persona") }
 
