@@ -82,7 +82,7 @@ func (j *Judge) isTypedAgain(l *seen.Launch) bool {
 
 // isReload reports whether a program replaces itself in its own process, and so stays who it was.
 func isReload(l *seen.Launch) bool {
-	return l.Kind == seen.Self && !l.Background && subcommand(l) == "" && (l.Call == "syscall.Exec" || strings.HasPrefix(l.Call, "os.exec"))
+	return l.Kind == seen.Self && !l.Background && subcommand(l) == "" && (l.Replaces || l.Call == "syscall.Exec")
 }
 
 // nearness is 2 for launches in one function, 1 for those in one file, through one launching function, in namesakes or in backends, and 0 otherwise.
