@@ -42,10 +42,7 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 	if l.Pack != nil && l.NamedAt.File != "" && !onTheWay {
 		program = "a program that may be " + program
 	}
-	at := s.Frame
-	if p.isSharedCopy(l) {
-		at = l.Stack.Last()
-	}
+	at := p.placeOfCopy(l)
 	if at.At != s.At && p.hasShownGap(at.At) {
 		return
 	}
@@ -60,10 +57,28 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 	p.report(f)
 }
 
-// isSharedCopy reports whether a helper gives its copy to unknown programs for several callers. That is one fault, in the helper.
+// placeOfCopy returns the call on which the finding stands. A distant caller that names no program has no part in the fault.
+func (p *pass) placeOfCopy(l *seen.Launch) seen.Frame {
+	if p.isSharedCopy(l) {
+		return l.Stack.Last()
+	}
+	for call, frame := range slices.Backward(l.Stack) {
+		if p.Duty(l).Unnamed && call > l.Place+1 && slices.ContainsFunc(l.Env.CopiedAt, frame.Func.Contains) {
+			return frame
+		}
+	}
+	return l.Frame()
+}
+
+// isSharedCopy reports whether a helper gives its copy to unknown programs for several callers, or is itself reported for
+// that copy. That is one fault, in the helper.
 func (p *pass) isSharedCopy(l *seen.Launch) bool {
-	return p.Duty(l).Unnamed && slices.ContainsFunc(p.Launches, func(other *seen.Launch) bool {
-		return other.Stack.Last().At == l.Stack.Last().At && other.Frame().At != l.Frame().At && other.Env.Whole && p.Duty(other).Unnamed
+	return slices.ContainsFunc(p.Launches, func(other *seen.Launch) bool {
+		if other.Stack.Last().At != l.Stack.Last().At || other.Frame().At == l.Frame().At || !other.Env.Whole {
+			return false
+		}
+		isInHelper := other.Place == len(other.Stack)-1 && slices.Equal(other.Env.CopiedAt, l.Env.CopiedAt) && ProgramName(other) == ProgramName(l)
+		return isInHelper || p.Duty(l).Unnamed && p.Duty(other).Unnamed
 	})
 }
 
@@ -84,7 +99,7 @@ func (p *pass) mayBeWorker(l *seen.Launch) bool {
 		return lexicon.SuggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
 			return inner.Pane != nil || p.Duty(inner).Worker
 		})
-	case name == "" && judge.IsErrand(l), judge.IsShim(l):
+	case name == "" && judge.IsErrand(l), judge.IsShim(l), len(l.Args) == 1 && lexicon.OnlyAsks(l.Args[0]):
 		return false
 	case name == "" || l.Kind == seen.Self && l.Background:
 		return true

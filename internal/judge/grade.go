@@ -69,8 +69,8 @@ func gradeToday(effect catalog.Effect, worker Process) Grade {
 		return Grade{Level: Pedantic}
 	}
 	level := levels[finding.Severity(effect.Level)]
-	if effect.Interactive && slices.Contains(worker.Args, hole.Words) {
-		// The unknown arguments may make it headless.
+	if effect.Interactive && (worker.MayBeCaptured || slices.Contains(worker.Args, hole.Words)) {
+		// Unknown arguments may make it headless.
 		return Grade{min(level, Warning), "if it is interactive, " + effect.Harm}
 	}
 	return Grade{level, effect.Harm}

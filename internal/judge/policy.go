@@ -28,6 +28,8 @@ type Process struct {
 	Given []string
 	// Captured means that its output goes to a pipe, a file or a buffer, and ThroughSDK that an agent's SDK drives it.
 	Captured, ThroughSDK bool
+	// MayBeCaptured means that where its output goes is not seen.
+	MayBeCaptured bool
 	// FromServer means that what it inherits comes from a tmux server's global environment.
 	FromServer bool
 	// OutsideAgents means that it comes from an editor, which a person starts, or from a container's entry point.
@@ -50,7 +52,7 @@ func (p Policy) Classify(argv []string) Process {
 }
 
 func processOf(l *seen.Launch) Process {
-	process := Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Given: l.Env.Added, Captured: l.Captured, ThroughSDK: l.ThroughSDK}
+	process := Process{Kind: l.Kind, Pack: l.Pack, Args: l.Args, Given: l.Env.Added, Captured: l.Captured, MayBeCaptured: l.NoOutput, ThroughSDK: l.ThroughSDK}
 	for ; l != nil; l = l.Parent {
 		process.FromServer = process.FromServer || l.Pane != nil
 		isEntryPoint := l.Parent == nil && l.Stack[0].Language == ir.Shell && lexicon.NamesEntryPoint(l.Stack[0].At.File)

@@ -130,6 +130,8 @@ type Launch struct {
 	Async bool
 	// Captured means that the output goes to a pipe, a file or a buffer, rather than to the launcher's own, a pty or a pane.
 	Captured bool
+	// NoOutput means that a Go command is not seen to be given any. Unless other code does that, its output is discarded.
+	NoOutput bool
 	// OwnTerminal means that a wrapper, such as script, gives the process a terminal.
 	OwnTerminal bool
 	// RelaysArguments means that the program gets its launcher's own arguments and no others.

@@ -36,9 +36,9 @@ var (
 	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "e2e", "smoke"}
 	testNames   = map[ir.Language]*regexp.Regexp{
 		ir.Go:         regexp.MustCompile(`_test\.go$`),
-		ir.Shell:      regexp.MustCompile(`\.bats$|^tests?[-_.]|(^self|[-_.](self|smoke)?)tests?(\.\w+)?$|[_.]spec\.\w+$`),
-		ir.Python:     regexp.MustCompile(`^test[-_]|[-_]tests?\.\w+$|^(conftest|tests?)\.py$`),
-		ir.JavaScript: regexp.MustCompile(`[-_.]test\.\w+$|\.(spec|e2e|e2e-spec|cy|test-(d|support|helpers?|utils?))\.\w+$|^test[-.]`),
+		ir.Shell:      regexp.MustCompile(`\.bats$|^(tests?|smoke)[-_.]|[-_]smoke\.\w+$|(^self|[-_.](self|smoke)?)tests?(\.\w+)?$|[_.]spec\.\w+$`),
+		ir.Python:     regexp.MustCompile(`^(test|smoke)[-_]|[-_](tests?|smoke)\.\w+$|^(conftest|tests?)\.py$`),
+		ir.JavaScript: regexp.MustCompile(`[-_.](test|smoke)\.\w+$|\.(spec|e2e|e2e-spec|cy|test-(d|support|helpers?|utils?))\.\w+$|^(test|smoke)[-.]`),
 	}
 )
 

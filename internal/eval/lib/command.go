@@ -85,6 +85,7 @@ func (m *Model) launchCommand(c *command, how start) {
 	m.Start(l, m.ListOf(argv))
 	for _, launch := range *l.Started {
 		launch.Pending, c.launches = how.pending, append(c.launches, launch)
+		launch.NoOutput = how.output != catalog.Terminal && c.object.Find("Stdout") == nil && launch.Boundary == nil && !launch.OwnTerminal
 	}
 }
 
