@@ -80,7 +80,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		}
 		all = append(all, planned...)
 	}
-	return b.tabulate(ctx, all, out) // envlint:ignore env-copy the timed programs run as the user would run them
+	return b.tabulate(ctx, all, out)
 }
 
 // findProgram returns a path that holds in any working directory.

@@ -70,7 +70,7 @@ func summarise(costs []cost) cost {
 
 func (b *bench) measure(ctx context.Context, c command, cold bool) (cost, error) {
 	var complaints strings.Builder
-	process := exec.CommandContext(ctx, c.argv[0], c.argv[1:]...)
+	process := exec.CommandContext(ctx, c.argv[0], c.argv[1:]...) // envlint:ignore env-copy the timed programs run as the user would run them
 	process.Dir, process.Stderr = c.dir, &complaints
 	if cold {
 		cache, err := os.MkdirTemp(b.scratch, "cache")
