@@ -45,14 +45,12 @@ func holdsValueFor(l *seen.Launch, name string) (holds bool) {
 	if around < 0 {
 		return false
 	}
-	words := lexicon.Split(name)
-	spells := func(identifier string) bool { return slices.Equal(lexicon.Split(identifier), words) }
 	ir.Inspect(&ir.FuncLit{Func: l.Stack[around].Func}, func(node ir.Node) bool {
 		switch n := node.(type) {
 		case *ir.Var:
-			holds = holds || spells(n.Name)
+			holds = holds || lexicon.SameWords(name, n.Name)
 		case *ir.Member:
-			holds = holds || spells(n.Name) || spells(ir.NameOf(n.X)+" "+n.Name)
+			holds = holds || lexicon.SameWords(name, n.Name) || lexicon.SameWords(name, ir.NameOf(n.X)+" "+n.Name)
 		}
 		return !holds
 	})

@@ -65,3 +65,6 @@ func startsWord(name string, i int) bool {
 
 func upper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func lower(c byte) bool { return 'a' <= c && c <= 'z' }
+
+// SameWords reports whether two identifiers differ only in how they are spelled, as agentName and AGENT_NAME do.
+func SameWords(a, b string) bool { return slices.Equal(Split(a), Split(b)) }

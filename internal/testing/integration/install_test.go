@@ -53,5 +53,5 @@ func TestBuildWithoutCgo(t *testing.T) {
 	f.write("run.js", "require('child_process').spawn('claude', ['-p', 'hi'])\n")
 	f.run(2, binary, "run.py")
 	wantAll(t, f.run(1, binary, "--format=github"),
-		"::error file=main.go,line=5", "::error file=run.sh,line=2", "::notice file=run.py", "::notice file=run.js", "cgo")
+		"::warning file=main.go,line=5", "::error file=run.sh,line=2", "::notice file=run.py", "::notice file=run.js", "cgo")
 }
