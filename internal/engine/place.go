@@ -193,16 +193,21 @@ func gatherCallers(launches []*seen.Launch) {
 			callers[p], passages[l] = lists.Union(callers[p], l.Frame().At), append(passages[l], p)
 		}
 	}
-	movedTo := map[ir.Span]ir.Span{}
+	movedTo, movedWith := map[ir.Span]ir.Span{}, map[ir.Span][]string{}
 	for _, l := range launches {
 		if i := slices.IndexFunc(passages[l], func(p passage) bool { return len(callers[p]) > maxCallers }); i >= 0 {
 			call := helperCalls(l)[i]
 			movedTo[l.Frame().At] = l.Stack[call].At
+			movedWith[l.Frame().At] = append(movedWith[l.Frame().At], passages[l][i].given)
 			l.Place, l.Site = call, max(l.Site, call)
 		}
 	}
 	// Forms whose program is only guessed, or is unknown in a pane, go along, or the one fault would be reported at both ends.
-	goesAlong := func(l *seen.Launch) bool { return (l.Guessed || l.Pane != nil && isUnnamed(l)) && l.NamedAt.File == "" }
+	// An unknown command that goes without the others' keys has a fault of its own.
+	goesAlong := func(l *seen.Launch) bool {
+		isAlike := l.Pane != nil && isUnnamed(l) && slices.Contains(movedWith[l.Frame().At], strings.Join(chosenKeys(l), " "))
+		return (l.Guessed || isAlike) && l.NamedAt.File == ""
+	}
 	for _, l := range lists.Filter(launches, goesAlong) {
 		call := slices.IndexFunc(l.Stack, func(frame seen.Frame) bool { return frame.At == movedTo[l.Frame().At] })
 		if call > l.Place && !chosenByCallers(l, call) {
