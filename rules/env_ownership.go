@@ -45,7 +45,7 @@ func checkEnvOwnership(p *pass) {
 
 // weighOwnership lowers a finding about a weak key. A worker's id is meant to reach its helpers, and is compared for many reasons.
 func (p *pass) weighOwnership(f *finding.Finding, key keys.Key, scene *seen.Scene, test seen.Test) {
-	switch function := scene.Stack.Last().Func.Name; {
+	switch function := scene.Stack.FuncName(); {
 	case !key.Weak(), test.Kind == seen.Matches && (lexicon.NamesOwnership(function) || lexicon.NamesOwnersAct(function)):
 	case key.Role == keys.Own:
 		f.Severity, f.Pedantic = finding.Warning, !p.speaksOfOwner(scene, test)
@@ -134,7 +134,7 @@ func gathersEvidence(scene *seen.Scene, i int) bool {
 // isRequired reports whether the code refuses to run without a key, which makes that configuration. After an early
 // return for those who have the key, every error is one of those who lack it, and counts only if they all get it.
 func isRequired(scene *seen.Scene, test seen.Test) bool {
-	if lexicon.NamesOwnership(scene.Stack.Last().Func.Name) {
+	if lexicon.NamesOwnership(scene.Stack.FuncName()) {
 		return false
 	}
 	space, atoms, hasReturned := scene.Space, scene.Atoms[test.Read.Key], false
@@ -176,7 +176,7 @@ func (p *pass) provesByMatch(scene *seen.Scene, test seen.Test) bool {
 
 // speaksOfOwner reports whether the names around a test show that it is about ownership.
 func (p *pass) speaksOfOwner(scene *seen.Scene, test seen.Test) bool {
-	function, compares := scene.Stack.Last().Func.Name, test.Kind == seen.Matches
+	function, compares := scene.Stack.FuncName(), test.Kind == seen.Matches
 	if lexicon.NamesOwnership(function) || compares && lexicon.ComparesOwner(function, test.Other) {
 		return true
 	}
@@ -211,7 +211,7 @@ func isData(scene *seen.Scene, test seen.Test) bool {
 func endsWork(scene *seen.Scene, test seen.Test) bool {
 	fn := scene.Stack.Last().Func
 	isHandedKey := len(test.Read.Stack) < len(scene.Stack)
-	return lexicon.EndsWork(fn.Name) || slices.ContainsFunc(mention.CalledBack(fn), lexicon.EndsWork) ||
+	return lexicon.EndsWork(scene.Stack.FuncName()) || slices.ContainsFunc(mention.CalledBack(fn), lexicon.EndsWork) ||
 		!isHandedKey && slices.ContainsFunc(scene.Acts[test.After:], func(act seen.Act) bool { return lexicon.EndsWork(act.Name) })
 }
 
@@ -243,7 +243,7 @@ func trustsMatch(scene *seen.Scene, test seen.Test) bool {
 
 // trustsAtoms reports whether what a function does hangs on the atoms that say that a key is present.
 func (p *pass) trustsAtoms(scene *seen.Scene, test seen.Test, atoms ...cond.Cond) bool {
-	claim, function := p.Role(test.Read.Key) == keys.Claim, scene.Stack.Last().Func.Name
+	claim, function := p.Role(test.Read.Key) == keys.Claim, scene.Stack.FuncName()
 	proves := func(act seen.Act, present bool) bool {
 		switch act.Kind {
 		case seen.Answer:

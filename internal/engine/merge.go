@@ -61,6 +61,7 @@ func (c *climber) log(partial bool) seen.Log {
 	log.Launches = withoutOthersAgents(c.namePrograms(log.Launches))
 	gatherCallers(log.Launches)
 	log.Launches = append(log.Launches, unreached...)
+	c.noteSurroundings(log.Launches)
 	log.Scenes = calledScenes(log.Scenes)
 	linkPristineScripts(&log)
 	c.doubtHandlers(&log)

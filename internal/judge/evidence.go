@@ -104,7 +104,7 @@ func (j *Judge) isReadOnlyIn(file string, key keys.Key) bool {
 func (j *Judge) isProof(key keys.Key) bool {
 	return slices.ContainsFunc(j.Scenes, func(scene *seen.Scene) bool {
 		return slices.ContainsFunc(scene.Tests, func(test seen.Test) bool {
-			return test.Read.Key == key.Name && test.Kind == seen.Matches && lexicon.ComparesOwner(scene.Stack.Last().Func.Name, test.Other)
+			return test.Read.Key == key.Name && test.Kind == seen.Matches && lexicon.ComparesOwner(scene.Stack.FuncName(), test.Other)
 		})
 	})
 }

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -60,26 +59,6 @@ func scriptName(l *seen.Launch) string {
 		return catalog.BaseName(l.Args[i])
 	}
 	return ""
-}
-
-// areNamesakes reports whether two functions have one name and one folder, as the implementations of an interface do.
-func areNamesakes(a, b *ir.Func) bool {
-	return a != b && a.Name == b.Name && a.Name != "" && a.Name != "main" && path.Dir(a.File) == path.Dir(b.File)
-}
-
-// areBackends reports whether two launches start different agent CLIs for one purpose: they are arms of one launch, or
-// stand in namesakes.
-func areBackends(a, b *seen.Launch) bool {
-	if a.Kind != seen.Agent || b.Kind != seen.Agent || a.Pack == b.Pack || a.Guessed || b.Guessed {
-		return false
-	}
-	return areNamesakes(a.Frame().Func, b.Frame().Func) || a.Frame().At == b.Frame().At
-}
-
-// standsInFor reports whether a pane runs a command of the user's where, on another path, it gives an agent CLI a key.
-func standsInFor(l *seen.Launch, agent *decider) bool {
-	isUnnamed := l.Kind == seen.Program && l.Script == nil && catalog.BaseName(l.Name) == ""
-	return isOneCommand(l, agent.Launch) && isUnnamed && l.Pane != nil && agent.Kind == seen.Agent && len(agent.given) > 0
 }
 
 // isOneCommand reports whether two launches are reached by the same calls.

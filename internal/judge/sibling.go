@@ -28,6 +28,9 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	for _, other := range j.deciders {
 		isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
 		isAlike := isApart && (j.sameProgram(l, other.Launch) || reopensPane(l, other)) || isTwinForm(l, other) || areBackends(l, other.Launch) || standsInFor(l, other)
+		if other.Kind == seen.Open {
+			isAlike = isPaneFor(l, other)
+		}
 		// A person's tabs and the processes that run unseen are named in different ways.
 		isSameSetting := other.InEditor() == l.InEditor()
 		if isAlike && isSameSetting && !hasAnotherJob(l, other.Launch) {
@@ -48,8 +51,9 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 			if siblings[key.Name] != nil {
 				continue
 			}
-			if areBackends(l, other.Launch) && (!gives(other.Launch, key.Name) || lexicon.IsNamedFor(key.Name, other.Pack.Name())) {
-				// What is taken from one CLI, or named for it, is that CLI's business.
+			isGivenAlone := gives(other.Launch, key.Name) && !other.Env.Keys[key.Name].ProcessWide
+			if areBackends(l, other.Launch) && (!isGivenAlone || lexicon.IsNamedFor(key.Name, cliOf(other.Launch))) {
+				// What is taken from one CLI, or named for it, is that CLI's business. What a whole process sets may reach both.
 				continue
 			}
 			if isRemote && key.Origin == keys.Inferred && len(j.Readers(key.Name)) == 0 && gives(other.Launch, key.Name) {
@@ -70,7 +74,7 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 }
 
 func isNamedCoordinator(l *seen.Launch) bool {
-	return l.Pane != nil && lexicon.MeansCoordinator(l.Pane.Window) || lexicon.StartsCoordinator(l.Frame().Func.Name)
+	return l.Pane != nil && lexicon.MeansCoordinator(l.Pane.Window) || lexicon.StartsCoordinator(l.Function().Name)
 }
 
 // isTypedAgain reports whether unknown text that is typed into a pane is what another launch starts as a worker.
@@ -87,7 +91,7 @@ func isReload(l *seen.Launch) bool {
 
 // nearness is 2 for launches in one function, 1 for those in one file, through one launching function, in namesakes or in backends, and 0 otherwise.
 func nearness(a, b *seen.Launch) int {
-	switch from, to := a.Frame().Func, b.Frame().Func; {
+	switch from, to := a.Function(), b.Function(); {
 	case from == to:
 		return 2
 	case from.File == to.File, areNamesakes(from, to), areBackends(a, b), a.Stack.Last().Func.Contains(a.NamedAt) && a.Stack.Last().At == b.Stack.Last().At:
@@ -124,16 +128,19 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	switch {
 	case fate.State.Has(seen.AnyInherited) && (!givenIfAny(from, key) || nearness(from, to) == 0):
 		return false
+	case fate.ProcessWide && isAsked(from) && from.Function() != to.Function():
+		// A question that comes after an export is not what the export is for.
+		return false
 	case isHook(to), isToldByOption(to, key) && !isToldByOption(from, key):
 		return false
 	case to.Pack == nil && nearness(from, to) == 0 && isOneOfManyJobs(from, to):
 		return false
-	case isRestart(to) && (!isWaitedFor(to) || to.Pack != nil):
+	case isRestart(to) && (!isWaitedFor(to) || to.Pack != nil), to.Pack != nil && lexicon.SpawnsWorker(to.Function().Name):
 		return true
 	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
 		// What one of a program's commands needs says nothing about another.
 		return false
-	case to.Pack != nil && nearness(from, to) == 0 && lexicon.ChecksProgram(to.Frame().Func.Name):
+	case to.Pack != nil && nearness(from, to) == 0 && lexicon.ChecksProgram(to.Function().Name):
 		return false
 	case to.Pack != nil:
 		// An agent CLI is asked one-off questions all over a project. That matters where the asking code runs inside a worker.
@@ -161,9 +168,9 @@ func isToldByOption(l *seen.Launch, key keys.Key) bool {
 	return l.Pack == nil && slices.ContainsFunc(l.Args, func(arg string) bool { return lexicon.IsOptionFor(arg, key.Name) })
 }
 
-// isRestart reports whether a launch says that it starts a worker again, by its function's name or by an argument.
+// isRestart reports whether a launch says that it starts a worker again, by the names around it or by an argument.
 func isRestart(l *seen.Launch) bool {
-	return lexicon.Restarts(l.Frame().Func.Name) || slices.ContainsFunc(l.Args, func(arg string) bool {
+	return l.IsLabelled(lexicon.Restarts) || slices.ContainsFunc(l.Args, func(arg string) bool {
 		return lexicon.Restarts(arg) && (strings.HasPrefix(arg, "--") || arg == subcommand(l))
 	})
 }
@@ -212,5 +219,7 @@ func hasAnotherJob(l, other *seen.Launch) bool {
 	if len(l.Args) > 0 && lexicon.OnlyAsks(l.Args[0]) {
 		return true
 	}
-	return subcommand(l) != "" && subcommand(l) != subcommand(other)
+	// Two CLIs have different words for running unattended.
+	areUnattended := areBackends(l, other) && other.Pack != nil && isOneOff(other)
+	return subcommand(l) != "" && subcommand(l) != subcommand(other) && !areUnattended
 }

@@ -31,7 +31,8 @@ func (j *Judge) toldWorkers(l *seen.Launch) map[string]*seen.Launch {
 		givers := j.givers[key.Name]
 		i := slices.IndexFunc(givers, func(d *decider) bool { return looksLikeWorker(d.Launch) && d.Frame().At != l.Frame().At })
 		// A question for the workers' own CLI may be about a worker, as a summary of its task is.
-		isQuestion := isOneOff(l) && slices.ContainsFunc(givers, func(d *decider) bool { return d.Pack == l.Pack })
+		isQuestion := isOneOff(l) && !lexicon.Spawns(l.Function().Name) &&
+			slices.ContainsFunc(givers, func(d *decider) bool { return d.Pack == l.Pack })
 		if i >= 0 && !isQuestion && holdsValueFor(l, ending) {
 			told[key.Name] = givers[i].Launch
 		}
@@ -41,11 +42,10 @@ func (j *Judge) toldWorkers(l *seen.Launch) map[string]*seen.Launch {
 
 // holdsValueFor reports whether the named function in which a launch stands uses a value by some name: agentName or agent.name for AGENT_NAME.
 func holdsValueFor(l *seen.Launch, name string) (holds bool) {
-	around := slices.IndexFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func.Name != "" && frame.Func.Contains(l.Frame().At) })
-	if around < 0 {
+	if l.Function().Name == "" {
 		return false
 	}
-	ir.Inspect(&ir.FuncLit{Func: l.Stack[around].Func}, func(node ir.Node) bool {
+	ir.Inspect(&ir.FuncLit{Func: l.Function()}, func(node ir.Node) bool {
 		switch n := node.(type) {
 		case *ir.Var:
 			holds = holds || lexicon.SameWords(name, n.Name)

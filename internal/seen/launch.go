@@ -46,6 +46,16 @@ type Stack []Frame
 // Last returns the innermost frame.
 func (s Stack) Last() Frame { return s[len(s)-1] }
 
+// FuncName returns the name of the innermost function. A callback with none goes by the function that it is written in.
+func (s Stack) FuncName() string {
+	for _, frame := range slices.Backward(s) {
+		if frame.Func.Name != "" && frame.Func.Contains(s.Last().Func.Span) {
+			return frame.Func.Name
+		}
+	}
+	return ""
+}
+
 // StartsWith reports whether a stack's outermost calls are these.
 func (s Stack) StartsWith(calls Stack) bool {
 	return len(calls) <= len(s) && slices.EqualFunc(s[:len(calls)], calls, func(a, b Frame) bool { return a.At == b.At })
@@ -93,6 +103,8 @@ type Launch struct {
 	Stack Stack
 	// Place is the index in Stack of the call that names the program and chooses the keys.
 	Place int
+	// Around is the code that this call stands in. A plain tool's launch may have none.
+	Around *Surroundings
 	// Site is the index of the call that spells the command line out. Past it are only wrappers that pass it on.
 	Site int
 	// Handed, if above 0, is the index of the outermost call whose function is handed one of the launch's keys.
@@ -160,8 +172,29 @@ type Launch struct {
 	Unused []Unused
 }
 
+// Surroundings is the code around a call.
+type Surroundings struct {
+	// Func is the innermost function that has a name, if any.
+	Func *ir.Func
+	// Labels say what the call is for. They name its file, functions and types, and the cases, routes, events and commands that it serves.
+	Labels []string
+}
+
 // Frame returns the call on which findings about the launch stand.
 func (l *Launch) Frame() Frame { return l.Stack[l.Place] }
+
+// Function returns the function in which the launch stands. A callback with no name is part of the function around it.
+func (l *Launch) Function() *ir.Func {
+	if l.Around != nil && l.Around.Func != nil {
+		return l.Around.Func
+	}
+	return l.Frame().Func
+}
+
+// IsLabelled reports whether one of the names of the code around the launch passes a test.
+func (l *Launch) IsLabelled(test func(label string) bool) bool {
+	return l.Around != nil && slices.ContainsFunc(l.Around.Labels, test)
+}
 
 // InEditor reports whether the process runs in an editor's terminal.
 func (l *Launch) InEditor() bool { return l.Terminal.File != "" }

@@ -17,7 +17,11 @@ func (m *Model) callSDK(pack *catalog.Pack, entry catalog.EntryPoint, c *interp.
 	if m.Muted {
 		return &value.Unknown{}
 	}
-	env := m.sdkEnv(entry, c)
+	options, env := m.sdkOptions(entry, c)
+	var args []string
+	if m.holdsKey(m.Resolve(value.OrNull(options), value.Deep), "resume") != cond.False {
+		args = []string{"--resume"}
+	}
 	start := func() []*seen.Launch {
 		l := m.NewLaunching(env, process.EnvRules{Merges: cond.Of(entry.Merges)})
 		l.Call = entry.Call
@@ -26,7 +30,7 @@ func (m *Model) callSDK(pack *catalog.Pack, entry catalog.EntryPoint, c *interp.
 			// The SDK removes the key before it lays the given environment on top, which may bring it back.
 			m.Under(m.holdsKey(given, name).Not(), func() { m.Remove(m.OwnEnv(&l), m.NewText(name)) })
 		}
-		m.Emit(l, &seen.Launch{Kind: seen.Agent, Name: pack.Name(), Pack: pack, NamedAt: c.At, ThroughSDK: true, Captured: true})
+		m.Emit(l, &seen.Launch{Kind: seen.Agent, Name: pack.Name(), Args: args, Pack: pack, NamedAt: c.At, ThroughSDK: true, Captured: true})
 		return *l.Started
 	}
 	// A client that is not seen to be used is used elsewhere, so its launch stands until it is.
@@ -42,10 +46,10 @@ func (m *Model) holdsKey(env value.Value, name string) cond.Cond {
 	})
 }
 
-// sdkEnv returns the environment among a call's arguments, or nil.
-func (m *Model) sdkEnv(entry catalog.EntryPoint, c *interp.Call) (env value.Value) {
+// sdkOptions returns the environment among a call's arguments and the options that hold it, or nil.
+func (m *Model) sdkOptions(entry catalog.EntryPoint, c *interp.Call) (options, env value.Value) {
 	if entry.Env == "" {
-		return nil
+		return nil, nil
 	}
 	path := strings.Split(entry.Env, ".")
 	if m.Language() == ir.Python {
@@ -59,8 +63,8 @@ func (m *Model) sdkEnv(entry catalog.EntryPoint, c *interp.Call) (env value.Valu
 	}
 	for _, name := range path {
 		if env != nil {
-			env = m.Field(env, name)
+			options, env = env, m.Field(env, name)
 		}
 	}
-	return env
+	return options, env
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/launcher"
-	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -129,7 +128,7 @@ func (m *Model) continueLine(p *pane, l Launching, typed string) {
 			begun = ""
 		}
 		line, rest := launcher.Type(begun, typed)
-		if strings.TrimSpace(line) != "" && !lexicon.ReadsAsSentence(line) {
+		if strings.TrimSpace(line) != "" {
 			m.enterLine(p, l, line)
 		}
 		return m.NewText(rest)
@@ -199,7 +198,7 @@ func (m *Model) typeInto(p *pane, sender Launching, line string) {
 		if t, ok := text.(*value.Text); ok && p.typedAt.File != "" {
 			text = &value.Text{String: t.String, At: p.typedAt, Born: t.Born}
 		}
-		m.Scripts.EvalText(text)
+		m.Scripts.EvalTyped(text)
 		side.InShell = lists.Filter(m.Tracked(), func(name string) bool { return m.Scripts.VariableOf(m.Process, name) != nil })
 		m.Pop()
 	})

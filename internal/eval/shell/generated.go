@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -52,7 +53,12 @@ func (m *Model) TextFrom(word string) string {
 }
 
 // EvalText runs shell text in the current shell, in each of its forms.
-func (m *Model) EvalText(script value.Value) {
+func (m *Model) EvalText(script value.Value) { m.evalForms(script, func(string) bool { return false }) }
+
+// EvalTyped runs what is typed into a pane, except in the forms that are prose for an agent.
+func (m *Model) EvalTyped(line value.Value) { m.evalForms(line, lexicon.ReadsAsSentence) }
+
+func (m *Model) evalForms(script value.Value, isProse func(string) bool) {
 	if slices.Contains(m.evaluating, m.StringOf(script)) || len(m.evaluating) >= limit.Wrappers {
 		return
 	}
@@ -63,6 +69,9 @@ func (m *Model) EvalText(script value.Value) {
 	var ends []cond.Cond
 	for _, w := range m.TextWorlds(script) {
 		ends = append(ends, m.Under(w.When, func() {
+			if isProse(w.Words[0]) {
+				return
+			}
 			m.Step(limit.StepsPerParse + len(w.Words[0])/8)
 			stmts, err := m.Ask.LowerShell(w.Words[0], at)
 			if err != nil {

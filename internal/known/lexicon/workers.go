@@ -18,12 +18,20 @@ func StartsService(subcommand string) bool {
 
 // Restarts reports whether a function, an option or a subcommand is named for starting a worker again.
 func Restarts(name string) bool {
-	return Any(name, "restart", "resume", "respawn", "relaunch", "revive", "restore", "recover")
+	return Any(name, "restart", "resume", "respawn", "relaunch", "revive", "restore", "recover", "continue", "wake")
+}
+
+// Spawns reports whether a function is named for setting something going, and not for the answer that it gets.
+func Spawns(function string) bool { return Any(function, "spawn", "launch", "dispatch") }
+
+// SpawnsWorker reports whether that is a worker.
+func SpawnsWorker(function string) bool {
+	return Spawns(function) && (NamesWorker(function) || Any(function, "subagent", "teammate"))
 }
 
 // ManagesWorkers reports whether a subcommand looks at workers, talks to them or ends them, and so is none itself.
 func ManagesWorkers(subcommand string) bool {
-	return Last(subcommand, "status", "list", "ls", "ps", "show", "view", "inspect", "info", "log", "logs", "tail", "attach", "dashboard", "ui", "tui",
+	return Last(subcommand, "status", "list", "ls", "ps", "show", "view", "inspect", "info", "log", "logs", "tail", "attach", "detach", "sessions", "dashboard", "ui", "tui",
 		"top", "doctor", "models", "whoami", "send", "notify", "stop", "kill")
 }
 
@@ -50,6 +58,13 @@ func NamesDaemon(module string) bool { return Any(module, "daemon", "server", "s
 // IsNamedFor reports whether a variable has a program's name in its own.
 func IsNamedFor(variable, program string) bool { return Any(variable, program) }
 
+// CutProgram returns the letters of some names without a CLI's, which may be spelled as in ClaudeCode or gemini_cli.
+func CutProgram(names []string, program string) (rest string, found bool) {
+	letters := strings.Join(Split(strings.Join(names, " ")), "")
+	rest = strings.NewReplacer(program+"code", "", program+"cli", "", program, "").Replace(letters)
+	return rest, rest != letters
+}
+
 // NamesWorker reports whether a program or a variable is called a worker or an agent outright.
 func NamesWorker(name string) bool { return Any(name, "worker", "agent") }
 
@@ -74,7 +89,8 @@ func ReadsAsCommand(word string) bool {
 var spokenWords = strings.Fields(`add approve begin check commit continue create done explain finish fix implement inbox look next now okay please proceed
 	quit read report retry review run status stop summarize the try update use what work write yes you your`)
 
-var sentenceStart = regexp.MustCompile(`^\s*[A-Z][a-z]+[,:]? +[a-z]+[,:]? `)
+// sentenceStart matches what no command begins with: a capitalised word, a label with a colon, a tag in brackets, or an emoji.
+var sentenceStart = regexp.MustCompile(`^\s*(?:(?:[A-Z][a-z]+,?|[^\s=;&|]+:) |\[[^\s\[][^\]]*\]|\p{So})`)
 
 // ReadsAsSentence reports whether a typed line is prose for an agent, whatever commands it quotes.
 func ReadsAsSentence(line string) bool { return sentenceStart.MatchString(line) }
@@ -195,7 +211,7 @@ func HoldsAnyProgram(variable string) bool {
 	return !slices.ContainsFunc(Split(variable), func(word string) bool { return !slices.Contains(programWords, word) && word != "name" })
 }
 
-var subcommandWord = regexp.MustCompile(`^[a-z][a-z-]+$`)
+var subcommandWord = regexp.MustCompile(`^_*[a-z][a-z-]+$`)
 
 // ReadsAsSubcommand reports whether an argument is likelier a subcommand than a flag, a path or a prompt.
 func ReadsAsSubcommand(word string) bool { return subcommandWord.MatchString(word) }

@@ -140,6 +140,7 @@ func (l *lowerer) call(n ts.Node) ir.Expr {
 	}
 	call := &ir.Call{Span: at, Fun: l.expr(callee), Args: l.items(arguments)}
 	markStartUpHook(call)
+	markHandler(call)
 	if copied := onlyArgumentOf(onlyArgumentOf(call, "JSON.parse"), "JSON.stringify"); copied != nil {
 		return ts.Call(at, &ir.Lib{Span: at, Name: "structuredClone"}, copied)
 	}

@@ -65,6 +65,15 @@ func markStartUpHook(call *ir.Call) {
 	}
 }
 
+// markHandler marks the function that an MCP server or Electron's main process is given for a request.
+func markHandler(call *ir.Call) {
+	if len(call.Args) > 1 && slices.Contains([]string{"handle", "tool", "registerTool", "setRequestHandler"}, ir.NameOf(call.Fun)) {
+		if handler, ok := call.Args[len(call.Args)-1].Value.(*ir.FuncLit); ok {
+			handler.Func.Concurrent = true
+		}
+	}
+}
+
 // nameClosure names a function for where it is stored, which may show it to be a route's handler.
 func nameClosure(value, target ir.Expr) {
 	ts.NameClosure(value, target)
