@@ -24,7 +24,9 @@ func (j *Judge) findDeciders() (found []*decider) {
 		program, fate string
 	}
 	listed := map[sameness]bool{}
-	counts := func(l *seen.Launch) bool { return mayHaveSiblings(l) || l.Kind == seen.Shell || l.Kind == seen.Open && !isWaitedFor(l) }
+	counts := func(l *seen.Launch) bool {
+		return mayHaveSiblings(l) || l.Kind == seen.Shell || opensTerminal(l) || l.Kind == seen.Open && !isWaitedFor(l)
+	}
 	for _, l := range withWrappedAgents(lists.Filter(j.Launches, counts)) {
 		isDecided := func(key keys.Key) bool { return decides(l, key.Name) && !j.isScriptsOwn(l, key) && !isAmbient(l, key) }
 		d := &decider{l, lists.Filter(j.identities, isDecided), j.given(l)}

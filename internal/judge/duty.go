@@ -95,7 +95,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 		return &Duty{Why: "typed into a pane that may be running anything"}
 	}
 	d, touched := &Duty{given: j.given(l)}, j.touchedFamilies(l)
-	if mayHaveSiblings(l) || isMessage(l) || l.Kind == seen.Shell && len(d.given) == 0 {
+	if mayHaveSiblings(l) || isMessage(l) || (l.Kind == seen.Shell || opensTerminal(l)) && len(d.given) == 0 {
 		d.siblings = j.siblingsOf(l, d.given)
 	}
 	if looksLikeWorker(l) && l.Kind != seen.Open || mayHaveSiblings(l) && !isWaitedFor(l) && !isHook(l) {
@@ -160,7 +160,7 @@ func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 		return false
 	}
 	strands := func(key keys.Key) bool { return isStranded(l, l.Pane.Boundary, key) && !j.isLeftToManyShells(l, key) }
-	reopens := func(first *decider) bool { return reopensPane(l, first) }
+	reopens := func(first *decider) bool { return reopensTerminal(l, first) }
 	isMeant := j.decidesKey(l) || slices.ContainsFunc(j.identities, strands) || l.NamesShell && j.inLauncher(l) || slices.ContainsFunc(j.deciders, reopens)
 	return isMeant && !slices.ContainsFunc(j.Launches, func(typed *seen.Launch) bool {
 		isHere := func(call seen.Frame) bool { return call.At == l.Frame().At }

@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -27,6 +28,19 @@ func programOf(l *seen.Launch) string {
 	return cmp.Or(catalog.BaseName(l.Name), "$"+l.Source)
 }
 
+func (j *Judge) startsTheSame(l *seen.Launch, other *decider) bool {
+	isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
+	switch {
+	case isApart && reopensTerminal(l, other):
+		return true
+	case opensTerminal(l), opensTerminal(other.Launch):
+		return false
+	case other.Kind == seen.Open:
+		return isPaneFor(l, other)
+	}
+	return isApart && j.sameProgram(l, other.Launch) || isTwinForm(l, other) || areBackends(l, other.Launch) || standsInFor(l, other)
+}
+
 func (j *Judge) sameProgram(a, b *seen.Launch) bool {
 	switch {
 	case (b.Script != nil || b.Kind == seen.Self) && j.isOwnCommand(a), (a.Script != nil || a.Kind == seen.Self) && j.isOwnCommand(b):
@@ -39,7 +53,7 @@ func (j *Judge) sameProgram(a, b *seen.Launch) bool {
 	case a.Frame().Language != b.Frame().Language:
 		// A script may restart a worker that a program started and named. An agent CLI's name alone says too little.
 		if a.Pack != nil {
-			return a.Pack == b.Pack && isRestart(a) && !isOneOff(a) && !isOneOff(b) && len(j.given(b)) > 0
+			return a.Pack == b.Pack && startsWorkerByName(a) && !isOneOff(a) && !isOneOff(b) && len(j.given(b)) > 0
 		}
 		return a.Kind == seen.Program && b.Kind == seen.Program && !isWaitedFor(a) && !isWaitedFor(b) && len(j.given(b)) > 0 &&
 			catalog.BaseName(a.Name) != "" && catalog.BaseName(a.Name) == catalog.BaseName(b.Name) && subcommand(a) == subcommand(b)
@@ -66,10 +80,22 @@ func isOneCommand(a, b *seen.Launch) bool {
 	return len(a.Stack) == len(b.Stack) && a.Stack.StartsWith(b.Stack)
 }
 
-// reopensPane reports whether a pane with only a shell is made again, as another is made for a worker that it names.
-func reopensPane(l *seen.Launch, first *decider) bool {
-	isAlike := l.Kind == seen.Shell && first.Kind == seen.Shell && l.Pane.Command == first.Pane.Command
+// reopensTerminal reports whether a pane or a terminal with only a shell is made again, as another is made for a worker that it names.
+func reopensTerminal(l *seen.Launch, first *decider) bool {
+	isAlike := l.Kind == seen.Shell && first.Kind == seen.Shell && l.Pane.Command == first.Pane.Command || opensTerminal(l) && opensTerminal(first.Launch)
 	return isAlike && len(first.given) > 0 && nearness(l, first.Launch) > 0 && isRestart(l)
+}
+
+// opensTerminal reports whether a launch leaves a shell at its prompt, outside tmux.
+func opensTerminal(l *seen.Launch) bool {
+	isOperand := func(arg string) bool { return !strings.HasPrefix(arg, "-") }
+	isShell := isOtherShell(l) || l.Kind == seen.Open && catalog.BaseName(l.Name) != ""
+	return isShell && l.Pane == nil && l.Async && !l.Captured && !slices.ContainsFunc(l.Args, isOperand)
+}
+
+// isOtherShell reports whether a program is a shell whose commands are not followed, such as the user's.
+func isOtherShell(l *seen.Launch) bool {
+	return launcher.IsOtherShell(catalog.BaseName(l.Name)) || l.Kind == seen.Program && l.Script == nil && lexicon.HoldsShell(l.Source)
 }
 
 // isFinishedApart reports whether two callers have one helper make a worker's command, and the other then decides its keys.

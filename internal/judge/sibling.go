@@ -8,7 +8,6 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
-	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -26,14 +25,9 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	}
 	var others []*decider
 	for _, other := range j.deciders {
-		isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
-		isAlike := isApart && (j.sameProgram(l, other.Launch) || reopensPane(l, other)) || isTwinForm(l, other) || areBackends(l, other.Launch) || standsInFor(l, other)
-		if other.Kind == seen.Open {
-			isAlike = isPaneFor(l, other)
-		}
 		// A person's tabs and the processes that run unseen are named in different ways.
 		isSameSetting := other.InEditor() == l.InEditor()
-		if isAlike && isSameSetting && !hasAnotherJob(l, other.Launch) {
+		if isSameSetting && j.startsTheSame(l, other) && !hasAnotherJob(l, other.Launch) {
 			others = append(others, other)
 		}
 	}
@@ -135,7 +129,7 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 		return false
 	case to.Pack == nil && nearness(from, to) == 0 && isOneOfManyJobs(from, to):
 		return false
-	case isRestart(to) && (!isWaitedFor(to) || to.Pack != nil), to.Pack != nil && lexicon.SpawnsWorker(to.Function().Name):
+	case isRestart(to) && !isWaitedFor(to), startsWorkerByName(to):
 		return true
 	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
 		// What one of a program's commands needs says nothing about another.
@@ -170,9 +164,15 @@ func isToldByOption(l *seen.Launch, key keys.Key) bool {
 
 // isRestart reports whether a launch says that it starts a worker again, by the names around it or by an argument.
 func isRestart(l *seen.Launch) bool {
-	return l.IsLabelled(lexicon.Restarts) || slices.ContainsFunc(l.Args, func(arg string) bool {
-		return lexicon.Restarts(arg) && (strings.HasPrefix(arg, "--") || arg == subcommand(l))
+	return l.IsLabelled(lexicon.Restarts) || l.Pack != nil && l.Pack.HasResumeFlag(l.Args) || slices.ContainsFunc(l.Args, func(arg string) bool {
+		isSubcommand := arg == subcommand(l) || l.Pack != nil && slices.Contains(l.Pack.Commands, arg)
+		return lexicon.Restarts(arg) && (strings.HasPrefix(arg, "--") || isSubcommand)
 	})
+}
+
+// startsWorkerByName reports whether the code says that a launch of an agent CLI is a worker's.
+func startsWorkerByName(l *seen.Launch) bool {
+	return l.Pack != nil && (isRestart(l) || lexicon.SpawnsWorker(l.Function().Name))
 }
 
 // isAsked reports whether the launching code reads what a program prints.
@@ -202,10 +202,9 @@ func isOneOff(agent *seen.Launch) bool {
 // mayHaveSiblings reports whether a launch starts a program of some consequence. Two shells have nothing in common.
 func mayHaveSiblings(l *seen.Launch) bool {
 	isProgram := slices.Contains([]seen.Kind{seen.Program, seen.Agent, seen.Worker, seen.Self}, l.Kind)
-	isShell := launcher.IsOtherShell(catalog.BaseName(l.Name)) || l.Kind == seen.Program && l.Script == nil && lexicon.HoldsShell(l.Source)
 	// An unknown interpreter's program is the code that it is handed.
 	isInterpreter := l.Kind == seen.Program && catalog.BaseName(l.Name) == "" && len(l.Args) > 0 && (l.Args[0] == "-" || l.Args[0] == "-c")
-	return isProgram && !isMessage(l) && !isShell && !isInterpreter
+	return isProgram && !isMessage(l) && !isOtherShell(l) && !isInterpreter
 }
 
 // hasAnotherJob reports whether a launch asks the program for something else than another does, and is no worker for that.
@@ -219,7 +218,7 @@ func hasAnotherJob(l, other *seen.Launch) bool {
 	if len(l.Args) > 0 && lexicon.OnlyAsks(l.Args[0]) {
 		return true
 	}
-	// Two CLIs have different words for running unattended.
-	areUnattended := areBackends(l, other) && other.Pack != nil && isOneOff(other)
-	return subcommand(l) != "" && subcommand(l) != subcommand(other) && !areUnattended
+	// Two CLIs have different words for running unattended, and a session that is resumed is still a session.
+	isSameJob := areBackends(l, other) && other.Pack != nil && isOneOff(other) || l.Pack != nil && lexicon.Restarts(subcommand(l))
+	return subcommand(l) != "" && subcommand(l) != subcommand(other) && !isSameJob
 }

@@ -54,6 +54,11 @@ func (p *Pack) IsHeadless(args []string) bool {
 	return slices.ContainsFunc(flagsIn(args), func(flag string) bool { return slices.Contains(p.Headless, flag) })
 }
 
+// HasResumeFlag reports whether the arguments have one of the flags under Resumes.
+func (p *Pack) HasResumeFlag(args []string) bool {
+	return slices.ContainsFunc(flagsIn(args), func(flag string) bool { return slices.Contains(p.Resumes, flag) })
+}
+
 // PoolFlag returns the flag among some arguments that hands the session to the CLI's daemon, or "".
 func (p *Pack) PoolFlag(args []string) string {
 	flags := flagsIn(args)

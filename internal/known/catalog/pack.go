@@ -27,6 +27,8 @@ type Pack struct {
 	Switches, Options []string
 	// Headless lists the flags with which its session is not interactive.
 	Headless []string
+	// Resumes lists the flags with which it goes on with an earlier session, and that are not named for that.
+	Resumes []string
 	// Pooled lists the flags with which it hands its session to a daemon, which has the environment of the call that started it.
 	Pooled []string
 	// Flags are those that no other program has.

@@ -47,6 +47,7 @@ switches: [--verbose, --dangerously-skip-permissions]
 options: [--model, --settings, --setting-sources, --permission-mode]
 # The CLI accepts the formats only together with --print.
 headless: [-p, --print, --output-format, --input-format]
+resumes: [-c, -r]
 # https://github.com/anthropics/claude-code/issues/85116 and https://github.com/stablyai/orca/pull/15304
 pooled: [--bg]
 flags: [--dangerously-skip-permissions, --append-system-prompt, --permission-mode, --allowedTools, --disallowedTools, --fork-session, --permission-prompt-tool, --no-session-persistence, --setting-sources]

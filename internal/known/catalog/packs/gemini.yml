@@ -2,3 +2,4 @@ programs: [gemini, "@google/gemini-cli"]
 hint: gemini
 hasNamesake: true
 quiet: [mcp, extensions, skills, hooks]
+resumes: [-r]

@@ -14,6 +14,7 @@ quiet: [auth, mcp, models, upgrade, uninstall, stats, export, import, session, a
 commands: [run, serve, web, attach, acp]
 switches: [--print-logs, --pure]
 options: [--log-level]
+resumes: [-c, -s, --session]
 sdk:
   - {call: "@opencode-ai/sdk.createOpencodeServer"}
   - {call: "@opencode-ai/sdk.createOpencodeTui"}
