@@ -8,6 +8,7 @@ import (
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
 
@@ -35,7 +36,13 @@ func checkEnvLeak(p *pass, s *judge.Site) {
 			f.Help = fmt.Sprintf("add %s to env in the options of createTerminal", spell("%s: value", ", ", own))
 			return f
 		}
-		if len(own) > 0 {
+		if unexported := lists.Filter(gaps, func(g judge.Gap) bool { return g.Fate().State == seen.Assigned }); len(unexported) > 0 && len(own) == 1 {
+			f.Message = fmt.Sprintf("%s is not given %s, which is assigned but not exported", programs(gaps), own[0])
+			if len(others) > 0 {
+				f.Message += ", and inherits " + list(others) + harm(gaps)
+			}
+			help = append(help, "run export "+own[0]+" first")
+		} else if len(own) > 0 {
 			help = append(help, fmt.Sprintf("give the child its own %s, after any copy of the environment, or remove %s", list(own), agree(own, "it", "them")))
 		}
 		if len(others) > 0 {

@@ -277,7 +277,7 @@ func (s *summariser) given(expr ir.Expr) bool {
 	case *ir.Deref:
 		return s.given(n.X)
 	case *ir.Var:
-		return n.Name == s.fn.Receiver || slices.ContainsFunc(s.fn.Params, func(p ir.Param) bool { return p.Name == n.Name })
+		return n.Name == s.fn.Receiver || s.fn.HasParam(n.Name)
 	}
 	return false
 }

@@ -125,6 +125,11 @@ type Func struct {
 	Decorators []Expr
 }
 
+// HasParam reports whether a function has a parameter of some name.
+func (f *Func) HasParam(name string) bool {
+	return slices.ContainsFunc(f.Params, func(param Param) bool { return param.Name == name })
+}
+
 // IsConstructor reports whether a function is the method that makes its class's objects.
 func (f *Func) IsConstructor() bool { return f.Name == "__init__" || f.Name == "constructor" }
 

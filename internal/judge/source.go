@@ -42,7 +42,7 @@ func sameSource(a, b *seen.Launch) bool {
 		return true
 	}
 	// So common a name means one thing only within a file or a type, and as a parameter only within its function or method.
-	return (from.File == to.File || isOneType) && !hasParameter(from, a.Source) && !hasParameter(to, b.Source)
+	return (from.File == to.File || isOneType) && !from.HasParam(a.Source) && !to.HasParam(b.Source)
 }
 
 // isStartedAgain reports whether a launch takes from a record what another was handed under the same name. Both are left running.
@@ -51,7 +51,7 @@ func isStartedAgain(l, first *seen.Launch) bool {
 	if field := fieldOf(l); field != nil {
 		name = field.Name
 	}
-	isHanded := name == first.Source && hasParameter(first.Stack[0].Func, name) && !hasParameter(l.Stack[0].Func, name)
+	isHanded := name == first.Source && first.Stack[0].Func.HasParam(name) && !l.Stack[0].Func.HasParam(name)
 	return isHanded && !isWaitedFor(l) && !isWaitedFor(first) && putsInRecord(first.Stack[0].Func, name)
 }
 
@@ -96,8 +96,4 @@ func holderOf(l *seen.Launch) ir.Type {
 		return field.Type
 	}
 	return ir.Type{}
-}
-
-func hasParameter(fn *ir.Func, name string) bool {
-	return slices.ContainsFunc(fn.Params, func(param ir.Param) bool { return param.Name == name })
 }

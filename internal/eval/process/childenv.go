@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -100,15 +101,30 @@ func (m *Model) unusedEnvs(l *Launching) (unused []seen.Unused) {
 		depth--
 		for _, name := range f.Scope.Order {
 			c := f.Scope.Cells[name]
-			if strings.HasPrefix(name, "#") || c.Value == nil || !m.Possible(c.Made, m.Here()) || !m.holdsEnv(name, c.Value) {
+			if strings.HasPrefix(name, "#") || c.Value == nil || !m.Possible(c.Made, m.Here()) {
 				continue
 			}
-			if env, passed := m.childEnv(c.Value, EnvRules{EnvRules: catalog.EnvRules{NilIsEmpty: true}}); passed {
-				unused = append(unused, seen.Unused{Variable: ir.PlainName(name), Depth: depth, At: c.At, Env: m.describeEnv(env, &Launching{given: l.given})})
+			held, variable, at := c.Value, ir.PlainName(name), c.At
+			if option := m.envOption(c.Value); option != nil && f.Func.HasParam(name) && f.Func.Contains(l.Stack.Last().At) {
+				held, variable, at = option.Value, variable+"."+option.Key.String, option.Key.At
+			}
+			if !m.holdsEnv(variable, held) {
+				continue
+			}
+			if env, passed := m.childEnv(held, EnvRules{EnvRules: catalog.EnvRules{NilIsEmpty: true}}); passed {
+				unused = append(unused, seen.Unused{Variable: variable, Depth: depth, At: at, Env: m.describeEnv(env, &Launching{given: l.given})})
 			}
 		}
 	}
 	return unused
+}
+
+// envOption returns the entry for an environment in a record of options, or nil.
+func (m *Model) envOption(v value.Value) *value.Entry {
+	if options, ok := m.Resolve(v, value.Cached).(*value.Record); ok {
+		return cmp.Or(options.Find("env"), options.Find("Env"))
+	}
+	return nil
 }
 
 func (m *Model) holdsEnv(name string, v value.Value) bool {
