@@ -27,7 +27,7 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	for _, other := range j.deciders {
 		// A person's tabs and the processes that run unseen are named in different ways.
 		isSameSetting := other.InEditor() == l.InEditor()
-		if isSameSetting && j.startsTheSame(l, other) && !hasAnotherJob(l, other.Launch) {
+		if isSameSetting && j.startsTheSame(l, other) && (!hasAnotherJob(l, other.Launch) || j.asksFromInside(l, other)) {
 			others = append(others, other)
 		}
 	}
@@ -160,6 +160,13 @@ func isOneOfManyJobs(l, other *seen.Launch) bool {
 // isToldByOption reports whether one of the project's programs has an option that is named as a key is.
 func isToldByOption(l *seen.Launch, key keys.Key) bool {
 	return l.Pack == nil && slices.ContainsFunc(l.Args, func(arg string) bool { return lexicon.IsOptionFor(arg, key.Name) })
+}
+
+// asksFromInside reports whether an agent CLI is asked something by code that reads a worker's key, as that worker's hook does.
+func (j *Judge) asksFromInside(l *seen.Launch, worker *decider) bool {
+	return l.Pack != nil && l.Pack == worker.Pack && slices.ContainsFunc(worker.given, func(key keys.Key) bool {
+		return j.readInFile[keyFor{key.Name, l.Frame().At.File}] && worker.Frame().At.File != l.Frame().At.File
+	})
 }
 
 // isRestart reports whether a launch says that it starts a worker again, by the names around it or by an argument.
