@@ -11,34 +11,35 @@ import (
 
 // noteSurroundings gives each launch that may matter the names of the code that it stands in.
 func (c *climber) noteSurroundings(launches []*seen.Launch) {
-	known := map[ir.Span]*seen.Surroundings{}
+	known := map[ir.Span]seen.Surroundings{}
 	for _, l := range launches {
+		if l.Kind == seen.Tool {
+			continue
+		}
 		at := l.Frame().At
-		if l.Kind != seen.Tool && known[at] == nil {
+		if known[at].Labels == nil {
 			known[at] = c.surroundingsOf(at)
 		}
 		l.Around = known[at]
 	}
 }
 
-func (c *climber) surroundingsOf(at ir.Span) *seen.Surroundings {
-	around := &seen.Surroundings{Labels: []string{strings.TrimSuffix(path.Base(at.File), path.Ext(at.File))}}
-	for _, top := range slices.Backward(c.Index.Tops(at.File)) {
-		if !top.Contains(at) {
-			continue
-		}
-		ir.Inspect(&ir.FuncLit{Func: top}, func(node ir.Node) bool {
-			if !node.At().Contains(at) {
-				return false
-			}
-			if fn := ir.FuncOf(node); fn != nil && fn.Name != "" {
-				around.Func, around.Labels = fn, append(around.Labels, fn.Name, fn.Owner.Name)
-			}
-			around.Labels = append(around.Labels, occasions(node, at)...)
-			return true
-		})
-		break
+func (c *climber) surroundingsOf(at ir.Span) seen.Surroundings {
+	around := seen.Surroundings{Labels: []string{strings.TrimSuffix(path.Base(at.File), path.Ext(at.File))}}
+	tops := c.Index.Tops(at.File)
+	if len(tops) == 0 {
+		return around
 	}
+	ir.Inspect(&ir.Do{Span: at, Body: tops[0].Body}, func(node ir.Node) bool {
+		if !node.At().Contains(at) {
+			return false
+		}
+		if fn := ir.FuncOf(node); fn != nil && fn.Name != "" {
+			around.Func, around.Labels = fn, append(around.Labels, fn.Name, fn.Owner.Name)
+		}
+		around.Labels = append(around.Labels, occasions(node, at)...)
+		return true
+	})
 	return around
 }
 

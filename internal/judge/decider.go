@@ -33,7 +33,7 @@ func (j *Judge) findDeciders() (found []*decider) {
 		if len(d.decided) == 0 {
 			continue
 		}
-		same := sameness{at: l.Frame().At, program: fmt.Sprint(programOf(l), subcommand(l), l.Pack != nil && l.Pack.IsHeadless(l.Args))}
+		same := sameness{at: l.Frame().At, program: fmt.Sprint(programOf(l), subcommand(l), isHeadless(l))}
 		for _, key := range d.decided {
 			same.fate += fmt.Sprint(key.Name, l.Env.Keys[key.Name].State, hole.Show(l.Env.Keys[key.Name].Value))
 		}

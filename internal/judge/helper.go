@@ -72,7 +72,7 @@ func (j *Judge) runsForItself(l *seen.Launch, key keys.Key) bool {
 		return false
 	}
 	isRead := func(given keys.Key) bool { return j.ReadsOnTheWay(l.Own(), given.Name) }
-	if l.Replaces && isRead(key) && !l.Captured && !l.Pack.IsHeadless(l.Args) {
+	if l.Replaces && isRead(key) && !l.Captured && !isHeadless(l) {
 		return true
 	}
 	return !isOneOff(l) && slices.ContainsFunc(j.givers[key.Name], func(d *decider) bool {

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
@@ -10,7 +9,6 @@ import (
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
-	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // Siblings are launches of one program, or of agent CLIs that stand in for each other. What one of them decides, the project has shown to matter to the others.
@@ -67,20 +65,11 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 	return siblings
 }
 
-func isNamedCoordinator(l *seen.Launch) bool {
-	return l.Pane != nil && lexicon.MeansCoordinator(l.Pane.Window) || lexicon.StartsCoordinator(l.Function().Name)
-}
-
 // isTypedAgain reports whether unknown text that is typed into a pane is what another launch starts as a worker.
 func (j *Judge) isTypedAgain(l *seen.Launch) bool {
 	return catalog.BaseName(l.Name) == "" && fieldOf(l) != nil && slices.ContainsFunc(j.deciders, func(other *decider) bool {
 		return fieldOf(other.Launch) != nil && sameSource(l, other.Launch)
 	})
-}
-
-// isReload reports whether a program replaces itself in its own process, and so stays who it was.
-func isReload(l *seen.Launch) bool {
-	return l.Kind == seen.Self && !l.Background && subcommand(l) == "" && (l.Replaces || l.Call == "syscall.Exec")
 }
 
 // nearness is 2 for launches in one function, 1 for those in one file, through one launching function, in namesakes or in backends, and 0 otherwise.
@@ -151,59 +140,9 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 	return !signsAs && !j.isEverydayCommand(to)
 }
 
-// isOneOfManyJobs reports whether a launch has a subcommand that starts no service, and another has a third that resumes none.
-func isOneOfManyJobs(l, other *seen.Launch) bool {
-	own, others := subcommand(l), subcommand(other)
-	return own != "" && others != "" && own != others && !lexicon.StartsService(own) && !lexicon.Restarts(others)
-}
-
 // isToldByOption reports whether one of the project's programs has an option that is named as a key is.
 func isToldByOption(l *seen.Launch, key keys.Key) bool {
 	return l.Pack == nil && slices.ContainsFunc(l.Args, func(arg string) bool { return lexicon.IsOptionFor(arg, key.Name) })
-}
-
-// asksFromInside reports whether an agent CLI is asked something by code that reads a worker's key, as that worker's hook does.
-func (j *Judge) asksFromInside(l *seen.Launch, worker *decider) bool {
-	return l.Pack != nil && l.Pack == worker.Pack && slices.ContainsFunc(worker.given, func(key keys.Key) bool {
-		return j.readInFile[keyFor{key.Name, l.Frame().At.File}] && worker.Frame().At.File != l.Frame().At.File
-	})
-}
-
-// isRestart reports whether a launch says that it starts a worker again, by the names around it or by an argument.
-func isRestart(l *seen.Launch) bool {
-	return l.IsLabelled(lexicon.Restarts) || l.Pack != nil && l.Pack.HasResumeFlag(l.Args) || slices.ContainsFunc(l.Args, func(arg string) bool {
-		isSubcommand := arg == subcommand(l) || l.Pack != nil && slices.Contains(l.Pack.Commands, arg)
-		return lexicon.Restarts(arg) && (strings.HasPrefix(arg, "--") || isSubcommand)
-	})
-}
-
-// startsWorkerByName reports whether the code says that a launch of an agent CLI is a worker's.
-func startsWorkerByName(l *seen.Launch) bool {
-	return l.Pack != nil && (isRestart(l) || lexicon.SpawnsWorker(l.Function().Name))
-}
-
-// isAsked reports whether the launching code reads what a program prints.
-func isAsked(l *seen.Launch) bool { return l.Captured && !l.Background && l.Boundary == nil }
-
-// maxStarts is the most places that start a worker and wait for it. A program with more is an everyday command.
-const maxStarts = 6
-
-func (j *Judge) isEverydayCommand(l *seen.Launch) bool {
-	if j.waitedAt == nil {
-		j.waitedAt = map[string][]ir.Span{}
-		for _, other := range j.Launches {
-			if mayHaveSiblings(other) && isWaitedFor(other) {
-				j.waitedAt[programOf(other)] = lists.Union(j.waitedAt[programOf(other)], other.Frame().At)
-			}
-		}
-	}
-	return len(j.waitedAt[programOf(l)]) > maxStarts
-}
-
-// isOneOff reports whether an agent CLI may be asked only one question.
-func isOneOff(agent *seen.Launch) bool {
-	unknownJob := agent.Guessed || len(agent.Args) > 0 && agent.Args[0] == hole.Words
-	return agent.Pane == nil && (agent.ThroughSDK || agent.Captured || agent.Pack.IsHeadless(agent.Args) || unknownJob && isWaitedFor(agent))
 }
 
 // mayHaveSiblings reports whether a launch starts a program of some consequence. Two shells have nothing in common.
@@ -212,20 +151,4 @@ func mayHaveSiblings(l *seen.Launch) bool {
 	// An unknown interpreter's program is the code that it is handed.
 	isInterpreter := l.Kind == seen.Program && catalog.BaseName(l.Name) == "" && len(l.Args) > 0 && (l.Args[0] == "-" || l.Args[0] == "-c")
 	return isProgram && !isMessage(l) && !isOtherShell(l) && !isInterpreter
-}
-
-// hasAnotherJob reports whether a launch asks the program for something else than another does, and is no worker for that.
-func hasAnotherJob(l, other *seen.Launch) bool {
-	if !isWaitedFor(l) && !l.InEditor() && !lexicon.ManagesWorkers(subcommand(l)) {
-		return false
-	}
-	if l.Pack != nil && l.Pack.IsHeadless(l.Args) && !other.Pack.IsHeadless(other.Args) && !other.ThroughSDK {
-		return true
-	}
-	if len(l.Args) > 0 && lexicon.OnlyAsks(l.Args[0]) {
-		return true
-	}
-	// Two CLIs have different words for running unattended, and a session that is resumed is still a session.
-	isSameJob := areBackends(l, other) && other.Pack != nil && isOneOff(other) || l.Pack != nil && lexicon.Restarts(subcommand(l))
-	return subcommand(l) != "" && subcommand(l) != subcommand(other) && !isSameJob
 }

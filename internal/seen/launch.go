@@ -2,6 +2,7 @@
 package seen
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -103,8 +104,8 @@ type Launch struct {
 	Stack Stack
 	// Place is the index in Stack of the call that names the program and chooses the keys.
 	Place int
-	// Around is the code that this call stands in. A plain tool's launch may have none.
-	Around *Surroundings
+	// Around is the code that this call stands in. It is not noted for a plain tool.
+	Around Surroundings
 	// Site is the index of the call that spells the command line out. Past it are only wrappers that pass it on.
 	Site int
 	// Handed, if above 0, is the index of the outermost call whose function is handed one of the launch's keys.
@@ -185,15 +186,12 @@ func (l *Launch) Frame() Frame { return l.Stack[l.Place] }
 
 // Function returns the function in which the launch stands. A callback with no name is part of the function around it.
 func (l *Launch) Function() *ir.Func {
-	if l.Around != nil && l.Around.Func != nil {
-		return l.Around.Func
-	}
-	return l.Frame().Func
+	return cmp.Or(l.Around.Func, l.Frame().Func)
 }
 
 // IsLabelled reports whether one of the names of the code around the launch passes a test.
 func (l *Launch) IsLabelled(test func(label string) bool) bool {
-	return l.Around != nil && slices.ContainsFunc(l.Around.Labels, test)
+	return slices.ContainsFunc(l.Around.Labels, test)
 }
 
 // InEditor reports whether the process runs in an editor's terminal.

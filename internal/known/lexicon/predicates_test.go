@@ -26,6 +26,7 @@ func TestPredicatesOnNames(t *testing.T) {
 		"NamesWorker":        {NamesWorker, "agentBin run-worker", "daemon"},
 		"SaysWorker":         {SaysWorker, "POOL_WORKER_ID", "POOL_AGENT_ID"},
 		"LabelsWorker":       {LabelsWorker, "AGENT_NAME APP_ROLE TASK_ID", "AGENT_DIR BUILD_ID"},
+		"SpawnsWorker":       {SpawnsWorker, "spawnAgent launch_worker dispatchSubagent", "spawnClaude agentName launch"},
 		"ReadsAsCommand":     {ReadsAsCommand, "python3 ./run.sh /usr/bin/bee", "y yes proceed inbox3 Hello /clear /hive/compact"},
 		"EndsWork":           {EndsWork, "mark_done closeTicket release", "load render"},
 		"IsForeignVariable":  {IsForeignVariable, "GIT_AUTHOR_NAME JEST_WORKER_ID CLAUDE_CODE_TEAM", "HIVE_SEAT GIT"},
