@@ -14,9 +14,12 @@ const vendor = "vendor"
 // foreignFolders hold code that is not the project's own.
 var foreignFolders = []string{".git", vendor, "node_modules", "testdata", "site-packages", ".venv", ".yarn"}
 
-// isForeign reports whether a file lies in a foreign folder. To the go command, a folder named vendor that itself
-// holds code is an ordinary package.
+// isForeign reports whether a file lies in a foreign folder, or is where macOS keeps another's attributes. To the go
+// command, a folder named vendor that itself holds code is an ordinary package.
 func isForeign(name string) bool {
+	if strings.HasPrefix(path.Base(name), "._") {
+		return true
+	}
 	if folder := path.Dir(name); path.Base(folder) == vendor && path.Ext(name) == ".go" {
 		name = folder
 	}
