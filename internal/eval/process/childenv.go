@@ -105,7 +105,7 @@ func (m *Model) unusedEnvs(l *Launching) (unused []seen.Unused) {
 				continue
 			}
 			held, variable, at := c.Value, ir.PlainName(name), c.At
-			if option := m.envOption(c.Value); option != nil && f.Func.HasParam(name) && f.Func.Contains(l.Stack.Last().At) {
+			if option := envOption(m, c.Value); option != nil && f.Func.HasParam(name) && f.Func.Contains(l.Stack.Last().At) {
 				held, variable, at = option.Value, variable+"."+option.Key.String, option.Key.At
 			}
 			if !m.holdsEnv(variable, held) {
@@ -120,7 +120,7 @@ func (m *Model) unusedEnvs(l *Launching) (unused []seen.Unused) {
 }
 
 // envOption returns the entry for an environment in a record of options, or nil.
-func (m *Model) envOption(v value.Value) *value.Entry {
+func envOption(m *Model, v value.Value) *value.Entry {
 	if options, ok := m.Resolve(v, value.Cached).(*value.Record); ok {
 		return cmp.Or(options.Find("env"), options.Find("Env"))
 	}
