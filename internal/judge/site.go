@@ -203,7 +203,7 @@ func (j *Judge) undecided(l *seen.Launch, key keys.Key, overall seen.State) bool
 	case needsValue && state != 0 && !overall.Has(seen.Set|seen.Forwarded|seen.Assigned):
 		// A worker needs its own name. Only the coordinator can do with an empty one.
 		return true
-	case overall == seen.Assigned && l.Boundary == nil:
+	case overall == seen.Assigned && l.Boundary == nil && key.Origin == keys.Inferred:
 		// Nothing is inherited, but the worker gets nothing either, unless someone else exported the key.
 		sibling := j.Sibling(l, key.Name)
 		return sibling != nil && gives(sibling, key.Name)
