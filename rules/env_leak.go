@@ -36,7 +36,7 @@ func checkEnvLeak(p *pass, s *judge.Site) {
 			f.Help = fmt.Sprintf("add %s to env in the options of createTerminal", spell("%s: value", ", ", own))
 			return f
 		}
-		if unexported := lists.Filter(gaps, func(g judge.Gap) bool { return g.Fate().State == seen.Assigned }); len(unexported) > 0 && len(own) == 1 {
+		if len(own) == 1 && slices.ContainsFunc(gaps, func(g judge.Gap) bool { return g.Fate().State == seen.Assigned }) {
 			f.Message = fmt.Sprintf("%s is not given %s, which is assigned but not exported", programs(gaps), own[0])
 			if len(others) > 0 {
 				f.Message += ", and inherits " + list(others) + harm(gaps)

@@ -176,7 +176,7 @@ func (l *lowerer) let(c *syntax.LetClause) ir.Stmt {
 	value := l.arithmetic(l.span(c), c.Exprs...)
 	for _, part := range value.Parts {
 		for _, word := range part.(*ir.Words).Words {
-			if match := quotedTarget.FindStringSubmatch(literal(word)); match != nil {
+			if match := quotedTarget.FindStringSubmatch(word.Text()); match != nil {
 				l.assigned = append(l.assigned, ir.ShellAssign{Span: word.Span, Name: match[1], Value: unknownWord(word.Span)})
 			}
 		}

@@ -70,7 +70,7 @@ func (l *lowerer) command(stmt *syntax.Stmt) ir.Stmt {
 		return l.function(c)
 	case *syntax.TestDecl:
 		body := flatten(l.stmt(c.Body))
-		return &ir.ShellFunc{Func: &ir.Func{Span: l.around(c.Position, body), Name: literal(l.word(c.Description)), Body: body}}
+		return &ir.ShellFunc{Func: &ir.Func{Span: l.around(c.Position, body), Name: l.word(c.Description).Text(), Body: body}}
 	case *syntax.CoprocClause:
 		body := flatten(l.stmt(c.Stmt))
 		return &ir.Subshell{Span: l.around(c.Coproc, body), Body: body, Background: true}

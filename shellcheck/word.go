@@ -38,15 +38,6 @@ func parameterWord(at ir.Span, name string) ir.Word {
 	return ir.Word{Span: at, Parts: []ir.WordPart{{Param: &ir.Expansion{Span: at, Name: name}, Quoted: true}}}
 }
 
-// literal joins the text of a word's parts.
-func literal(word ir.Word) string {
-	var text strings.Builder
-	for _, part := range word.Parts {
-		text.WriteString(part.Text)
-	}
-	return text.String()
-}
-
 func (l *lowerer) word(word *syntax.Word) ir.Word {
 	return l.wordIn(word, bare)
 }

@@ -76,22 +76,15 @@ func equalTexts(condition ir.Expr) []string {
 		}
 	case *ir.Command:
 		// [ "$kind" = codex ]
-		if len(n.Words) > 3 && (textOf(n.Words[2]) == "=" || textOf(n.Words[2]) == "==") {
-			return []string{textOf(n.Words[3])}
+		if len(n.Words) > 3 && (n.Words[2].Text() == "=" || n.Words[2].Text() == "==") {
+			return []string{n.Words[3].Text()}
 		}
 	case *ir.Test:
 		if n.Op == "==" {
-			return []string{textOf(n.Y)}
+			return []string{n.Y.Text()}
 		}
 	}
 	return nil
-}
-
-func textOf(word ir.Word) (text string) {
-	for _, part := range word.Parts {
-		text += part.Text
-	}
-	return text
 }
 
 // leadingWords returns the first word of the first argument of each call in a chain.

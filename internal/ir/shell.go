@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // Shell code uses If, While, Range (over Words, with a Var as Value and Items set), Do, Not, Unknown, and And and Or
 // on the nodes below, whose value is their success. break, continue, return, exit, `[`, source and eval are Commands.
 
@@ -42,6 +44,15 @@ type Words struct {
 type Word struct {
 	Span
 	Parts []WordPart
+}
+
+// Text joins the text of a word's parts, and leaves out what is expanded.
+func (w Word) Text() string {
+	var text strings.Builder
+	for _, part := range w.Parts {
+		text.WriteString(part.Text)
+	}
+	return text.String()
 }
 
 // WordPart is one of: a parameter, the output of commands, something unknown such as arithmetic, or else Text.

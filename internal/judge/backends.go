@@ -64,14 +64,10 @@ func differOnlyByCLI(a, b *seen.Launch) bool {
 
 // standsInFor reports whether a pane runs a command of the user's where, on another path, it gives an agent CLI a key.
 func standsInFor(l *seen.Launch, agent *decider) bool {
-	return isOneCommand(l, agent.Launch) && isUnknownInPane(l) && agent.Kind == seen.Agent && len(agent.given) > 0
+	return isOneCommand(l, agent.Launch) && l.Pane != nil && isUnknownProgram(l) && agent.Kind == seen.Agent && len(agent.given) > 0
 }
 
 // isPaneFor reports whether a method runs in a pane the command that another implementation gives to a shell, with a key.
 func isPaneFor(l *seen.Launch, shell *decider) bool {
-	return isUnknownInPane(l) && len(shell.given) > 0 && areImplementations(l.Function(), shell.Function(), l.Source)
-}
-
-func isUnknownInPane(l *seen.Launch) bool {
-	return l.Pane != nil && l.Kind == seen.Program && l.Script == nil && catalog.BaseName(l.Name) == ""
+	return l.Pane != nil && isUnknownProgram(l) && len(shell.given) > 0 && areImplementations(l.Function(), shell.Function(), l.Source)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
@@ -77,7 +76,7 @@ func (j *Judge) Duty(l *seen.Launch) *Duty {
 		if l.Script != nil && d.Worker {
 			j.followScript(l, d)
 		}
-		d.Unnamed = l.Kind == seen.Open || l.Kind == seen.Program && l.Script == nil && catalog.BaseName(l.Name) == ""
+		d.Unnamed = l.Kind == seen.Open || isUnknownProgram(l)
 		j.duties[l] = d
 	}
 	return j.duties[l]

@@ -40,8 +40,7 @@ func looksLikeWorker(l *seen.Launch) bool {
 
 // isHook reports whether a launch runs a user's hook or a function, which is told about a worker and is none.
 func isHook(l *seen.Launch) bool {
-	isUnnamed := l.Script == nil && catalog.BaseName(l.Name) == ""
-	inRunner := isUnnamed && lexicon.NamesHook(l.Stack.FuncName())
+	inRunner := isUnknownProgram(l) && lexicon.NamesHook(l.Stack.FuncName())
 	return l.Kind == seen.Program && l.Pane == nil && (lexicon.NamesHook(l.Source) || lexicon.NamesHook(l.Variable) || inRunner)
 }
 

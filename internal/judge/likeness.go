@@ -28,6 +28,10 @@ func programOf(l *seen.Launch) string {
 	return cmp.Or(catalog.BaseName(l.Name), "$"+l.Source)
 }
 
+func isUnknownProgram(l *seen.Launch) bool {
+	return l.Kind == seen.Program && l.Script == nil && catalog.BaseName(l.Name) == ""
+}
+
 func (j *Judge) startsTheSame(l *seen.Launch, other *decider) bool {
 	isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
 	switch {

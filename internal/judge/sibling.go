@@ -38,13 +38,14 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 			continue
 		}
 		sameKind := !startsAnotherKind(l, given, other.Launch)
-		isRemote := other.Pane == nil && nearness(l, other.Launch) == 0 && (l.Pane != nil || l.Pack == nil && !isRestart(l))
+		isNear, isBackend := nearness(l, other.Launch) > 0, areBackends(l, other.Launch)
+		isRemote := other.Pane == nil && !isNear && (l.Pane != nil || l.Pack == nil && !isRestart(l))
 		for _, key := range other.decided {
 			if siblings[key.Name] != nil {
 				continue
 			}
 			isGivenAlone := gives(other.Launch, key.Name) && !other.Env.Keys[key.Name].ProcessWide
-			if areBackends(l, other.Launch) && (!isGivenAlone || lexicon.IsNamedFor(key.Name, cliOf(other.Launch))) {
+			if isBackend && (!isGivenAlone || lexicon.IsNamedFor(key.Name, cliOf(other.Launch))) {
 				// What is taken from one CLI, or named for it, is that CLI's business. What a whole process sets may reach both.
 				continue
 			}
@@ -53,7 +54,7 @@ func (j *Judge) siblingsOf(l *seen.Launch, given []keys.Key) map[string]*seen.La
 				continue
 			}
 			// A key that few distant launches are given belongs to their kind of worker.
-			expected := usual[key.Name] || nearness(l, other.Launch) > 0 || !gives(other.Launch, key.Name)
+			expected := usual[key.Name] || isNear || !gives(other.Launch, key.Name)
 			if !key.Weak() || sameKind && expected && j.carriesOver(key, other.Launch, l) {
 				siblings[key.Name] = other.Launch
 			}

@@ -45,12 +45,13 @@ func holdsValueFor(l *seen.Launch, name string) (holds bool) {
 	if l.Function().Name == "" {
 		return false
 	}
+	spells := lexicon.Spelling(name)
 	ir.Inspect(&ir.FuncLit{Func: l.Function()}, func(node ir.Node) bool {
 		switch n := node.(type) {
 		case *ir.Var:
-			holds = holds || lexicon.SameWords(name, n.Name)
+			holds = holds || spells(n.Name)
 		case *ir.Member:
-			holds = holds || lexicon.SameWords(name, n.Name) || lexicon.SameWords(name, ir.NameOf(n.X)+" "+n.Name)
+			holds = holds || spells(n.Name) || spells(ir.NameOf(n.X)+" "+n.Name)
 		}
 		return !holds
 	})

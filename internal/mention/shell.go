@@ -135,9 +135,5 @@ func literal(parts []ir.WordPart) string {
 	if !known(parts) {
 		return ""
 	}
-	var text strings.Builder
-	for _, part := range parts {
-		text.WriteString(part.Text)
-	}
-	return text.String()
+	return ir.Word{Parts: parts}.Text()
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/value"
-	"github.com/envlint/envlint/internal/ir"
 )
 
 // A listing is the output of env and its like, or what filters make of that. Each line is there on some paths only, so
@@ -162,12 +161,4 @@ func (m *Model) anyIsSet(names *value.List) cond.Cond {
 		found = m.Or(found, m.And(it.When, isSet))
 	}
 	return found
-}
-
-// wordText returns the literal parts of a word.
-func wordText(word ir.Word) (literal string) {
-	for _, part := range word.Parts {
-		literal += part.Text
-	}
-	return literal
 }

@@ -65,7 +65,7 @@ func (m *Model) records(delimiter string) *value.List {
 // ReadLoop returns the records that a `while read` loop goes through and a function that assigns one, or nil.
 func (m *Model) ReadLoop(loop *ir.While) (*value.List, func(record value.Value)) {
 	command := firstCommand(loop.Cond)
-	if command == nil || wordText(command.Words[0]) != "read" {
+	if command == nil || command.Words[0].Text() != "read" {
 		return nil, nil
 	}
 	r := m.readingOf(m.ListOf(m.fieldsOfAll(command.Words)), command.Assigns)

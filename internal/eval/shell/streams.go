@@ -124,7 +124,7 @@ func (m *Model) runRedirect(n *ir.Redirect) cond.Cond {
 // isBareExec reports whether a command is there only to keep its redirections for the rest of the shell.
 func isBareExec(stmt ir.Stmt) bool {
 	command, ok := stmt.(*ir.Command)
-	return ok && len(command.Words) == 1 && wordText(command.Words[0]) == "exec"
+	return ok && len(command.Words) == 1 && command.Words[0].Text() == "exec"
 }
 
 func isEmptyCommand(stmt ir.Stmt) bool {

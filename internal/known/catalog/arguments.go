@@ -16,7 +16,7 @@ var (
 
 // StartsSession reports whether the CLI starts a session when it is given these arguments.
 func (p *Pack) StartsSession(args []string) bool {
-	if slices.ContainsFunc(flagsIn(args), func(flag string) bool { return slices.Contains(questionFlags, flag) }) {
+	if hasAnyFlag(args, questionFlags) {
 		return false
 	}
 	command := p.withoutOptions(args)
@@ -51,12 +51,12 @@ func (p *Pack) Lacks(args []string) bool {
 
 // IsHeadless reports whether the arguments make the CLI print its answer and exit.
 func (p *Pack) IsHeadless(args []string) bool {
-	return slices.ContainsFunc(flagsIn(args), func(flag string) bool { return slices.Contains(p.Headless, flag) })
+	return hasAnyFlag(args, p.Headless)
 }
 
 // HasResumeFlag reports whether the arguments have one of the flags under Resumes.
 func (p *Pack) HasResumeFlag(args []string) bool {
-	return slices.ContainsFunc(flagsIn(args), func(flag string) bool { return slices.Contains(p.Resumes, flag) })
+	return hasAnyFlag(args, p.Resumes)
 }
 
 // PoolFlag returns the flag among some arguments that hands the session to the CLI's daemon, or "".
@@ -66,6 +66,10 @@ func (p *Pack) PoolFlag(args []string) string {
 		return flags[i]
 	}
 	return ""
+}
+
+func hasAnyFlag(args, wanted []string) bool {
+	return slices.ContainsFunc(flagsIn(args), func(flag string) bool { return slices.Contains(wanted, flag) })
 }
 
 var shortFlags = regexp.MustCompile(`^-[a-zA-Z]{2,3}$`)

@@ -66,5 +66,8 @@ func startsWord(name string, i int) bool {
 func upper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func lower(c byte) bool { return 'a' <= c && c <= 'z' }
 
-// SameWords reports whether two identifiers differ only in how they are spelled, as agentName and AGENT_NAME do.
-func SameWords(a, b string) bool { return slices.Equal(Split(a), Split(b)) }
+// Spelling returns a test for the identifiers that have a name's words, as agentName has those of AGENT_NAME.
+func Spelling(name string) func(identifier string) bool {
+	words := Split(name)
+	return func(identifier string) bool { return slices.Equal(Split(identifier), words) }
+}
