@@ -49,9 +49,11 @@ func (c *climber) usesOf(fn *ir.Func) []flow.Call {
 	if c.Index.IsMain(fn) {
 		return nil
 	}
-	return lists.Filter(c.Flow.Uses(fn), func(use flow.Call) bool {
-		onlyNames := use.At.File == "" && c.Index.IsMain(use.Top) && (use.Top.File == fn.File || onlyImports(use.Top, fn.Name))
-		return use.Top != fn && !onlyNames
+	return c.uses.Get(fn, func() []flow.Call {
+		return lists.Filter(c.Flow.Uses(fn), func(use flow.Call) bool {
+			onlyNames := use.At.File == "" && c.Index.IsMain(use.Top) && (use.Top.File == fn.File || onlyImports(use.Top, fn.Name))
+			return use.Top != fn && !onlyNames
+		})
 	})
 }
 

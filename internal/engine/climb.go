@@ -9,6 +9,7 @@ import (
 
 	"github.com/envlint/envlint/internal/eval"
 	"github.com/envlint/envlint/internal/finding"
+	"github.com/envlint/envlint/internal/flow"
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
@@ -28,6 +29,7 @@ type climber struct {
 	carriers          map[index.Target]bool
 	keys              *keys.Table
 	comments          parallel.Memo[string, []starts]
+	uses              parallel.Memo[*ir.Func, []flow.Call]
 	// reached holds the functions that some evaluation came to.
 	reached map[index.Target]bool
 

@@ -19,23 +19,30 @@ func areNamesakes(a, b *ir.Func) bool {
 
 // inParallelFolders reports whether the folders of two files differ in one name at most.
 func inParallelFolders(a, b string) bool {
-	from, to, differing := strings.Split(path.Dir(a), "/"), strings.Split(path.Dir(b), "/"), 0
-	for i := range min(len(from), len(to)) {
-		if from[i] != to[i] {
-			differing++
+	from, to := path.Dir(a), path.Dir(b)
+	for {
+		one, fromRest, fromGoesOn := strings.Cut(from, "/")
+		other, toRest, toGoesOn := strings.Cut(to, "/")
+		if from, to = fromRest, toRest; one != other || !fromGoesOn || !toGoesOn {
+			return from == to
 		}
 	}
-	return len(from) == len(to) && differing <= 1
 }
 
 // areBackends reports whether two launches start different agent CLIs for one purpose: they are arms of one launch, or
 // stand in code that is named alike. One of them may have no pack, if its code is named for it.
 func areBackends(a, b *seen.Launch) bool {
-	if a.Pack == b.Pack || cliOf(a) == "" || cliOf(b) == "" {
+	if a.Pack == b.Pack || !isInCodeForCLI(a) || !isInCodeForCLI(b) {
 		return false
 	}
 	haveEachAPack := a.Pack != nil && b.Pack != nil
 	return haveEachAPack && (a.Frame().At == b.Frame().At || areNamesakes(a.Function(), b.Function())) || differOnlyByCLI(a, b)
+}
+
+// isInCodeForCLI reports whether a launch starts an agent CLI, or another program for which the code around it is named.
+func isInCodeForCLI(l *seen.Launch) bool {
+	cli := cliOf(l)
+	return cli != "" && (l.Pack != nil || l.IsLabelled(func(label string) bool { return strings.Contains(strings.ToLower(label), cli) }))
 }
 
 // cliOf returns the word by which code names the outside program that a launch starts, or "".

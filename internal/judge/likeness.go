@@ -93,8 +93,8 @@ func reopensTerminal(l *seen.Launch, first *decider) bool {
 // opensTerminal reports whether a launch leaves a shell at its prompt, outside tmux.
 func opensTerminal(l *seen.Launch) bool {
 	isOperand := func(arg string) bool { return !strings.HasPrefix(arg, "-") }
-	isShell := isOtherShell(l) || l.Kind == seen.Open && catalog.BaseName(l.Name) != ""
-	return isShell && l.Pane == nil && l.Async && !l.Captured && !slices.ContainsFunc(l.Args, isOperand)
+	isLeftOpen := l.Pane == nil && l.Async && !l.Captured && !slices.ContainsFunc(l.Args, isOperand)
+	return isLeftOpen && (isOtherShell(l) || l.Kind == seen.Open && catalog.BaseName(l.Name) != "")
 }
 
 // isOtherShell reports whether a program is a shell whose commands are not followed, such as the user's.

@@ -61,7 +61,10 @@ func IsNamedFor(variable, program string) bool { return Any(variable, program) }
 // CutProgram returns the letters of some names without a CLI's, which may be spelled as in ClaudeCode or gemini_cli.
 func CutProgram(names []string, program string) (rest string, found bool) {
 	letters := strings.Join(Split(strings.Join(names, " ")), "")
-	rest = strings.NewReplacer(program+"code", "", program+"cli", "", program, "").Replace(letters)
+	rest = letters
+	for _, ending := range []string{"code", "cli", ""} {
+		rest = strings.ReplaceAll(rest, program+ending, "")
+	}
 	return rest, rest != letters
 }
 
