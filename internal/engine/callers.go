@@ -13,12 +13,29 @@ import (
 
 // calledFrom reports whether one of some functions leads to another within so many calls.
 func (c *climber) calledFrom(fn *ir.Func, callers map[*ir.Func]bool, calls int) bool {
-	for level := []*ir.Func{fn}; calls > 0; calls-- {
-		if level, _ = c.usersOf(level); slices.ContainsFunc(level, func(user *ir.Func) bool { return callers[user] }) {
+	for away := 1; away <= calls; away++ {
+		if slices.ContainsFunc(c.usersAt(step{fn, away}), func(user *ir.Func) bool { return callers[user] }) {
 			return true
 		}
 	}
 	return false
+}
+
+// step is a function that is so many calls from the end of a search.
+type step struct {
+	*ir.Func
+	calls int
+}
+
+// usersAt returns the functions that lead to another in exactly so many calls.
+func (c *climber) usersAt(to step) []*ir.Func {
+	if to.calls == 0 {
+		return []*ir.Func{to.Func}
+	}
+	return c.distantUsers.Get(to, func() []*ir.Func {
+		users, _ := c.usersOf(c.usersAt(step{to.Func, to.calls - 1}))
+		return users
+	})
 }
 
 // comesOnlyFrom reports whether every way that is seen to lead to a function starts, within so many calls, at one of some others.

@@ -30,6 +30,7 @@ type climber struct {
 	keys              *keys.Table
 	comments          parallel.Memo[string, []starts]
 	uses              parallel.Memo[*ir.Func, []flow.Call]
+	distantUsers      parallel.Memo[step, []*ir.Func]
 	// reached holds the functions that some evaluation came to.
 	reached map[index.Target]bool
 

@@ -52,12 +52,6 @@ func (c *climber) programsRunBy(root *ir.Func) (files []string) {
 	return files
 }
 
-// step is a function that is so many calls from the end of a search.
-type step struct {
-	*ir.Func
-	calls int
-}
-
 // waysFrom returns the functions through which some programs may come to a function in so many calls, itself included.
 func (c *climber) waysFrom(programs map[string]bool, to *ir.Func, calls int) (way []*ir.Func) {
 	known := map[step]bool{}

@@ -41,7 +41,7 @@ func isRecord(first, last ir.Node) bool {
 	return startsKnown && endsKnown && strings.HasSuffix(end.Value, "\n") && !strings.Contains(strings.TrimSpace(start.Value), " ")
 }
 
-var openAssignment = regexp.MustCompile(`(?:^|[\s;])(\w+)=["']?$`)
+var openAssignment = regexp.MustCompile(`^(\w+)=["']?$`)
 
 // joined finds NAME=value in a string where several constants spell NAME=, as a named constant and its sign do.
 func (f *finder) joined(pieces []ir.Node, at ir.Span) {
@@ -49,7 +49,8 @@ func (f *finder) joined(pieces []ir.Node, at ir.Span) {
 	for _, piece := range pieces {
 		text := f.text(piece)
 		if text == "" {
-			if match := openAssignment.FindStringSubmatch(written); match != nil && !strings.Contains(last, match[1]+"=") {
+			lastWord := written[strings.LastIndexAny(written, " \t\r\n;")+1:]
+			if match := openAssignment.FindStringSubmatch(lastWord); match != nil && !strings.Contains(last, match[1]+"=") {
 				f.inLine(written, func() { f.set(match[1], piece, at) })
 			}
 			text = "\x00"
