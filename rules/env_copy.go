@@ -99,7 +99,7 @@ func (p *pass) mayBeWorker(l *seen.Launch) bool {
 		return lexicon.SuggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {
 			return inner.Pane != nil || p.Duty(inner).Worker
 		})
-	case name == "" && judge.IsErrand(l), judge.IsShim(l), len(l.Args) == 1 && lexicon.OnlyAsks(l.Args[0]):
+	case name == "" && judge.IsErrand(l), judge.IsShim(l), judge.OnlyAsks(l):
 		return false
 	case name == "" || l.Kind == seen.Self && l.Background:
 		return true

@@ -32,9 +32,25 @@ func checkGlobalSetenv(p *pass) {
 		for i, frame := range write.Stack[:write.Named] {
 			t.add(frame.At, entering(write.Stack[i+1]))
 		}
+		for _, read := range p.readersBeside(write) {
+			t.add(read.Frame().At, "reads "+write.Key+", and may get another task's")
+		}
 		f.Trace = t.steps
 		p.report(f)
 	}
+}
+
+// readersBeside returns a few reads of a key that other functions may make in the process that sets it.
+func (p *pass) readersBeside(write *seen.Write) (reads []*seen.Read) {
+	const mostShown = 3
+	setter := write.Frame()
+	for _, read := range p.Readers(write.Key) {
+		isListed := slices.ContainsFunc(reads, func(other *seen.Read) bool { return other.Frame().Func == read.Frame().Func })
+		if len(reads) < mostShown && !isListed && !setter.Func.Contains(read.Frame().At) && p.RunTogether(setter, read.Frame()) {
+			reads = append(reads, read)
+		}
+	}
+	return reads
 }
 
 // restores reports whether a write may put back the value that a function saved before an earlier write.

@@ -53,6 +53,9 @@ func (p *pass) checkContextOrder(scene *seen.Scene, use seen.Use, source seen.So
 	if use.FromContext == cond.False || scene.Space.Possible(use.FromContext, scene.Space.And(atoms.Exists, atoms.Filled)) {
 		return false
 	}
+	if slices.ContainsFunc(use.ContextNames, func(held string) bool { return lexicon.AreIDAndName(held, own) }) {
+		return false
+	}
 	frame := scene.Frame(source.Read)
 	f := p.newFinding(frame, own)
 	f.Message = fmt.Sprintf("%s is tried before the context variable, so every task in this process gets the same identity", own)

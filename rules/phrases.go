@@ -10,6 +10,7 @@ import (
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/judge"
 	"github.com/envlint/envlint/internal/known/catalog"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 )
@@ -27,8 +28,10 @@ func ProgramName(l *seen.Launch) string {
 		return "the shell's command"
 	case catalog.BaseName(l.Name) != "":
 		return catalog.BaseName(l.Name)
-	case l.Variable != "":
+	case lexicon.SpeaksOfProgram(l.Variable), lexicon.NamesWorker(l.Variable):
 		return "the program in " + hole.Show(l.Variable)
+	case lexicon.SpeaksOfProgram(l.Source):
+		return "the program in " + hole.Show(l.Source)
 	}
 	return "the child"
 }

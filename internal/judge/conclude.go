@@ -112,10 +112,10 @@ func (in *Inference) inferFallbacks(scene *seen.Scene, use seen.Use) {
 	}
 }
 
-// mayBeCoordinators reports whether a variable was followed, and no worker is given a value of its own for it.
+// mayBeCoordinators reports whether a variable was followed, and no worker is given, or seems to be given, a value of its own for it.
 func (in *Inference) mayBeCoordinators(name string) bool {
 	return slices.ContainsFunc(slices.Concat(in.named, in.relatives), func(v *mention.Variable) bool {
-		return v.Name == name && len(ownValues(v)) == 0
+		return v.Name == name && len(ownValues(v)) == 0 && (!in.unconfirmed[name] || !lexicon.SaysWho(name))
 	})
 }
 

@@ -149,7 +149,7 @@ func (j *Judge) isDue(l *seen.Launch, d *Duty, key keys.Key, touched bool) bool 
 	case key.Origin == keys.Declared:
 		return true
 	}
-	return isUndone(l, key) || d.Grounds.Has(ByKeys|ByPane) && touched || d.Grounds.Has(ByDaemon) && j.concernsProgram(l, key)
+	return isUndone(l, key) || d.Grounds.Has(ByKeys|ByPane) && touched || d.Grounds.Has(ByDaemon) && (j.concernsProgram(l, key) || isServiceScript(l) && j.isReadBy(l, key.Name))
 }
 
 // isWorkersPane reports whether a pane with a shell is given or denied a key, stands in for one that was, or gets that

@@ -68,7 +68,12 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Error
 	case giving < 0 && (j.runsForItself(l, key) || j.isPassedDown(l, key)):
 		return Pedantic
-	case giving >= 0, isUndone(l, key), j.Sibling(l, key.Name) != nil, duty.twins[key.Name].exact:
+	case giving >= 0, j.Sibling(l, key.Name) != nil, duty.twins[key.Name].exact:
+		return Warning
+	case isDeniedToClient(l, key) && (l.Kind == seen.Agent || l.Kind == seen.Worker) && namesWorker(key) && len(j.Readers(key.Name)) > 0:
+		return Warning
+	case isUndone(l, key) && (l.Pane == nil || !l.Pane.Client.Keys[key.Name].State.Has(seen.RemovedByPattern)):
+		// A prefix takes the keys of every kind of worker.
 		return Warning
 	case l.InEditor():
 		// An editor is a person's, and has no worker's key to pass on.

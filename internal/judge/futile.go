@@ -14,6 +14,15 @@ func isUndone(l *seen.Launch, key keys.Key) bool {
 	return l.Frame().Func.Contains(l.Env.Keys[key.Name].Futile.At)
 }
 
+// isDeniedToClient reports whether an inferred key is taken out of the tmux client's environment, which keeps it from no pane.
+func isDeniedToClient(l *seen.Launch, key keys.Key) bool {
+	if l.Pane == nil || key.Origin != keys.Inferred {
+		return false
+	}
+	fate := l.Pane.Client.Keys[key.Name]
+	return fate.Chosen && fate.State.Has(seen.Removed|seen.Emptied) && !fate.State.Has(seen.Set)
+}
+
 // isNamedInVain reports whether a program that is left running is passed an environment in which its own key was undone,
 // as by a later copy of the launcher's.
 func (j *Judge) isNamedInVain(l *seen.Launch) bool {

@@ -17,7 +17,7 @@ import (
 func isHelper(l *seen.Launch, key keys.Key) bool {
 	name := catalog.BaseName(l.Name)
 	switch {
-	case l.Pane == nil && len(l.Args) == 1 && lexicon.OnlyAsks(l.Args[0]):
+	case l.Pane == nil && OnlyAsks(l):
 		return true
 	case looksLikeWorker(l):
 		return false

@@ -35,7 +35,7 @@ func isUnknownProgram(l *seen.Launch) bool {
 func (j *Judge) startsTheSame(l *seen.Launch, other *decider) bool {
 	isApart := other.Frame().At != l.Frame().At || isRetry(l, other.Launch) || isFinishedApart(l, other)
 	switch {
-	case isApart && reopensTerminal(l, other):
+	case isApart && reopensTerminal(l, other), len(other.given) > 0 && isTypedIntoLikePane(l, other.Launch):
 		return true
 	case opensTerminal(l), opensTerminal(other.Launch):
 		return false
@@ -88,6 +88,12 @@ func isOneCommand(a, b *seen.Launch) bool {
 func reopensTerminal(l *seen.Launch, first *decider) bool {
 	isAlike := l.Kind == seen.Shell && first.Kind == seen.Shell && l.Pane.Command == first.Pane.Command || opensTerminal(l) && opensTerminal(first.Launch)
 	return isAlike && len(first.given) > 0 && nearness(l, first.Launch) > 0 && isRestart(l)
+}
+
+// isTypedIntoLikePane reports whether an agent CLI is typed into a pane that comes from the same tmux command as another.
+func isTypedIntoLikePane(l, pane *seen.Launch) bool {
+	return l.Kind == seen.Agent && l.Pane != nil && l.Pane.Created != nil && pane.Kind == seen.Shell &&
+		slices.ContainsFunc(l.Pane.Created, func(call seen.Frame) bool { return call.At == pane.Stack[pane.Site].At })
 }
 
 // opensTerminal reports whether a launch leaves a shell at its prompt, outside tmux.

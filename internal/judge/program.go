@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -39,6 +40,11 @@ func (j *Judge) Runs(l *seen.Launch, read *seen.Read) bool {
 	return j.FilesOf(l)[read.Frame().At.File] || l.Script != nil && slices.Contains(l.Script.Reads, read)
 }
 
+// RunTogether reports whether two places may be part of one process.
+func (j *Judge) RunTogether(a, b seen.Frame) bool {
+	return a.Language == b.Language && j.commands.Together(a.At.File, b.At.File)
+}
+
 // isSetOnlyElsewhere reports whether all the code that gives a weak key a value is part of other programs than the launching one.
 func (j *Judge) isSetOnlyElsewhere(l *seen.Launch, key keys.Key) bool {
 	from := l.Own()[0]
@@ -67,9 +73,12 @@ func (j *Judge) startsOwnService(l *seen.Launch) bool {
 	return slices.ContainsFunc(words, lexicon.StartsService) || len(words) == 0 && l.Frame().Language != ir.Shell
 }
 
-// isServiceScript reports whether a program starts a module of its own that is named as a daemon.
+// isServiceScript reports whether a program starts a module of its own that is named as a daemon, or is told to be one.
 func isServiceScript(l *seen.Launch) bool {
-	return l.Script != nil && l.Frame().Language != ir.Shell && lexicon.NamesDaemon(strings.TrimSuffix(path.Base(l.Script.File), path.Ext(l.Script.File)))
+	if l.Script == nil || l.Frame().Language == ir.Shell {
+		return false
+	}
+	return lexicon.NamesDaemon(path.Base(l.Script.File)) || slices.ContainsFunc(subcommands(l), lexicon.NamesDaemon)
 }
 
 // isOwnCommand reports whether a launch names a command that the project installs, even from a bundle whose source is not known.
@@ -86,12 +95,17 @@ func (j *Judge) Errand(at ir.Span) []string {
 	return subcommands(j.Sites[i].Launches[0])
 }
 
-// subcommands returns the words in front of a launch's options and operands.
+// subcommands returns the words in front of a launch's options and operands. Options that pick a session, a host or
+// the like may come first, except for an agent CLI, whose prompt could be any word.
 func subcommands(l *seen.Launch) []string {
-	if end := slices.IndexFunc(l.Args, func(word string) bool { return !lexicon.ReadsAsSubcommand(word) }); end >= 0 {
-		return l.Args[:end]
+	args := l.Args
+	for l.Pack == nil && len(args) > 2 && strings.HasPrefix(args[0], "--") && !hole.Known(args[1]) {
+		args = args[2:]
 	}
-	return l.Args
+	if end := slices.IndexFunc(args, func(word string) bool { return !lexicon.ReadsAsSubcommand(word) }); end >= 0 {
+		return args[:end]
+	}
+	return args
 }
 
 // subcommand returns the first of a launch's subcommands, or "".

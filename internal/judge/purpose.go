@@ -49,6 +49,11 @@ func startsWorkerByName(l *seen.Launch) bool {
 	return l.Pack != nil && (isRestart(l) || lexicon.SpawnsWorker(l.Function().Name))
 }
 
+// OnlyAsks reports whether a program's one argument has it print something about itself, and end.
+func OnlyAsks(l *seen.Launch) bool {
+	return len(l.Args) == 1 && (lexicon.OnlyAsks(l.Args[0]) || l.Captured && strings.EqualFold(l.Args[0], "-v"))
+}
+
 // isAsked reports whether the launching code reads what a program prints.
 func isAsked(l *seen.Launch) bool { return l.Captured && !l.Background && l.Boundary == nil }
 
@@ -70,7 +75,7 @@ func (j *Judge) isEverydayCommand(l *seen.Launch) bool {
 // isOneOff reports whether an agent CLI may be asked only one question.
 func isOneOff(agent *seen.Launch) bool {
 	unknownJob := agent.Guessed || len(agent.Args) > 0 && agent.Args[0] == hole.Words
-	return agent.Pane == nil && (agent.ThroughSDK || agent.Captured || isHeadless(agent) || unknownJob && isWaitedFor(agent))
+	return agent.Pane == nil && !agent.Background && (agent.ThroughSDK || agent.Captured || isHeadless(agent) || unknownJob && isWaitedFor(agent))
 }
 
 // hasAnotherJob reports whether a launch asks the program for something else than another does, and is no worker for that.
@@ -81,7 +86,7 @@ func hasAnotherJob(l, other *seen.Launch) bool {
 	if isHeadless(l) && other.Pack != nil && !isHeadless(other) && !other.ThroughSDK {
 		return true
 	}
-	if len(l.Args) > 0 && lexicon.OnlyAsks(l.Args[0]) {
+	if OnlyAsks(l) || len(l.Args) > 0 && lexicon.OnlyAsks(l.Args[0]) {
 		return true
 	}
 	// Two CLIs have different words for running unattended, and a session that is resumed is still a session.

@@ -78,7 +78,9 @@ func nearness(a, b *seen.Launch) int {
 	switch from, to := a.Function(), b.Function(); {
 	case from == to:
 		return 2
-	case from.File == to.File, areNamesakes(from, to), areBackends(a, b), a.Stack.Last().Func.Contains(a.NamedAt) && a.Stack.Last().At == b.Stack.Last().At:
+	case from.File == to.File, areNamesakes(from, to), areBackends(a, b), isTypedIntoLikePane(a, b), isTypedIntoLikePane(b, a):
+		return 1
+	case a.Stack.Last().Func.Contains(a.NamedAt) && a.Stack.Last().At == b.Stack.Last().At:
 		return 1
 	}
 	return 0

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
@@ -168,7 +169,8 @@ func isForwardedWithOthers(g Gap) bool {
 		return false
 	}
 	client := g.Launch.Pane.Client.Keys[g.Key.Name]
-	return client.State == seen.Set && client.At == g.Fate().At && g.Launch.Stack.Last().Language != ir.Shell
+	isSameEntry := client.At == g.Fate().At || client.Value == g.Fate().Value && client.Value != hole.Any
+	return client.State == seen.Set && isSameEntry && g.Launch.Stack.Last().Language != ir.Shell
 }
 
 // isOptionalOnBothSides reports whether a weak key is given to the tmux client on some paths, and to the pane on some.
@@ -219,7 +221,8 @@ func (j *Judge) MeantForPane(g Gap) bool {
 	if g.Stranded() {
 		return true
 	}
-	return g.Key.Role == keys.Own && !j.startsCoordinator(g.Launch) && !j.deniedBySibling(g)
+	isOnlyDenied := isDeniedToClient(g.Launch, g.Key) && j.Sibling(g.Launch, g.Key.Name) == nil && !gives(g.Launch, g.Key.Name)
+	return g.Key.Role == keys.Own && !j.startsCoordinator(g.Launch) && !j.deniedBySibling(g) && !isOnlyDenied
 }
 
 func (j *Judge) startsCoordinator(l *seen.Launch) bool {

@@ -90,7 +90,9 @@ func (f *finder) environmentCall(n *ir.Call, callee string, args []ir.Node) {
 				f.set(name, args[i+1], arg.At())
 			}
 		case IsName(name):
+			// A name such as shellEnvVar has no verb, and may as well make an entry.
 			f.read(name, n)
+			f.pair(args)
 			return
 		}
 	}

@@ -23,6 +23,17 @@ func fieldOf(query *ir.Command) string {
 	return ""
 }
 
+var settingsPath = regexp.MustCompile(`^\w+(\.\w+)+$`)
+
+// readsSetting reports whether a command looks up a fixed path, such as analytics.property, with nothing that could pick a worker.
+func readsSetting(command *ir.Command) bool {
+	varies := func(word ir.Word) bool {
+		return slices.ContainsFunc(word.Parts, func(part ir.WordPart) bool { return part.Param != nil || part.Output != nil })
+	}
+	isPath := func(word ir.Word) bool { return settingsPath.MatchString(word.Text()) }
+	return lexicon.GetsSetting(command.Words[0].Text()) && slices.ContainsFunc(command.Words[1:], isPath) && !slices.ContainsFunc(command.Words, varies)
+}
+
 // queryIn returns the command of a pipeline that picks from structured data, or nil.
 func queryIn(node ir.Node) *ir.Command {
 	switch n := node.(type) {

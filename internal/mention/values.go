@@ -3,6 +3,7 @@ package mention
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
@@ -65,7 +66,7 @@ func (s *originSearch) visit(node ir.Node) bool {
 		return false
 	case *ir.Command:
 		if len(n.Words) > 0 {
-			s.addCall(literal(n.Words[0].Parts), &ir.Words{Words: n.Words})
+			s.addCommand(n)
 			return false
 		}
 	case *ir.Word:
@@ -112,6 +113,24 @@ func (s *originSearch) addCall(callee string, inputs ...ir.Node) {
 	if s.follow(inputs...); lexicon.LooksUp(callee) {
 		// What a value is looked up by says nothing about the value.
 		s.operands, s.callees = operands, callees
+	}
+}
+
+// addCommand is addCall for a program, whose subcommands may say that it looks something up.
+func (s *originSearch) addCommand(command *ir.Command) {
+	program, called := literal(command.Words[0].Parts), "program"
+	for _, word := range command.Words[1:] {
+		if text := word.Text(); !strings.HasPrefix(text, "-") && !strings.Contains(text, " ") {
+			called += " " + text
+		}
+	}
+	switch {
+	case readsSetting(command):
+		s.inherits = true
+	case lexicon.LooksUp(called):
+		s.addCall(program)
+	default:
+		s.addCall(program, &ir.Words{Words: command.Words})
 	}
 }
 

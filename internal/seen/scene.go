@@ -106,6 +106,8 @@ type Use struct {
 	Sources []Source
 	// FromContext is the condition under which the value comes from a context variable instead.
 	FromContext cond.Cond
+	// ContextNames are the variables and fields that hold what the context variable gave.
+	ContextNames []string
 }
 
 // Source is a read that a value is made from, under a condition.

@@ -25,7 +25,7 @@ func (t *tracer) values(l *seen.Launch, inherited []string) (values []string) {
 		{seen.InheritedIfLacking, []string{serverValue}},
 		{seen.Emptied, []string{"an empty value"}},
 		{seen.Removed | seen.Absent, []string{"nothing"}},
-		{seen.Unknown, []string{"something unknown"}},
+		{seen.Unknown | seen.Lost, []string{"something unknown"}},
 	} {
 		if fate.State.Has(meaning.states) {
 			values = lists.Union(values, meaning.values...)
@@ -98,7 +98,7 @@ func (t *tracer) crossing(l *seen.Launch, inherited []string) *node {
 		n.rest = " in a tmux pane"
 	}
 	switch {
-	case state.Has(seen.Unknown):
+	case state.Has(seen.Unknown | seen.Lost):
 		n.text = "may cross to "
 	case !state.Has(passing):
 		n.text = "stops before "

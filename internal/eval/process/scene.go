@@ -170,6 +170,7 @@ func (m *Watcher) NoteResult(v value.Value) {
 	if m.addSources(&result, v, m.Here(), 0); len(result.Sources) > 0 || result.FromContext != cond.False {
 		s := m.sceneOf(m.Frame)
 		s.returned.Sources, s.returned.FromContext = append(s.returned.Sources, result.Sources...), m.Or(s.returned.FromContext, result.FromContext)
+		s.returned.ContextNames = append(s.returned.ContextNames, result.ContextNames...)
 		m.Outcome.ReturnsKey = m.Outcome.ReturnsKey || len(result.Sources) > 0 && m.Frame.Func == m.Root
 	}
 }
@@ -231,7 +232,7 @@ func (m *Watcher) addSources(use *seen.Use, v value.Value, when cond.Cond, depth
 			m.noteAtoms(v)
 			use.Sources = append(use.Sources, seen.Source{Read: v.Read, When: when})
 		case m.isFromContext(v):
-			use.FromContext = m.Or(use.FromContext, when)
+			use.FromContext, use.ContextNames = m.Or(use.FromContext, when), v.Names
 		}
 	case *value.Choice:
 		for _, o := range v.Options {

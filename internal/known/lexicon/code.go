@@ -31,6 +31,12 @@ func IsProgramField(field string) bool {
 	return slices.Contains([]string{"path", "Path", "command", "Command", "bin", "binary", "Binary"}, field)
 }
 
+// SpeaksOfProgram reports whether a variable's name would tell a person which program it holds, as first and x would not.
+func SpeaksOfProgram(variable string) bool {
+	return variable == strings.ToUpper(variable) && len(variable) > 2 ||
+		Any(variable, "bin", "binary", "cmd", "command", "argv", "script", "exe", "executable", "program", "shell", "cli", "path", "entry", "entrypoint", "python")
+}
+
 // IsTmuxProgram reports whether a variable holds tmux itself, rather than a command for it.
 func IsTmuxProgram(variable string) bool {
 	return Any(variable, "tmux") && !Any(variable, "args", "cmd", "command", "argv")
@@ -90,6 +96,11 @@ func IsShellFunction(command string) bool {
 // LooksUp reports whether a function finds something stored under its arguments, as getTitle and task_field do.
 func LooksUp(function string) bool {
 	return len(Split(function)) > 1 && Any(function, "get", "load", "fetch", "find", "lookup", "query", "select", "read", "field")
+}
+
+// GetsSetting reports whether a function may return a value of a configuration file.
+func GetsSetting(function string) bool {
+	return LooksUp(function) || Any(function, "config", "conf", "cfg", "setting")
 }
 
 // LoadsModule reports whether a function is named as one that imports a module, as import_module and dynamicImport are.

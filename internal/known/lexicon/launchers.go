@@ -3,7 +3,6 @@ package lexicon
 import (
 	"path"
 	"slices"
-	"strings"
 )
 
 // LauncherIn returns the launcher that a variable holds without any arguments, as dockerBin does, or "".
@@ -25,5 +24,6 @@ func SpeaksOfWSL(text string) bool { return Any(text, "wsl", "wslenv") }
 
 // NamesEntryPoint reports whether a script is named as the one that a container starts with.
 func NamesEntryPoint(file string) bool {
-	return slices.Contains([]string{"entrypoint", "docker-entrypoint", "container-entrypoint"}, strings.TrimSuffix(path.Base(file), ".sh"))
+	name := path.Base(file)
+	return startsWith(name+" script", []string{"entrypoint", "docker", "container"}) && Any(name, "entrypoint")
 }

@@ -30,7 +30,7 @@ func TestPredicatesOnNames(t *testing.T) {
 		"ReadsAsCommand":     {ReadsAsCommand, "python3 ./run.sh /usr/bin/bee", "y yes proceed inbox3 Hello /clear /hive/compact"},
 		"EndsWork":           {EndsWork, "mark_done closeTicket release", "load render"},
 		"IsForeignVariable":  {IsForeignVariable, "GIT_AUTHOR_NAME JEST_WORKER_ID CLAUDE_CODE_TEAM", "HIVE_SEAT GIT"},
-		"IsSetting":          {IsSetting, "HIVE_DATA_DIR HIVE_CONF HIVE_TIMEZONE HIVE_TASK_TITLE HIVE_AGENT_HOME_RESOLVED HIVE_TRACE_ID HIVE_ITER HIVE_ITERATION HIVE_ITERATIONS TLS_KEY HIVE_SKIP_CLAIM HIVE_STRICT_AGENT_NAME HIVE_MODEL_BUILDER", "HIVE_SEAT HIVE_SESSION_KEY HIVE_MODEL_WORKER_ID"},
+		"IsSetting":          {IsSetting, "HIVE_DATA_DIR HIVE_CONF HIVE_TIMEZONE HIVE_TASK_TITLE HIVE_AGENT_HOME_RESOLVED HIVE_TRACE_ID HIVE_ITER HIVE_ITERATION HIVE_ITERATIONS TLS_KEY HIVE_SKIP_CLAIM HIVE_CLOSE_CONFIRM HIVE_STRICT_AGENT_NAME HIVE_MODEL_BUILDER", "HIVE_SEAT HIVE_SESSION_KEY HIVE_MODEL_WORKER_ID"},
 		"NamesOneWorker":     {NamesOneWorker, "agentName TASK_ID", "agent SESSION_ID BUILD_ID"},
 		"ReadsAsVariable":    {ReadsAsVariable, "HIVE_SEAT HIVE_ HIVE_SEAT= _HIVE_SEAT", "PATH hive_seat --seat"},
 		"Restarts":           {Restarts, "restartWorker --resume revive_seat restoreAll", "start store resumed"},

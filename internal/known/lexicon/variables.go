@@ -28,12 +28,12 @@ var (
 		slug spec spool stack stage state status storage store strategy style suffix temp text theme threshold time timeout timestamp timezone title tmp tokens transport ttl tz uri url value variant vars verbose version width workdir zone`)
 
 	// switches are words that make a name a setting wherever they stand.
-	switches = strings.Fields(`allow allowed auto debug default disable dry enable expected force has is last max min no primary skip strict use`)
+	switches = strings.Fields(`allow allowed auto confirm debug default disable dry enable expected force has is last max min no primary skip strict use`)
 
 	secrets = strings.Fields(`token secret password passphrase pass credentials apikey authkey`)
 
 	// things are what workers work on, or have in common, even where each has an id.
-	things = strings.Fields(`account album algorithm app application archive article artifact asset backup batch benchmark board book branch bucket build bundle
+	things = strings.Fields(`account album algorithm app application archive article artifact asset backup batch benchmark board book box branch bucket build bundle
 		calendar call camera campaign card cart causation change channel chart chat checkpoint class client cluster collection commit company component container
 		correlation course customer cycle dashboard database dataset db deploy deployment device disk distro doc document entity epic event experiment
 		feature font form frame function game gpu group hook image index install installation interface invoice layer layout library license logger
@@ -162,6 +162,9 @@ func NamesActor(identifier string) bool {
 func NamesOneWorker(identifier string) bool {
 	return IsCompound(identifier) && SaysWho(identifier) && !Any(identifier, "session")
 }
+
+// AreIDAndName reports whether the first of two identifiers holds an id and the second a name, which is another value.
+func AreIDAndName(first, second string) bool { return Last(first, "id", "uuid") && Last(second, "name") }
 
 // NamesRole reports whether a variable holds a kind of worker, which is no stand-in for an id.
 func NamesRole(name string) bool { return Last(name, "role", "type", "persona") }
