@@ -125,7 +125,7 @@ func (m *Model) mayBeOwnOutput(stream value.Value, api catalog.LaunchAPI) bool {
 		case value.Lib:
 			return slices.Contains([]string{"os.Stdout", "os.Stderr", "sys.stdout", "sys.stderr", "process.stdout"}, string(v))
 		case *value.Unknown:
-			return slices.ContainsFunc(v.Names, lexicon.IsTerminal)
+			return slices.ContainsFunc(v.Names, lexicon.IsTerminal) || slices.ContainsFunc(v.Names, lexicon.GivesOwnOutput)
 		}
 		return false
 	})

@@ -19,6 +19,7 @@ func TestGuessesAboutCode(t *testing.T) {
 		{NamesEntryPoint, "entrypoint docker/entrypoint-chat.sh docker-entrypoint.sh", "worker-entrypoint.sh entrypoint/start.sh docker-run.sh"},
 		{GetsSetting, "hive_read cfg setting", "cat new_id"},
 		{func(first string) bool { return AreIDAndName(first, "AGENT_NAME") }, "agentId", "agentName current"},
+		{GivesOwnOutput, "OutOrStdout ErrOrStderr", "stdout StdoutPipe"},
 		{IsProgramField, "Path bin", "dir"},
 		{IsTmuxProgram, "tmuxBin TMUX", "tmuxArgs"},
 		{IsShellProgram, "userShell sh", "shelf"},

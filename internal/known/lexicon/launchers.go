@@ -19,6 +19,9 @@ func IsTerminal(variable string) bool {
 	return Any(variable, "tty", "pty", "pts", "openpty", "slave", "terminal")
 }
 
+// GivesOwnOutput reports whether a method returns the program's own output unless a test has replaced it, as cobra's do.
+func GivesOwnOutput(method string) bool { return Any(method, "or") && Last(method, "stdout", "stderr") }
+
 // SpeaksOfWSL reports whether a name or a string has to do with the Windows Subsystem for Linux.
 func SpeaksOfWSL(text string) bool { return Any(text, "wsl", "wslenv") }
 
