@@ -75,7 +75,9 @@ func (j *Judge) isEverydayCommand(l *seen.Launch) bool {
 // isOneOff reports whether an agent CLI may be asked only one question.
 func isOneOff(agent *seen.Launch) bool {
 	unknownJob := agent.Guessed || len(agent.Args) > 0 && agent.Args[0] == hole.Words
-	return agent.Pane == nil && !agent.Background && (agent.ThroughSDK || agent.Captured || isHeadless(agent) || unknownJob && isWaitedFor(agent))
+	// Scripts and asynchronous code also detach a question, to give it a time limit, and wait for it out of sight.
+	isLeftRunning := agent.Background && !agent.Async && agent.Stack.Last().Language != ir.Shell
+	return agent.Pane == nil && !isLeftRunning && (agent.ThroughSDK || agent.Captured || isHeadless(agent) || unknownJob && isWaitedFor(agent))
 }
 
 // hasAnotherJob reports whether a launch asks the program for something else than another does, and is no worker for that.

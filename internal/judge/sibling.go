@@ -123,8 +123,8 @@ func (j *Judge) carriesOver(key keys.Key, from, to *seen.Launch) bool {
 		return false
 	case isRestart(to) && !isWaitedFor(to), startsWorkerByName(to):
 		return true
-	case to.Pack == nil && isWaitedFor(from) && subcommand(from) != subcommand(to):
-		// What one of a program's commands needs says nothing about another.
+	case to.Pack == nil && subcommand(from) != subcommand(to) && (isWaitedFor(from) || isWaitedFor(to) && !gives(from, key.Name)):
+		// What one of a program's commands needs says nothing about another, nor does what its daemon is denied.
 		return false
 	case to.Pack != nil && nearness(from, to) == 0 && lexicon.ChecksProgram(to.Function().Name):
 		return false

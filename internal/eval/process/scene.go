@@ -230,7 +230,12 @@ func (m *Watcher) addSources(use *seen.Use, v value.Value, when cond.Cond, depth
 			m.addSources(use, v.Value, when, depth+1)
 		case v.Read != nil:
 			m.noteAtoms(v)
-			use.Sources = append(use.Sources, seen.Source{Read: v.Read, When: when})
+			// A read that is a part of several forms of a string is no fallback in one of them.
+			if i := slices.IndexFunc(use.Sources, func(other seen.Source) bool { return other.Read == v.Read }); i >= 0 {
+				use.Sources[i].When = m.Or(use.Sources[i].When, when)
+			} else {
+				use.Sources = append(use.Sources, seen.Source{Read: v.Read, When: when})
+			}
 		case m.isFromContext(v):
 			use.FromContext, use.ContextNames = m.Or(use.FromContext, when), v.Names
 		}

@@ -27,7 +27,7 @@ var plainTools = sync.OnceValue(func() map[string]bool {
 // BaseName returns a program's name without its folder and Windows ending, or "" if that is not wholly known.
 func BaseName(program string) string {
 	base := program[max(strings.LastIndexByte(program, '/'), strings.LastIndexByte(program, '\\'))+1:]
-	if !hole.Known(base) || base == "$" || strings.TrimSpace(base) == "" || base[0] == '-' {
+	if !hole.Known(base) || base == "$" || strings.TrimSpace(base) == "" || base[0] == '-' || strings.Contains(base, "\n") {
 		return ""
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(base, ".exe"), ".cmd")
