@@ -97,7 +97,7 @@ func (j *Judge) ownDuty(l *seen.Launch) *Duty {
 	if mayHaveSiblings(l) || isMessage(l) || (l.Kind == seen.Shell || opensTerminal(l)) && len(d.given) == 0 {
 		d.siblings = j.siblingsOf(l, d.given)
 	}
-	if looksLikeWorker(l) && l.Kind != seen.Open || mayHaveSiblings(l) && !isWaitedFor(l) && !isHook(l) {
+	if looksLikeWorker(l) && l.Kind != seen.Open || opensTerminal(l) || mayHaveSiblings(l) && !isWaitedFor(l) && !isHook(l) {
 		d.twins = j.twinsOf(l)
 	}
 	for _, ground := range []struct {
