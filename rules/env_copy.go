@@ -38,6 +38,9 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 		l = copies[unnamed]
 	}
 	program := ProgramName(l)
+	if agent := slices.IndexFunc(copies, func(form *seen.Launch) bool { return form.Pack != nil }); l.Kind != seen.Open && p.Duty(l).Unnamed && agent >= 0 {
+		program = "a program that may be " + ProgramName(copies[agent])
+	}
 	onTheWay := slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.At.File == l.NamedAt.File })
 	if l.Pack != nil && l.NamedAt.File != "" && !onTheWay {
 		program = "a program that may be " + program

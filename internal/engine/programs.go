@@ -159,7 +159,8 @@ func (c *climber) namedByScrub(l *seen.Launch) (named []*seen.Launch) {
 		fate := l.Env.Keys[key.Name]
 		forThisLaunch := l.Env.Passed || l.Stack.Last().At.Contains(fate.At) || l.Frame().Func.Name != "" && l.Frame().Func.Contains(fate.At)
 		byName := fate.Chosen && fate.State.Has(seen.Removed|seen.Emptied) && !fate.State.Has(seen.RemovedByPattern|seen.AnyInherited)
-		if key.Role != keys.Session || !byName || !forThisLaunch || !key.Pack.StartsSession(l.Args) || key.Pack.Lacks(l.Args) {
+		// Any filter for secrets takes a mark that is a credential.
+		if key.Role != keys.Session || !byName || lexicon.IsSecret(key.Name) || !forThisLaunch || !key.Pack.StartsSession(l.Args) || key.Pack.Lacks(l.Args) {
 			continue
 		}
 		if !slices.ContainsFunc(named, func(other *seen.Launch) bool { return other.Pack == key.Pack }) {

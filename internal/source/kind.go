@@ -36,12 +36,12 @@ func inFolder(name string, folders []string) bool {
 }
 
 var (
-	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "e2e", "smoke"}
+	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "test-support", "e2e", "smoke"}
 	testNames   = map[ir.Language]*regexp.Regexp{
 		ir.Go:         regexp.MustCompile(`_test\.go$`),
 		ir.Shell:      regexp.MustCompile(`\.bats$|^(tests?|smoke)[-_.]|[-_]smoke\.\w+$|(^self|[-_.](self|smoke)?)tests?(\.\w+)?$|[_.]spec\.\w+$`),
 		ir.Python:     regexp.MustCompile(`^(test|smoke)[-_]|[-_](tests?|smoke)\.\w+$|^(conftest|tests?)\.py$`),
-		ir.JavaScript: regexp.MustCompile(`[-_.](test|smoke)\.\w+$|\.(spec|e2e|e2e-spec|cy|test-(d|support|helpers?|utils?))\.\w+$|^(test|smoke)[-.]`),
+		ir.JavaScript: regexp.MustCompile(`[-_.](test|smoke)\.\w+$|\.(spec|e2e|e2e-spec|cy|test-(d|support|fixtures?|helpers?|utils?))\.\w+$|^(test|smoke)[-.]`),
 	}
 )
 

@@ -150,7 +150,7 @@ func (m *Model) guessProgram(l *Launching, launch *seen.Launch) {
 		launch.Kind, launch.Guessed, launch.Variable = kind, true, variable
 		return
 	}
-	if pack := m.Catalog.AgentByFlags(launch.Args); pack != nil && !l.named {
+	if pack := m.Catalog.AgentByFlags(launch.Args); pack != nil && !l.named && !slices.ContainsFunc(variables, lexicon.NamesUnpackedAgent) {
 		launch.Kind, launch.Pack, launch.Guessed = seen.Agent, pack, true
 	}
 }

@@ -20,6 +20,7 @@ func TestGuessesAboutCode(t *testing.T) {
 		{GetsSetting, "hive_read cfg setting", "cat new_id"},
 		{func(first string) bool { return AreIDAndName(first, "AGENT_NAME") }, "agentId", "agentName current"},
 		{GivesOwnOutput, "OutOrStdout ErrOrStderr", "stdout StdoutPipe"},
+		{NamesUnpackedAgent, "grokBin KIMI_PATH", "claudeBin resolvedPath"},
 		{IsProgramField, "Path bin", "dir"},
 		{IsTmuxProgram, "tmuxBin TMUX", "tmuxArgs"},
 		{IsShellProgram, "userShell sh", "shelf"},

@@ -186,6 +186,11 @@ func ProgramBefore(variable string) string {
 	return ""
 }
 
+// NamesUnpackedAgent reports whether a variable is named for an agent CLI that has no pack. Many copy another's flags.
+func NamesUnpackedAgent(variable string) bool {
+	return Any(variable, "agy", "antigravity", "auggie", "cline", "codebuddy", "crush", "goose", "grok", "iflow", "kilo", "kimi", "kiro", "qoder")
+}
+
 // ProgramIn returns the word by which a variable may name a program, as git in gitExePath, or "".
 func ProgramIn(variable string) string {
 	if words := trimEnd(Split(variable), programWords); len(words) > 0 {
