@@ -36,7 +36,7 @@ func inFolder(name string, folders []string) bool {
 }
 
 var (
-	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "test-support", "e2e", "smoke"}
+	testFolders = []string{"test", "tests", "__tests__", "__test__", "__mocks__", "__fixtures__", "test-support", "e2e", "e2e-tests", "integration-tests", "smoke"}
 	testNames   = map[ir.Language]*regexp.Regexp{
 		ir.Go:         regexp.MustCompile(`_test\.go$`),
 		ir.Shell:      regexp.MustCompile(`\.bats$|^(tests?|smoke)[-_.]|[-_]smoke\.\w+$|(^self|[-_.](self|smoke)?)tests?(\.\w+)?$|[_.]spec\.\w+$`),

@@ -2,9 +2,11 @@ package value
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
+	"github.com/envlint/envlint/internal/ir/hole"
 )
 
 // Choice is a value that differs between paths. Its options exclude each other, and none is a choice.
@@ -114,17 +116,39 @@ func (d *Domain) oneOf(options []Option) Value {
 		return fromOptions(options)
 	}
 	kept, rest := make([]Option, 0, limit.Options), Option{cond.False, d.Derive(&Choice{Options: options})}
+	var dropped []Value
 	for _, o := range options {
 		if len(kept) < most/3 || len(kept) < limit.Options-1 && d.Relevant(o.Value) {
 			kept = append(kept, o)
 		} else {
-			rest.When = d.Or(rest.When, o.When)
+			rest.When, dropped = d.Or(rest.When, o.When), append(dropped, o.Value)
 		}
 	}
 	if len(kept) >= len(options)-1 {
 		return &Choice{Options: options}
 	}
+	// With room left, nothing that was dropped bears on a key.
+	if option := commonOption(dropped); option != "" && len(kept) < limit.Options-1 {
+		rest.Value = d.Concat(d.NewText(option), rest.Value)
+	}
 	return &Choice{Options: append(kept, rest)}
+}
+
+// commonOption returns the option, with its space, that some strings all begin with, or "". The first often sets a program's mode.
+func commonOption(values []Value) (option string) {
+	for i, v := range values {
+		text, isText := v.(*Text)
+		if !isText || !strings.HasPrefix(text.String, "-") {
+			return ""
+		}
+		if i == 0 {
+			option = text.String[:strings.IndexByte(text.String, ' ')+1]
+		}
+		if !hole.Known(option) || !strings.HasPrefix(text.String, option) {
+			return ""
+		}
+	}
+	return option
 }
 
 // addOption adds an option, which merges with an equal one. Lists and booleans all merge into one.

@@ -159,3 +159,17 @@ func TestTooManyConditionsEndAnEvaluationThatHasStepsLeft(t *testing.T) {
 	}()
 	d.Step(1)
 }
+
+func TestFormsThatAreTooManyKeepTheirFirstOption(t *testing.T) {
+	for first, want := range map[string]string{"-p ": "-p …", "ask ": "…"} {
+		d := newTestDomain()
+		var forms Value = d.NewText(first + "a")
+		for i := range limit.Options {
+			forms = d.Choose(d.Maybe(), d.NewText(first+strings.Repeat("b", i+1)+" c"+strings.Repeat("d", limit.Options-i)), forms)
+		}
+		options := OptionsOf(forms)
+		if got := hole.Show(d.StringOf(options[len(options)-1].Value)); got != want {
+			t.Errorf("the forms of %q that were dropped became %q, want %q", first, got, want)
+		}
+	}
+}

@@ -22,7 +22,7 @@ var (
 	// settings are the words for where, how much, how or whether.
 	settings = strings.Fields(`addr address age api arn at arch args argv attempts backend base bin binary body budget bytes cache cert cfg cli cmd code color cols
 		command conf config content context count cwd data date days debug delay depth description dir directory dirs disabled domain duration effort email enabled
-		encoding endpoint engine env environment every exe fd file filter flag fingerprint flags folder format from guidance hash header headers home host hostname hours interval ids inbox instructions ip iter iteration json kind kwargs labels lang language level
+		encoding endpoint engine env environment every exe fd file filter flag fingerprint flags folder format from generation guidance hash header headers home host hostname hours interval ids inbox instructions ip iter iteration json kind kwargs labels lang language level
 		limit lines list locale log map max message method min minutes mode model ms names number options opts out output override path paths pattern payload percent phase platform policy port prefix
 		preset priority prompt protocol provider proxy query reason region result retries root rows runtime sandbox scheme scope script sec seconds secs sha shell sig signature size sock socket source
 		slug spec spool stack stage state status storage store strategy style suffix temp text theme threshold time timeout timestamp timezone title tmp tokens transport ttl tz uri url value variant vars verbose version width workdir zone`)
@@ -30,7 +30,7 @@ var (
 	// switches are words that make a name a setting wherever they stand.
 	switches = strings.Fields(`allow allowed auto confirm debug default disable dry enable expected force has is last max min no primary skip strict use`)
 
-	secrets = strings.Fields(`token secret password passphrase pass credentials apikey authkey`)
+	secrets = strings.Fields(`token secret password passphrase pass credential credentials apikey authkey`)
 
 	// things are what workers work on, or have in common, even where each has an id.
 	things = strings.Fields(`account album algorithm app application archive article artifact asset backup batch benchmark board book boot box branch bucket build bundle

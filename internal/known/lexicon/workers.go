@@ -37,7 +37,7 @@ func ManagesWorkers(subcommand string) bool {
 
 // ChecksProgram reports whether a function runs a program to log in, or to ask it about itself.
 func ChecksProgram(function string) bool {
-	return Any(function, "login", "authenticate", "onboard", "onboarding", "usage", "quota", "probe")
+	return Any(function, "login", "auth", "authenticate", "onboard", "onboarding", "usage", "quota", "probe")
 }
 
 // TakesSettings reports whether an option's value configures a program, and so may hold variables for it.
