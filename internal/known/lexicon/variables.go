@@ -164,7 +164,9 @@ func NamesOneWorker(identifier string) bool {
 }
 
 // AreIDAndName reports whether the first of two identifiers holds an id and the second a name, which is another value.
-func AreIDAndName(first, second string) bool { return Last(first, "id", "uuid") && Last(second, "name") }
+func AreIDAndName(first, second string) bool {
+	return Last(first, "id", "uuid") && Last(second, "name")
+}
 
 // NamesRole reports whether a variable holds a kind of worker, which is no stand-in for an id.
 func NamesRole(name string) bool { return Last(name, "role", "type", "persona") }

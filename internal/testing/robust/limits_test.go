@@ -161,6 +161,14 @@ func TestAnAdditionThatIsTooMuchWorkCastsDoubtOnlyOnKeysThatTheProjectSpells(t *
 	newFolder(t, files{"a.go": start + endlessPairs("CLAUDE")}).want("status 0")
 }
 
+func TestATraceCallsAKeyUnknownThatWasTooMuchWork(t *testing.T) {
+	start := goHead + "func Start() { c := exec.Command(`claude`); c.Env = append(os.Environ(), pairs0()...); c.Run() }\n"
+	_, output, _ := newFolder(t, files{"a.go": start + endlessPairs("CLAUDECODE=")}).run("trace", "CLAUDECODE")
+	if want := "may cross to claude, which gets something unknown"; !strings.Contains(output, want) {
+		t.Errorf("want %q, got\n%s", want, output)
+	}
+}
+
 func TestAnEnvironmentGetsMoreWorkThanOtherValues(t *testing.T) {
 	text := pythonHead + "def start():\n subprocess.run(['claude'], env=environment())\n" + "def environment():\n env = dict(os.environ)\n" +
 		repeat(" env = {name: text for name, text in env.items() if name != 'PAGER'}\n", 200) + " return env"
