@@ -38,7 +38,7 @@ func checkEnvCopy(p *pass, s *judge.Site) {
 		l = copies[unnamed]
 	}
 	program := ProgramName(l)
-	if agent := slices.IndexFunc(copies, func(form *seen.Launch) bool { return form.Pack != nil }); l.Kind != seen.Open && p.Duty(l).Unnamed && agent >= 0 {
+	if agent := slices.IndexFunc(copies, func(form *seen.Launch) bool { return form.Pack != nil }); program == nameless && agent >= 0 {
 		program = "a program that may be " + ProgramName(copies[agent])
 	}
 	onTheWay := slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.At.File == l.NamedAt.File })

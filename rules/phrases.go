@@ -15,6 +15,9 @@ import (
 	"github.com/envlint/envlint/internal/util/lists"
 )
 
+// nameless stands for a program of which nothing is known.
+const nameless = "the child"
+
 // ProgramName names what a launch starts, for people.
 func ProgramName(l *seen.Launch) string {
 	switch {
@@ -33,7 +36,7 @@ func ProgramName(l *seen.Launch) string {
 	case lexicon.SpeaksOfProgram(l.Source):
 		return "the program in " + hole.Show(l.Source)
 	}
-	return "the child"
+	return nameless
 }
 
 // programs names what the launches of some gaps start. A program with no name is left out beside those that have one.
