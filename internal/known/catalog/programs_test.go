@@ -15,6 +15,16 @@ func nameOf(pack *Pack) string {
 	return pack.Name()
 }
 
+func TestBaseName(t *testing.T) {
+	for program, want := range map[string]string{
+		"/usr/bin/bee": "bee", `C:\bin\bee.exe`: "bee", "bee" + hole.Any: "", "--bee": "", "import os\nprint(os.name)": "",
+	} {
+		if got := BaseName(program); got != want {
+			t.Errorf("%q: got %q, want %q", hole.Show(program), got, want)
+		}
+	}
+}
+
 func TestAgent(t *testing.T) {
 	for program, want := range map[string]string{
 		"/usr/bin/claude": "claude", `C:\npm\claude.cmd`: "claude", hole.Any + "/codex.exe": "codex", "@openai/codex@1.2": "codex",
