@@ -96,7 +96,7 @@ func (p *pass) hasShownGap(at ir.Span) bool {
 func (p *pass) mayBeWorker(l *seen.Launch) bool {
 	name := catalog.BaseName(l.Name)
 	switch {
-	case l.Kind == seen.Agent || l.Kind == seen.Worker:
+	case l.Kind.IsKnownWorker():
 		return true
 	case l.Script != nil:
 		return lexicon.SuggestsWorker(name) || slices.ContainsFunc(l.Script.Launches, func(inner *seen.Launch) bool {

@@ -37,7 +37,7 @@ func (c *climber) launchers() (again []*ir.Func) {
 }
 
 func mayStartWorker(l *seen.Launch) bool {
-	return l.Pane != nil || l.Script != nil || l.Kind == seen.Agent || l.Kind == seen.Worker
+	return l.Pane != nil || l.Script != nil || l.Kind.IsKnownWorker()
 }
 
 // programsRunBy returns the scripts, other than shell, that an evaluation went on into.

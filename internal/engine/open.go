@@ -88,8 +88,7 @@ func (c *climber) asksCallers(launch *seen.Launch) bool {
 // mayBeCallersPane reports whether a command is typed into a pane that a caller may have made. Only a known worker is
 // worth asking callers that are further away.
 func mayBeCallersPane(l *seen.Launch) bool {
-	isWorker := l.Kind == seen.Agent || l.Kind == seen.Worker
-	return l.Pane != nil && l.Pane.Typed != nil && l.Pane.Created == nil && (len(l.Stack) == 1 || isWorker && len(l.Stack) <= eval.EffectDepth)
+	return l.Pane != nil && l.Pane.Typed != nil && l.Pane.Created == nil && (len(l.Stack) == 1 || l.Kind.IsKnownWorker() && len(l.Stack) <= eval.EffectDepth)
 }
 
 // hasOwnKeys reports whether any variable is followed that is not built in.

@@ -163,7 +163,7 @@ func gatherForms(launches []*seen.Launch, tails map[*seen.Launch][]*tail) {
 	isSpelled := func(l *seen.Launch) bool { return !l.Guessed && (catalog.BaseName(l.Name) != "" || l.Script != nil) }
 	spelled := map[*tail]*seen.Launch{}
 	for _, l := range launches {
-		matters := isWorker(l) || l.Script != nil || l.Kind == seen.Program && len(chosenKeys(l)) > 0
+		matters := l.Kind.IsKnownWorker() || l.Script != nil || l.Kind == seen.Program && len(chosenKeys(l)) > 0
 		if way := tails[l][0]; matters && isSpelled(l) && spelled[way] == nil {
 			spelled[way] = l
 		}

@@ -31,7 +31,7 @@ func (c *climber) namePrograms(launches []*seen.Launch) []*seen.Launch {
 		}
 		if name := catalog.BaseName(l.Name); name != "" {
 			known[callOf{l.Frame().At, name}] = true
-			known[callOf{at: l.Frame().At}] = known[callOf{at: l.Frame().At}] || isWorker(l)
+			known[callOf{at: l.Frame().At}] = known[callOf{at: l.Frame().At}] || l.Kind.IsKnownWorker()
 		}
 	}
 	return slices.Concat(parallel.Map(launches, func(l *seen.Launch) []*seen.Launch {
@@ -56,7 +56,7 @@ func (c *climber) namePrograms(launches []*seen.Launch) []*seen.Launch {
 				named, listed[call] = append(named, c.withCommand(l, command, programs)), true
 			}
 		}
-		workers := lists.Filter(named, isWorker)
+		workers := lists.Filter(named, func(form *seen.Launch) bool { return form.Kind.IsKnownWorker() })
 		switch {
 		case len(programs.Commands) > 0 && !programs.Open && !l.Guessed && len(named) > 0:
 			return named
@@ -80,8 +80,6 @@ func isUnnamed(l *seen.Launch) bool {
 func isUsersHook(l *seen.Launch) bool {
 	return l.Kind == seen.Open && slices.ContainsFunc(l.Own(), func(frame seen.Frame) bool { return lexicon.NamesHook(frame.Func.Name) })
 }
-
-func isWorker(l *seen.Launch) bool { return l.Kind == seen.Agent || l.Kind == seen.Worker }
 
 // maxFields is the most fields that a query for one command names. With more, it makes something else of them.
 const maxFields = 8

@@ -51,7 +51,7 @@ func (s starts) about(call ir.Span) bool { return call.Start < s.to && s.from < 
 // nameByComment gives a launch the program that a comment on the way to it names, and reports whether there is one.
 func (c *climber) nameByComment(l *seen.Launch) bool {
 	isPlain := l.Kind == seen.Tool || l.Kind == seen.Server || l.Kind == seen.Pool
-	if isPlain || isWorker(l) && !l.Guessed {
+	if isPlain || l.Kind.IsKnownWorker() && !l.Guessed {
 		return false
 	}
 	for i := len(l.Stack) - len(l.Own()); i < len(l.Stack); i++ {

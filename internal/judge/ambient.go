@@ -65,7 +65,7 @@ func (j *Judge) isForScriptAlone(l *seen.Launch, key keys.Key) bool {
 		return wasGiven && j.isReadOnlyIn(l.Parent.Script.File, key)
 	case l.Kind != seen.Self:
 		// The script was itself given the key, and what it starts is no agent and is not seen to read it.
-		return wasGiven && l.Kind != seen.Agent && l.Kind != seen.Worker && !j.isReadBy(l, key.Name)
+		return wasGiven && !l.Kind.IsKnownWorker() && !j.isReadBy(l, key.Name)
 	}
 	// The pane runs this script again, which works the key out anew unless it reads an inherited value.
 	script := l.Own()[0].At.File

@@ -61,7 +61,7 @@ func (j *Judge) Forgotten(s *Site) (gaps []Gap) {
 
 // hasSameJob reports whether a launch starts a worker as another does. A project's command is run remotely for many errands.
 func hasSameJob(l, other *seen.Launch) bool {
-	if l.Kind == seen.Agent || l.Kind == seen.Worker {
+	if l.Kind.IsKnownWorker() {
 		return true
 	}
 	return !slices.Contains(l.Args, hole.Words) && slices.Equal(subcommands(l), subcommands(other)) && (subcommand(l) != "" || len(l.Args) == len(other.Args))
@@ -82,7 +82,7 @@ func stopsAt(l *seen.Launch, key string) *seen.Boundary {
 // needs reports whether a launch is a worker whatever its environment is, or reads a key.
 func (j *Judge) needs(l *seen.Launch, key string) bool {
 	switch {
-	case l.Kind == seen.Agent || l.Kind == seen.Worker:
+	case l.Kind.IsKnownWorker():
 		return true
 	case l.Kind == seen.Tool:
 		return false

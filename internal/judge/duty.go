@@ -170,7 +170,7 @@ func (j *Judge) isWorkersPane(l *seen.Launch) bool {
 
 // isMessage reports whether text that is typed into a pane is likelier meant for a running program than for a shell.
 func isMessage(l *seen.Launch) bool {
-	if l.Pane == nil || l.Pane.Command != "send-keys" || l.Kind == seen.Agent || l.Kind == seen.Worker || l.Kind == seen.Tool || l.Script != nil {
+	if l.Pane == nil || l.Pane.Command != "send-keys" || l.Kind.IsKnownWorker() || l.Kind == seen.Tool || l.Script != nil {
 		return false
 	}
 	if lexicon.NamesMessage(l.Source) {

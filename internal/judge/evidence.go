@@ -70,7 +70,7 @@ func (j *Judge) shownToMatter(l *seen.Launch, key keys.Key, forms []*seen.Launch
 		return Pedantic
 	case giving >= 0, j.Sibling(l, key.Name) != nil, duty.twins[key.Name].exact:
 		return Warning
-	case isDeniedToClient(l, key) && (l.Kind == seen.Agent || l.Kind == seen.Worker) && namesWorker(key) && len(j.Readers(key.Name)) > 0:
+	case isDeniedToClient(l, key) && l.Kind.IsKnownWorker() && namesWorker(key) && len(j.Readers(key.Name)) > 0:
 		return Warning
 	case isUndone(l, key) && (l.Pane == nil || !l.Pane.Client.Keys[key.Name].State.Has(seen.RemovedByPattern)):
 		// A prefix takes the keys of every kind of worker.

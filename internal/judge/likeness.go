@@ -92,7 +92,7 @@ func reopensTerminal(l *seen.Launch, first *decider) bool {
 
 // isTypedIntoLikePane reports whether an agent CLI is typed into a pane that comes from the same tmux command as another.
 func isTypedIntoLikePane(l, pane *seen.Launch) bool {
-	return l.Kind == seen.Agent && l.Pane != nil && l.Pane.Created != nil && pane.Kind == seen.Shell &&
+	return l.Kind == seen.Agent && l.Pane != nil && pane.Kind == seen.Shell &&
 		slices.ContainsFunc(l.Pane.Created, func(call seen.Frame) bool { return call.At == pane.Stack[pane.Site].At })
 }
 

@@ -73,7 +73,8 @@ func (j *Judge) isTypedAgain(l *seen.Launch) bool {
 	})
 }
 
-// nearness is 2 for launches in one function, 1 for those in one file, through one launching function, in namesakes or in backends, and 0 otherwise.
+// nearness is 2 for launches in one function, 1 for those in one file, through one launching function, in namesakes, in backends
+// or in panes from one tmux command, and 0 otherwise.
 func nearness(a, b *seen.Launch) int {
 	switch from, to := a.Function(), b.Function(); {
 	case from == to:

@@ -69,7 +69,7 @@ func identify(s Sighting, policy judge.Policy) program {
 	}
 	wraps := unwraps && (len(step.Argv) > 0 || step.Shell != "")
 	switch {
-	case p.judged.Kind == seen.Agent || p.judged.Kind == seen.Worker:
+	case p.judged.Kind.IsKnownWorker():
 		p.kind = named
 	case s.Stub && p.judged.Pack == nil && !isDeclaredTool(argv, policy):
 		p.kind = named

@@ -87,6 +87,9 @@ const (
 	Shell
 )
 
+// IsKnownWorker reports whether a pack or the workers setting says that the program is a worker.
+func (k Kind) IsKnownWorker() bool { return k == Agent || k == Worker }
+
 // Input is a part of a launch that can come from a function's parameters.
 type Input uint8
 

@@ -123,7 +123,7 @@ func (v *View) arrows() (arrows []*arrow) {
 // statusOf returns the status of one of the ways in which a call starts a process.
 func (v *View) statusOf(l *seen.Launch, verdict rules.Verdict) rules.Status {
 	first := verdict.Launches[0]
-	worker := l.Kind == seen.Agent || l.Kind == seen.Worker || rules.ProgramName(l) == verdict.Program
+	worker := l.Kind.IsKnownWorker() || rules.ProgramName(l) == verdict.Program
 	switch leaks := len(v.leaked(l, verdict)) > 0; {
 	case l == first || leaks && worker:
 		return verdict.Status

@@ -67,7 +67,7 @@ func variesByObject(l *Launching, launch *seen.Launch) bool {
 	if launch.Kind == seen.Tool || len(l.Stack) > 2 {
 		return false
 	}
-	isWorker := launch.Kind == seen.Agent || launch.Kind == seen.Worker
+	isWorker := launch.Kind.IsKnownWorker()
 	for _, key := range launch.Env.Keys {
 		mayBeScrubbed := key.State.Has(seen.Unknown) || key.State.Has(seen.Inherited) && key.State.Has(seen.Removed|seen.Emptied)
 		// Another form of the command may be that of an object without the key.
