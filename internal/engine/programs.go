@@ -156,7 +156,7 @@ func (c *climber) namedByScrub(l *seen.Launch) (named []*seen.Launch) {
 	for _, key := range c.keys.All() {
 		fate := l.Env.Keys[key.Name]
 		forThisLaunch := l.Env.Passed || l.Stack.Last().At.Contains(fate.At) || l.Frame().Func.Name != "" && l.Frame().Func.Contains(fate.At)
-		byName := fate.Chosen && fate.State.Has(seen.Removed|seen.Emptied) && !fate.State.Has(seen.RemovedByPattern|seen.AnyInherited)
+		byName := fate.Chosen && fate.IsDeniedByName() && !fate.State.Has(seen.RemovedByPattern|seen.AnyInherited)
 		// Any filter for secrets takes a mark that is a credential.
 		if key.Role != keys.Session || !byName || lexicon.IsSecret(key.Name) || !forThisLaunch || !key.Pack.StartsSession(l.Args) || key.Pack.Lacks(l.Args) {
 			continue

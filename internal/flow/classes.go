@@ -81,12 +81,12 @@ func (f *facts) scopesOfMethods(name string) (found []*scope) {
 	return found
 }
 
-// implements goes by the names of the methods alone.
+// implements goes by the names of the methods, and by their signatures where those are known.
 func (g *Graph) implements(c, wanted *class) bool {
 	lineage := g.lineage(c)
 	return !slices.ContainsFunc(wanted.Methods, func(method ir.Attribute) bool {
 		has, _ := declared(lineage, method.Name)
-		return has == nil
+		return has == nil || !has.Fits(method)
 	})
 }
 

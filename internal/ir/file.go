@@ -168,6 +168,13 @@ type Attribute struct {
 	Name  string
 	Value Expr
 	Type  Type
+	// Signature sums up the types of a Go method's parameters and results, if they are all known.
+	Signature string
+}
+
+// Fits reports whether a method may be the one that an interface asks for under its name.
+func (a *Attribute) Fits(wanted Attribute) bool {
+	return a.Signature == wanted.Signature || a.Signature == "" || wanted.Signature == ""
 }
 
 // Dependencies finds the code of other modules. A Program may implement it.

@@ -92,7 +92,7 @@ func gives(l *seen.Launch, key string) bool {
 // decides reports whether the launching code sets, empties or removes a key on purpose, and not as one of all that a filter drops.
 func decides(l *seen.Launch, key string) bool {
 	fate := l.Env.Keys[key]
-	return gives(l, key) || fate.Chosen && (fate.State.Has(seen.Emptied) || fate.State.Has(seen.Removed) && fate.At.File != "")
+	return gives(l, key) || fate.Chosen && fate.IsDeniedByName()
 }
 
 // startsAnotherKind reports whether a launch, which is given some keys, names its worker in a way that another

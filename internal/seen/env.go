@@ -105,3 +105,8 @@ type Value struct {
 	// Varies means that it is made from a parameter, a field or something fresh, such as a process id.
 	Varies bool
 }
+
+// IsDeniedByName reports whether a key is emptied or removed on some path, and not as one of all that a filter drops.
+func (k Key) IsDeniedByName() bool {
+	return k.State.Has(Emptied) || k.State.Has(Removed) && k.At.File != ""
+}

@@ -240,10 +240,10 @@ func handle(echo.Context) {}
 `,
 		"b.go": "package p\nfunc (p *pool[T]) Start() {}\nfunc register() int",
 	}, nil)
-	want := `(Assign Runner (Class type:<a.go:Runner> methods:[(Attribute "Start") (Attribute "Stop")] interface) define)
-(Assign starter (Class type:<a.go:starter> methods:[(Attribute "Start")] interface) define)
-(Assign pool (Class type:<a.go:pool> methods:[(Attribute "Start" <b.go:pool.Start>)]) define)
-(Assign outer (Class type:<a.go:outer> methods:[(Attribute "Serve" <a.go:outer.Serve>) (Attribute "Start" (Func "Start" receiver:"#receiver" owner:<a.go:outer> params:[(Param "#arguments" rest)] [(Return (Call (Member (Member #receiver "pool" type:<a.go:outer>) "Start" type:<a.go:pool>) [(Arg #arguments spread)]))]))]) define)
+	want := `(Assign Runner (Class type:<a.go:Runner> methods:[(Attribute "Start" signature:":") (Attribute "Stop" signature:":")] interface) define)
+(Assign starter (Class type:<a.go:starter> methods:[(Attribute "Start" signature:":")] interface) define)
+(Assign pool (Class type:<a.go:pool> methods:[(Attribute "Start" <b.go:pool.Start> signature:":")]) define)
+(Assign outer (Class type:<a.go:outer> methods:[(Attribute "Serve" <a.go:outer.Serve> signature:"ResponseWriter,[string]...:[pool],error") (Attribute "Start" (Func "Start" receiver:"#receiver" owner:<a.go:outer> params:[(Param "#arguments" rest)] [(Return (Call (Member (Member #receiver "pool" type:<a.go:outer>) "Start" type:<a.go:pool>) [(Arg #arguments spread)]))]) signature:":")]) define)
 (Call <b.go:register>)
 (Assign limit 3 define)
 (Assign a (Do [(Assign #new false define)] (AddressOf #new)) define)

@@ -156,14 +156,14 @@ func (l *lowerer) class(at ir.Span, named *types.Named) *ir.Class {
 	for method := range named.Methods() {
 		if file := l.FileOf(method); file != "" {
 			value := &ir.Import{Span: at, File: file, Name: class.Type.Name + "." + method.Name()}
-			class.Methods = append(class.Methods, ir.Attribute{Name: method.Name(), Value: value})
+			class.Methods = append(class.Methods, ir.Attribute{Name: method.Name(), Value: value, Signature: signatureOf(method.Type())})
 		}
 	}
 	switch typ := named.Underlying().(type) {
 	case *types.Interface:
 		class.Interface = true
 		for method := range typ.Methods() {
-			class.Methods = append(class.Methods, ir.Attribute{Name: method.Name()})
+			class.Methods = append(class.Methods, ir.Attribute{Name: method.Name(), Signature: signatureOf(method.Type())})
 		}
 	case *types.Struct:
 		// A call through an interface cannot spell out the promotion, so the class does.
@@ -171,7 +171,7 @@ func (l *lowerer) class(at ir.Span, named *types.Named) *ir.Class {
 			if method := selection.Obj(); len(selection.Index()) > 1 && l.FileOf(method) != "" {
 				function := l.forwarder(at, named, method.Name())
 				function.Receiver, function.Owner, function.Params = function.Params[0].Name, class.Type, function.Params[1:]
-				class.Methods = append(class.Methods, ir.Attribute{Name: method.Name(), Value: &ir.FuncLit{Func: function}})
+				class.Methods = append(class.Methods, ir.Attribute{Name: method.Name(), Value: &ir.FuncLit{Func: function}, Signature: signatureOf(selection.Type())})
 			}
 		}
 	}
