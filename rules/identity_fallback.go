@@ -53,7 +53,8 @@ func (p *pass) checkContextOrder(scene *seen.Scene, use seen.Use, source seen.So
 	if use.FromContext == cond.False || scene.Space.Possible(use.FromContext, scene.Space.And(atoms.Exists, atoms.Filled)) {
 		return false
 	}
-	if slices.ContainsFunc(use.ContextNames, func(held string) bool { return lexicon.AreIDAndName(held, own) }) {
+	// A process that takes its identity from its command line has one task.
+	if use.FromArguments || slices.ContainsFunc(use.ContextNames, func(held string) bool { return lexicon.AreIDAndName(held, own) }) {
 		return false
 	}
 	frame := scene.Frame(source.Read)

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"unicode"
 
 	"github.com/envlint/envlint/internal/finding"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/judge"
+	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
@@ -48,7 +48,7 @@ func (p *pass) launchTrace(s *judge.Site, gaps []judge.Gap) []finding.Step {
 	}
 	for _, l := range routes[:min(len(routes), maxRoutes)] {
 		p.traceCallers(t, l)
-		if isHardToFind(s, l) && !p.Duty(l).Unnamed && !p.onlyQuotes(l.NamedAt) {
+		if isHardToFind(s, l) && !p.Duty(l).Unnamed && p.spellsProgram(l) {
 			t.add(l.NamedAt, "names "+ProgramName(l))
 		}
 		p.traceEnvironment(t, l, lists.Filter(gaps, func(g judge.Gap) bool { return g.Launch == l }))
@@ -108,9 +108,11 @@ func isHardToFind(s *judge.Site, l *seen.Launch) bool {
 	return l.NamedAt != l.Stack.Last().At && (!l.Frame().Func.Contains(l.NamedAt) || slices.ContainsFunc(s.Launches, isOther))
 }
 
-// onlyQuotes reports whether a place is a string with no word in it, as that of a helper which quotes a command is.
-func (p *pass) onlyQuotes(at ir.Span) bool {
-	return at.File != "" && !bytes.ContainsFunc(p.TextAt(at), unicode.IsLetter)
+// spellsProgram reports whether the place that a launch's first word comes from has the program's name, and not only a
+// folder, a prefix or quotes.
+func (p *pass) spellsProgram(l *seen.Launch) bool {
+	name := catalog.BaseName(l.Name)
+	return name != "" && l.NamedAt.File != "" && bytes.Contains(p.TextAt(l.NamedAt), []byte(name))
 }
 
 func (p *pass) traceEnvironment(t *tracer, l *seen.Launch, gaps []judge.Gap) {

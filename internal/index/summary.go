@@ -16,6 +16,8 @@ type Summary struct {
 	Size int
 	// Mutates means that it may change an object that it is given.
 	Mutates bool
+	// HasShebang means that one of its strings starts as a script does.
+	HasShebang bool
 	// Commands are the names of the shell commands that it runs, with "" for any that is not a constant.
 	Commands []string
 	// refs are the ways in which the function refers to bare names, sorted. A map would take twice the memory.
@@ -174,7 +176,7 @@ func (s *summariser) visit(node ir.Node) bool {
 	case *ir.FuncLit, *ir.ShellFunc:
 		return !s.topLevel || ir.FuncOf(n) == s.fn
 	case *ir.Str:
-		s.strings = append(s.strings, n.Value)
+		s.strings, s.HasShebang = append(s.strings, n.Value), s.HasShebang || strings.HasPrefix(strings.TrimSpace(n.Value), "#!/")
 	case *ir.Word:
 		for _, part := range n.Parts {
 			if part.Text != "" {

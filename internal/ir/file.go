@@ -117,6 +117,8 @@ type Func struct {
 	Fallible bool
 	// Getter marks a method that runs when it is read as a field.
 	Getter bool
+	// Cached marks a function that gives the result of its first call again.
+	Cached bool
 	// OfClass marks a method whose Receiver is its class rather than an object.
 	OfClass bool
 	// Manager marks a generator that is a context manager: its Yield runs the block of a With.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
-	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/launcher"
 	"github.com/envlint/envlint/internal/seen"
 )
@@ -39,7 +38,7 @@ func (j *Judge) Strands(s *Site) (strands []Strand) {
 	return strands
 }
 
-// Forgotten returns the inferred keys that a sibling gives its worker, and that nothing gives to one behind such a boundary.
+// Forgotten returns the keys that a sibling gives its worker, and that nothing gives to one behind such a boundary.
 func (j *Judge) Forgotten(s *Site) (gaps []Gap) {
 	for _, l := range s.Launches {
 		if l.Boundary == nil || l.Pane != nil || l.Boundary.UnknownOptions || l.Env.Extended {
@@ -50,7 +49,7 @@ func (j *Judge) Forgotten(s *Site) (gaps []Gap) {
 			isGiven := func(form *seen.Launch) bool {
 				return form.Boundary != nil && form.Env.Keys[key.Name].State != seen.Absent
 			}
-			isOwed := key.Origin == keys.Inferred && sibling != nil && alwaysGives([]*seen.Launch{sibling}, key) && hasSameJob(l, sibling)
+			isOwed := sibling != nil && alwaysGives([]*seen.Launch{sibling}, key) && hasSameJob(l, sibling)
 			if isOwed && !j.keptByContainer(l, key) && !slices.ContainsFunc(s.Launches, isGiven) {
 				gaps = append(gaps, Gap{Launch: l, Key: key, Grade: Grade{Level: Warning}})
 			}

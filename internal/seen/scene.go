@@ -108,6 +108,8 @@ type Use struct {
 	FromContext cond.Cond
 	// ContextNames are the variables and fields that hold what the context variable gave.
 	ContextNames []string
+	// FromArguments means that the value may come from the command line instead.
+	FromArguments bool
 }
 
 // Source is a read that a value is made from, under a condition.

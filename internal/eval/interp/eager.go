@@ -29,6 +29,9 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 	result.Names, result.Type = []string{f.Code.Name}, f.Code.Result
 	// Only what the function really returns can be evidence.
 	result.Taint = result.Taint&^value.TaintEvidence | value.TaintComputed
+	if !c.Used || f.Code.Fallible {
+		m.effects = append(m.effects, putOffEffect{f, c.Args.Items, result})
+	}
 	return m.Lazy(result, func(e value.Effort) value.Value {
 		if e == value.Shallow && !m.isPredicate(f, c) {
 			return nil
@@ -104,6 +107,9 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 	case !m.Muted && (m.Ask.Followed(f.Code) || f.overridable && m.Ask.FollowedCall(c.At)):
 		return !m.IsSettled(c.At) && m.worthRepeating(c)
 	case !m.Muted && !c.Used && m.Library.UsesEnvironment(f.Code) && m.Ask.Summary(f.Code).Size < limit.Setup:
+		return true
+	case !m.LowOnBudget() && m.Ask.Summary(f.Code).HasShebang:
+		// It may write the script that a later launch runs.
 		return true
 	case !m.Muted && slices.ContainsFunc(c.Given(), isClosure) && m.Library.RunsConcurrently(f.Code):
 		return true

@@ -30,6 +30,13 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 	if wrapped := m.decorated(f); wrapped != nil && c.yield == nil {
 		return m.Apply(wrapped, c)
 	}
+	if f.Code.Cached {
+		return CallCached(m, func() value.Value { return enter(m, f, c, deferred) })
+	}
+	return enter(m, f, c, deferred)
+}
+
+func enter(m *Machine, f *Function, c *Call, deferred bool) value.Value {
 	callee := m.Push(f.Code, f.language, f.scope)
 	callee.deferred, callee.yield, callee.floating = deferred, c.yield, c.Floating && f.Code.Pause.File != ""
 	if m.bind(f, c); f.Local {

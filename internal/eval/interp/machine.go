@@ -31,6 +31,7 @@ type Machine struct {
 	// UsedStores means that a field of an object of the root's class was taken to have all that the project stores there.
 	UsedStores bool
 
+	effects  []putOffEffect
 	surveys  map[*ir.Func]*survey
 	storedIn map[index.Target]value.Value
 	// costly holds the functions that were given up.
@@ -60,10 +61,10 @@ type Frame struct {
 	Language ir.Language
 	Scope    *Scope
 	Caller   *Frame
-	// At is the call or statement being evaluated.
-	At    ir.Span
-	Clock int32
-	Entry cond.Cond
+	// At is the call or statement being evaluated, and calledAt the caller's, which moves on while a call is put off.
+	At, calledAt ir.Span
+	Clock        int32
+	Entry        cond.Cond
 	// Final means that a return ends the evaluation, and deferred that the caller put the call off.
 	Final, deferred bool
 	// floating means that the caller goes on where the function pauses.
@@ -89,6 +90,9 @@ func (m *Machine) Push(fn *ir.Func, language ir.Language, parent *Scope) *Frame 
 	m.Frame = &Frame{
 		Func: fn, Language: language, Scope: &Scope{parent: parent}, Caller: m.Frame,
 		At: fn.Span, Clock: m.Clock, Entry: m.Path, Touched: map[string]bool{},
+	}
+	if caller := m.Frame.Caller; caller != nil {
+		m.Frame.calledAt = caller.At
 	}
 	return m.Frame
 }

@@ -55,15 +55,34 @@ func runTopLevel(m *Machine, body []ir.Stmt, epoch *Epoch) {
 
 // evalAsLoaded evaluates an expression of a module's top level with the environment that it had there.
 func evalAsLoaded(m *Machine, home *module, expr ir.Expr) value.Value {
-	p, then := m.Process, home.epochAt(expr.At().Start)
-	if then.Env == nil {
-		return m.eval(expr)
+	return inEpoch(m, home.epochAt(expr.At().Start), func() value.Value { return m.eval(expr) })
+}
+
+// CallCached makes a call whose result may be kept from an earlier one. Whether that came before a change to the
+// environment cannot be told, which leaves the changed keys in doubt.
+func CallCached(m *Machine, call func() value.Value) value.Value {
+	now := call()
+	if first := m.Process.firstEpoch; first != m.Process.Epoch && first.Env != nil && isEnvironment(m, now) {
+		return m.Choose(m.Marked(value.TaintListed), inEpoch(m, first, call), now)
 	}
+	return now
+}
+
+func isEnvironment(m *Machine, v value.Value) bool {
+	return m.HoldsEnvOrCommand(v, 0) || value.Holds[*value.List](v) && m.TaintOf(v, 2)&value.TaintOther != 0
+}
+
+// inEpoch runs code with the environment that the process had at some time.
+func inEpoch(m *Machine, then *Epoch, run func() value.Value) value.Value {
+	if then.Env == nil {
+		return run()
+	}
+	p := m.Process
 	env, contents, epoch := p.Env, *p.Env, p.Epoch
 	defer func() { *env, p.Epoch = contents, epoch }()
 	p.restore(m.Domain, then)
 	p.Epoch = &Epoch{Env: then.Env}
-	return m.eval(expr)
+	return run()
 }
 
 // evalDefault evaluates the default of a parameter of the running function.

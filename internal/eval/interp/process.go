@@ -80,9 +80,12 @@ func (m *Machine) Stack() seen.Stack {
 	}
 	stack := make(seen.Stack, depth)
 	launched := copy(stack, m.Process.LaunchedAt)
-	for f := m.Frame; depth > launched; f = f.Caller {
+	for f, callee := m.Frame, (*Frame)(nil); depth > launched; f, callee = f.Caller, f {
 		depth--
 		stack[depth] = seen.Frame{At: f.At, Func: f.Func, Language: f.Language, Touched: f.Touched}
+		if callee != nil {
+			stack[depth].At = callee.calledAt
+		}
 	}
 	return stack
 }

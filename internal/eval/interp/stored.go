@@ -112,6 +112,10 @@ func (m *Machine) stored(target index.Target) value.Value {
 			found = m.Choose(o.When, m.Each(o.Value, asSurveyed), found)
 		}
 	}
+	if m.HoldsEnvOrCommand(found, 0) && isReset(m, target, writers.Functions) {
+		// Whether a launch follows the reset, and inherits everything, cannot be told.
+		found = m.Choose(m.Marked(value.TaintListed), value.Null{}, found)
+	}
 	// A string may come from a configuration file too, unless the code has put keys in it.
 	isPlainText := value.Holds[*value.Text](found) && len(m.SpelledIn(found, value.Cached)) == 0
 	if found != nil && (writers.Decoded || isPlainText) && !value.Holds[*value.Unknown](found) {
@@ -119,6 +123,17 @@ func (m *Machine) stored(target index.Target) value.Value {
 	}
 	m.storedIn[target] = found
 	return found
+}
+
+// isReset reports whether a method of an object leaves one of its fields with nothing.
+func isReset(m *Machine, field index.Target, writers []*ir.Func) bool {
+	return field.Owner.Name != "" && slices.ContainsFunc(writers[:min(len(writers), limit.Writers)], func(writer *ir.Func) bool {
+		if writer.Owner != field.Owner || writer.IsConstructor() || writer.Name == postInit {
+			return false
+		}
+		stores := m.surveyOf(writer, nil).stores[field]
+		return len(stores) > 0 && value.IsNull(stores[len(stores)-1].Value)
+	})
 }
 
 func asSurveyed(v value.Value) value.Value {

@@ -1,6 +1,8 @@
 package lib
 
 import (
+	"strings"
+
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
@@ -16,6 +18,28 @@ func (m *Model) openFile(name value.Value) *value.Record {
 	file.Type = fileType
 	m.Put(file, m.NewText("name"), cond.True, name)
 	return file
+}
+
+func writeFile(m *Model, c call) value.Value {
+	if value.Holds[*value.Record](c.arg(0)) {
+		return m.write(c.arg(0), c.arg(1))
+	}
+	m.WriteFile(c.arg(0), c.arg(1), false)
+	return &value.Unknown{}
+}
+
+// noteHandedScript takes an outside function that is given a script's text, after a path, for one that writes it there.
+func noteHandedScript(m *Model, given []value.Value) {
+	for i, v := range given {
+		if text, ok := v.(*value.Text); ok && i > 0 && strings.HasPrefix(text.String, "#!/") {
+			m.WriteFile(given[i-1], text, false)
+		}
+	}
+}
+
+func copyFile(m *Model, c call) value.Value {
+	m.CopyFile(c.arg(0), c.arg(1))
+	return &value.Unknown{}
 }
 
 // embeddedText stands for the text of a file. For a shell script that is a line which runs it, so that its findings stay in it.
@@ -60,7 +84,7 @@ func (m *Model) contents(builder *value.Record) value.Value {
 
 func (m *Model) callWriter(r *value.Record, c *interp.Call) value.Value {
 	switch c.Name {
-	case "write", "end", "Write", "WriteString", "WriteByte", "WriteRune":
+	case "write", "writeFile", "end", "Write", "WriteString", "WriteByte", "WriteRune":
 		return m.write(r, value.OrNull(m.Arg(c, 0)))
 	case "writelines":
 		return m.write(r, m.JoinItems(value.OrNull(m.Arg(c, 0)), m.NewText("")))

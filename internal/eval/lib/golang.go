@@ -46,14 +46,12 @@ var goSystem = table.ByName(map[string]function{
 	"os.Executable": func(m *Model, _ call) value.Value {
 		return m.NewList(&value.Unknown{Taint: value.TaintSelf}, &value.Unknown{})
 	},
-	"os.Getpid":             processID,
-	"os.Stdout.Fd":          func(*Model, call) value.Value { return value.Number{Int: 1} },
-	"os.Getppid os.Getpgrp": evidence,
-	"os.Exit":               func(m *Model, c call) value.Value { return m.ExitProcess(c.arg(0)) },
-	"os.WriteFile": func(m *Model, c call) value.Value {
-		m.WriteFile(c.arg(0), c.arg(1), false)
-		return &value.Unknown{}
-	},
+	"os.Getpid":                 processID,
+	"os.Stdout.Fd":              func(*Model, call) value.Value { return value.Number{Int: 1} },
+	"os.Getppid os.Getpgrp":     evidence,
+	"os.Exit":                   func(m *Model, c call) value.Value { return m.ExitProcess(c.arg(0)) },
+	"os.WriteFile":              writeFile,
+	"os.Rename":                 copyFile,
 	ir.Embed:                    func(m *Model, c call) value.Value { return m.embeddedText(m.StringOf(c.arg(0))) },
 	"os.Create os.OpenFile":     func(m *Model, c call) value.Value { return m.NewList(m.openFile(c.arg(0)), &value.Unknown{}) },
 	"os.CreateTemp os.TempFile": func(m *Model, c call) value.Value { return m.NewList(m.openFile(m.Derive(c.Args)), &value.Unknown{}) },
@@ -122,6 +120,13 @@ var goOthers = table.ByName(map[string]function{
 		}
 		return value.Null{}
 	},
+	"template.New": goTemplate,
+	"template.Must": func(m *Model, c call) value.Value {
+		if results, ok := c.arg(0).(*value.List); ok {
+			return m.Nth(results, 0)
+		}
+		return c.arg(0)
+	},
 	"sort.Strings": sortStrings,
 	"sort.Slice":   nothing,
 	"flag.String pflag.String pflag.StringP": func(m *Model, c call) value.Value {
@@ -131,7 +136,15 @@ var goOthers = table.ByName(map[string]function{
 	"flag.Arg flag.Args": func(*Model, call) value.Value {
 		return &value.Unknown{Taint: value.TaintEvidence | value.TaintVaries}
 	},
-	"sync.OnceValue sync.OnceFunc sync.OnceValues": firstArgument,
+	"sync.OnceFunc sync.OnceValues": firstArgument,
+	"sync.OnceValue": func(m *Model, c call) value.Value {
+		once := m.bound(c.arg(0), m.CallWith())
+		run := once.Run
+		once.Run = func(c *interp.Call) value.Value {
+			return interp.CallCached(m.Machine, func() value.Value { return m.Resolve(run(c), value.Deep) })
+		}
+		return once
+	},
 })
 
 // hasGoMethod reports whether a name is a method of a library's type rather than a field.

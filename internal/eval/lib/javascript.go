@@ -10,7 +10,8 @@ import (
 	"github.com/envlint/envlint/internal/util/table"
 )
 
-var withoutPromises = strings.NewReplacer(".promises.", ".", "/promises.", ".")
+// asPlainModule gives a function the name of the one whose model serves it too.
+var asPlainModule = strings.NewReplacer(".promises.", ".", "/promises.", ".", "fs-extra.", "fs.", "graceful-fs.", "fs.")
 
 func javaScriptFunction(name string) function {
 	if name == "super" || strings.HasPrefix(name, "super.") {
@@ -19,7 +20,7 @@ func javaScriptFunction(name string) function {
 	if utility := utilityLibrary.FindStringSubmatch(name); utility != nil {
 		return javaScriptUtilities[utility[1]]
 	}
-	return find(withoutPromises.Replace(name), javaScriptFunctions, javaScriptCollections)
+	return find(asPlainModule.Replace(name), javaScriptFunctions, javaScriptCollections)
 }
 
 func callSuper(m *Model, c call) value.Value {
@@ -36,9 +37,9 @@ var javaScriptFunctions = table.ByName(map[string]function{
 	"process.exit": func(m *Model, c call) value.Value { return m.ExitProcess(m.Arg(c.Call, 0)) },
 	"util.promisify String Number parseInt Promise.resolve Promise.all url.fileURLToPath fs.realpathSync " +
 		"path.normalize String.raw": firstArgument,
-	"util.format":                func(m *Model, c call) value.Value { return m.sprintf(c.arg(0), m.Rest(c.Call, 1)) },
-	"fs.createWriteStream":       func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
-	"which which.sync Bun.which": func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
+	"util.format": func(m *Model, c call) value.Value { return m.sprintf(c.arg(0), m.Rest(c.Call, 1)) },
+	"fs.createWriteStream fs.open fs.openSync": func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
+	"which which.sync Bun.which":               func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
 	"assert assert.ok assert.strict assert/strict assert/strict.ok tiny-invariant invariant": func(m *Model, c call) value.Value {
 		// Any other assertion is expected to hold, even where evaluation does not see how.
 		if holds := m.Truth(c.arg(0)); m.Marks(holds)&value.TaintKey != 0 {
@@ -67,10 +68,9 @@ var javaScriptFunctions = table.ByName(map[string]function{
 	"RegExp": func(m *Model, c call) value.Value {
 		return m.patternOf(c.arg(0), strings.Contains(m.StringOf(c.arg(1)), "i"))
 	},
-	"fs.writeFileSync fs.writeFile Bun.write": func(m *Model, c call) value.Value {
-		m.WriteFile(c.arg(0), c.arg(1), false)
-		return &value.Unknown{}
-	},
+	"fs.writeFileSync fs.writeFile fs.outputFile fs.outputFileSync Bun.write": writeFile,
+	"fs.writeSync": func(m *Model, c call) value.Value { return m.write(c.arg(0), c.arg(1)) },
+	"fs.renameSync fs.rename fs.copyFileSync fs.copyFile": copyFile,
 	"fs.appendFileSync fs.appendFile": func(m *Model, c call) value.Value {
 		m.WriteFile(c.arg(0), c.arg(1), true)
 		return &value.Unknown{}

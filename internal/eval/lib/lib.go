@@ -66,7 +66,7 @@ var environmentChanges = []string{
 }
 
 // bound returns a function that calls f with some arguments given in advance.
-func (m *Model) bound(f value.Value, first *interp.Call) value.Value {
+func (m *Model) bound(f value.Value, first *interp.Call) *interp.Builtin {
 	launches := slices.ContainsFunc(value.OptionsOf(f), func(o value.Option) bool { return m.Launches(o.Value) })
 	wraps, _ := m.Narrow(f).(*interp.Function)
 	return &interp.Builtin{Launches: launches, Wraps: wraps, Run: func(c *interp.Call) value.Value {

@@ -33,7 +33,15 @@ func (m *Model) callTextMethod(s value.Value, c *interp.Call) value.Value {
 		return m.trimAffix(s, arg(0), strings.TrimPrefix)
 	case "removesuffix":
 		return m.trimAffix(s, arg(0), strings.TrimSuffix)
-	case "replace", "replaceAll":
+	case "replace", "replaceAll", "rename":
+		if len(c.Args.Items) == 1 && m.Language() == ir.Python {
+			// Only a path's method takes one argument.
+			m.CopyFile(s, arg(0))
+			return arg(0)
+		}
+		if c.Name == "rename" {
+			return nil
+		}
 		return m.replace(s, arg(0), arg(1))
 	case "split":
 		return m.splitAt(s, m.Arg(c, 0), m.mostPieces(c))

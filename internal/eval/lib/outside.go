@@ -41,6 +41,7 @@ func (m *Model) CallOutside(c *interp.Call, from value.Value) *value.Unknown {
 		m.takeLock(result, c)
 	}
 	m.callTmuxBehind(c)
+	noteHandedScript(m, given)
 	m.NoteChoices(c.Name, c.Args)
 	m.noteOptionDefault(c)
 	if receiver, ok := from.(*value.Unknown); ok && !c.Used {

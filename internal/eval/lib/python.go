@@ -35,7 +35,7 @@ var pythonFunctions = table.ByName(map[string]function{
 	"flask.abort":                 func(m *Model, _ call) value.Value { return m.ExitProcess(value.Number{Int: 1}) },
 	"sys.exit exit quit os._exit": func(m *Model, c call) value.Value { return m.ExitProcess(m.Arg(c.Call, 0)) },
 	"shutil.which":                func(m *Model, c call) value.Value { return m.lookPath(c.arg(0)) },
-	"str os.fspath os.fsdecode os.fsencode int os.path.abspath os.path.realpath os.path.normpath " +
+	"str os.fdopen os.fspath os.fsdecode os.fsencode int os.path.abspath os.path.realpath os.path.normpath " +
 		"os.path.expanduser os.path.expandvars re.escape iter staticmethod types.MappingProxyType": firstArgument,
 	"unittest.mock.patch.dict mock.patch.dict": patchEnvironment,
 	"typing.cast":                      func(_ *Model, c call) value.Value { return c.arg(1) },
@@ -46,7 +46,7 @@ var pythonFunctions = table.ByName(map[string]function{
 	"os.path.dirname":                    func(m *Model, c call) value.Value { return m.FolderOf(c.arg(0)) },
 	"os.path.basename":                   func(m *Model, c call) value.Value { return m.BaseOf(c.arg(0)) },
 	"shlex.quote pipes.quote":            func(m *Model, c call) value.Value { return m.quoteIfNeeded(c.arg(0)) },
-	"string.Template":                    func(m *Model, c call) value.Value { return m.newTemplate(c.arg(0)) },
+	"string.Template":                    pythonTemplate,
 	"repr":                               func(m *Model, c call) value.Value { return m.ShellQuote(c.arg(0)) },
 	"json.dumps":                         quotedAsJSON,
 	"shlex.join subprocess.list2cmdline": func(m *Model, c call) value.Value { return m.shellJoin(c.arg(0)) },
@@ -59,8 +59,14 @@ var pythonFunctions = table.ByName(map[string]function{
 		return m.callPattern(c.arg(0), ir.LastName(c.qualified), m.forward(c.Call))
 	},
 	"fnmatch.fnmatch fnmatch.fnmatchcase": func(m *Model, c call) value.Value { return m.MatchGlob(c.arg(0), c.arg(1)) },
-	"open io.open":                        func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
+	"open io.open os.open aiofiles.open":  func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
 	"tempfile.NamedTemporaryFile":         func(m *Model, _ call) value.Value { return m.openFile(&value.Unknown{}) },
+	"tempfile.mkstemp": func(m *Model, _ call) value.Value {
+		name := &value.Unknown{}
+		return m.NewList(m.openFile(name), name)
+	},
+	"os.write": func(m *Model, c call) value.Value { return m.write(c.arg(0), c.arg(1)) },
+	"os.rename os.replace shutil.move shutil.copy shutil.copy2 shutil.copyfile": copyFile,
 	"io.StringIO": func(m *Model, c call) value.Value {
 		buffer := m.NewRecord()
 		buffer.Type = ir.Type{Name: c.qualified}

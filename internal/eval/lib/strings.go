@@ -1,7 +1,6 @@
 package lib
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
@@ -129,33 +128,6 @@ func dedent(s string) string {
 		lines[i] = line[min(margin, len(line)):]
 	}
 	return strings.Join(lines, "\n")
-}
-
-var templateField = regexp.MustCompile(`\$(\$|\w+|\{\w+\})`)
-
-// newTemplate models Python's string.Template. A field that is given no value stays, as safe_substitute leaves it.
-func (m *Model) newTemplate(text value.Value) value.Value {
-	substitute := &interp.Builtin{Run: func(c *interp.Call) value.Value {
-		values := m.Merged(m.Arg(c, 0))
-		if c.Named != nil {
-			m.Spread(values, c.Named)
-		}
-		return value.Filled(m.Domain, text, values, func(known value.Value) value.Value {
-			return m.MapText(known, func(s string) string {
-				return templateField.ReplaceAllStringFunc(s, func(field string) string {
-					if v := m.Field(values, strings.Trim(field, "${}")); v != nil {
-						return m.StringOf(v)
-					}
-					return strings.Replace(field, "$$", "$", 1)
-				})
-			})
-		})
-	}}
-	template := m.NewRecord()
-	template.Type = ir.Type{Name: "string.Template"}
-	m.Put(template, m.NewText("substitute"), cond.True, substitute)
-	m.Put(template, m.NewText("safe_substitute"), cond.True, substitute)
-	return template
 }
 
 // formatBraces is str.format.

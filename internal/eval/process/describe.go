@@ -149,7 +149,7 @@ func (m *Model) describeKey(name string, e *value.Entry, l *Launching, c keyCont
 		return seen.Key{State: seen.Lost}
 	}
 	if key.State.Has(seen.Inherited) {
-		key.Futile = m.attempts[name]
+		key.Futile = m.futileAttempt(name, l)
 		if key.State.Has(seen.Removed|seen.Emptied|seen.Set) && e != nil && (m.Marks(present)|m.guardMarks(e.Value))&value.TaintParam != 0 {
 			l.AsksCallers = true
 			if key.State.Has(seen.Removed) {

@@ -57,6 +57,8 @@ func (m *Model) Getenv(name value.Value) value.Value {
 	return m.Lookup(m.Process.Env, m.Resolve(name, value.Deep))
 }
 
+const copiedEarlier = "it is removed from this process's environment, but the child gets a copy made before that"
+
 // ChangeProcessEnv prepares for a change to the process's environment, and reports whether it is to be made.
 func (m *Model) ChangeProcessEnv(name *value.Text, removes bool) bool {
 	if m.Muted && !m.Importing {
@@ -76,7 +78,7 @@ func (m *Model) ChangeProcessEnv(name *value.Text, removes bool) bool {
 		})
 	}
 	if removes {
-		m.NoteAttempt(name.String, "it is removed from this process's environment, but the child gets a copy made before that")
+		m.NoteAttempt(name.String, copiedEarlier)
 	}
 	return true
 }
@@ -89,6 +91,17 @@ func (m *Model) NoteAttempt(name, why string) {
 	if m.Tracks(name) {
 		m.attempts[name] = seen.Attempt{At: m.SourceSpan(), Why: why}
 	}
+}
+
+// futileAttempt returns what looks like a scrub of a key that a launch inherits. A removal that some paths skip is none.
+func (m *Model) futileAttempt(name string, l *Launching) seen.Attempt {
+	attempt := m.attempts[name]
+	if attempt.Why == copiedEarlier && l.own != nil {
+		if kept := l.own.Find(name); kept != nil && m.Possible(m.Here(), kept.When) {
+			return seen.Attempt{}
+		}
+	}
+	return attempt
 }
 
 // NoteRemoval notes that code takes a key out of some environment.

@@ -13,6 +13,7 @@ import (
 type Model struct {
 	*interp.Machine
 	Watcher
+	Files
 	Scripts Scripts
 	// Touches counts the reads and writes of tracked keys.
 	Touches int
@@ -30,7 +31,6 @@ type Model struct {
 	memberships          map[string][]membership
 	// appended holds the unknown collections that were added to an environment.
 	appended   []*value.Unknown
-	written    []writtenFile
 	servers    []*tmuxServer
 	sessions   []*session
 	scripts    map[string]*seen.Script
@@ -44,7 +44,8 @@ type Model struct {
 // Scripts must be set before the machine runs.
 func New(machine *interp.Machine) *Model {
 	m := &Model{
-		Machine: machine, Watcher: newWatcher(machine), via: map[*interp.Process]*Launching{}, doubted: map[*interp.Process][]doubtedKey{},
+		Machine: machine, Watcher: newWatcher(machine), Files: Files{machine: machine},
+		via: map[*interp.Process]*Launching{}, doubted: map[*interp.Process][]doubtedKey{},
 		attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
 		memberships: map[string][]membership{}, scripts: map[string]*seen.Script{}, plainCalls: plainCalls{},
 	}

@@ -170,6 +170,7 @@ func (m *Watcher) NoteResult(v value.Value) {
 	if m.addSources(&result, v, m.Here(), 0); len(result.Sources) > 0 || result.FromContext != cond.False {
 		s := m.sceneOf(m.Frame)
 		s.returned.Sources, s.returned.FromContext = append(s.returned.Sources, result.Sources...), m.Or(s.returned.FromContext, result.FromContext)
+		s.returned.FromArguments = s.returned.FromArguments || result.FromArguments
 		s.returned.ContextNames = append(s.returned.ContextNames, result.ContextNames...)
 		m.Outcome.ReturnsKey = m.Outcome.ReturnsKey || len(result.Sources) > 0 && m.Frame.Func == m.Root
 	}
@@ -238,6 +239,8 @@ func (m *Watcher) addSources(use *seen.Use, v value.Value, when cond.Cond, depth
 			}
 		case m.isFromContext(v):
 			use.FromContext, use.ContextNames = m.Or(use.FromContext, when), v.Names
+		case isArgument(v):
+			use.FromArguments = true
 		}
 	case *value.Choice:
 		for _, o := range v.Options {
@@ -249,6 +252,11 @@ func (m *Watcher) addSources(use *seen.Use, v value.Value, when cond.Cond, depth
 			m.EachHole(v.String, func(inner value.Value) { m.addSources(use, inner, when, depth+1) })
 		}
 	}
+}
+
+// isArgument reports whether an unknown is a parsed option of the command line.
+func isArgument(u *value.Unknown) bool {
+	return u.Holder != nil && u.Holder.Taint&value.TaintVaries != 0
 }
 
 // contextGetters read a context variable, an AsyncLocalStorage and a Go context.

@@ -4,9 +4,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/envlint/envlint/internal/eval/interp"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/known/catalog"
 )
+
+// Files holds what the evaluated code writes.
+type Files struct {
+	machine *interp.Machine
+	written []writtenFile
+}
 
 // writtenFile is a file that the evaluated code writes.
 type writtenFile struct {
@@ -14,24 +21,31 @@ type writtenFile struct {
 }
 
 // WriteFile notes a write, in case the file is run later.
-func (m *Model) WriteFile(name, content value.Value, appends bool) {
+func (f *Files) WriteFile(name, content value.Value, appends bool) {
 	if appends {
-		if i := m.writtenIndex(m.StringOf(name)); i >= 0 {
-			earlier := m.written[i].content
-			m.written[i].content = m.Choose(m.Path, m.Concat(earlier, content), earlier)
+		if i := f.writtenIndex(f.machine.StringOf(name)); i >= 0 {
+			earlier := f.written[i].content
+			f.written[i].content = f.machine.Choose(f.machine.Path, f.machine.Concat(earlier, content), earlier)
 			return
 		}
 	}
-	m.written = append(m.written, writtenFile{name, content})
+	f.written = append(f.written, writtenFile{name, content})
 }
 
-func (m *Model) writtenIndex(name string) int {
-	for i, file := range slices.Backward(m.written) {
+// CopyFile notes that a file is copied or moved, as a draft is into its place.
+func (f *Files) CopyFile(from, to value.Value) {
+	if content := f.ReadWritten(f.machine.StringOf(from)); content != nil {
+		f.WriteFile(to, content, false)
+	}
+}
+
+func (f *Files) writtenIndex(name string) int {
+	for i, file := range slices.Backward(f.written) {
 		for _, o := range value.OptionsOf(file.path) {
-			written := m.StringOf(o.Value)
+			written := f.machine.StringOf(o.Value)
 			base := catalog.BaseName(name)
 			sameBase := base != "" && catalog.BaseName(written) == base && strings.Contains(name, "/")
-			if written == name || m.StringOf(file.path) == name || sameBase {
+			if written == name || f.machine.StringOf(file.path) == name || sameBase {
 				return i
 			}
 		}
@@ -40,15 +54,18 @@ func (m *Model) writtenIndex(name string) int {
 }
 
 // ReadWritten returns what the evaluated code wrote to a file, or nil.
-func (m *Model) ReadWritten(name string) value.Value {
-	if i := m.writtenIndex(name); i >= 0 {
-		return m.written[i].content
+func (f *Files) ReadWritten(name string) value.Value {
+	if i := f.writtenIndex(name); i >= 0 {
+		return f.written[i].content
 	}
 	// The name may have been worked out since the file was written.
-	for _, file := range slices.Backward(m.written) {
-		if slices.ContainsFunc(value.OptionsOf(m.Expand(file.path, value.Cached)), func(o value.Option) bool { return m.StringOf(o.Value) == name }) {
+	for _, file := range slices.Backward(f.written) {
+		if slices.ContainsFunc(value.OptionsOf(f.machine.Expand(file.path, value.Cached)), func(o value.Option) bool { return f.machine.StringOf(o.Value) == name }) {
 			return file.content
 		}
+	}
+	if interp.RunWriters(f.machine, name) {
+		return f.ReadWritten(name)
 	}
 	return nil
 }

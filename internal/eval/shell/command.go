@@ -139,6 +139,10 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 	switch name {
 	case "flock":
 		return m.Marked(value.TaintEvidence)
+	case "mv", "cp", "install":
+		if last := len(argv.Items) - 1; last > 1 {
+			m.CopyFile(argv.Items[last-1].Value, argv.Items[last].Value)
+		}
 	case "grep", "egrep":
 		return m.grepFinds(name, argv)
 	}

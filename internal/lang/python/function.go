@@ -11,8 +11,8 @@ import (
 
 // decorations are what a definition's decorators say about it. Those of libraries are dropped.
 type decorations struct {
-	static, ofClass, getter, route, startUp, overload, yieldsOnce, record bool
-	own                                                                   []ir.Expr
+	static, ofClass, getter, cached, route, startUp, overload, yieldsOnce, record bool
+	own                                                                           []ir.Expr
 }
 
 // runsAtStartUp matches the decorators of a click group, of typer's callback, of a server's start and of a worker's first signal.
@@ -45,8 +45,10 @@ func (l *lowerer) decorations(n ts.Node) decorations {
 			d.static = true
 		case "classmethod":
 			d.ofClass = true
-		case "property", "functools.cached_property":
+		case "property":
 			d.getter = true
+		case "functools.cache", "functools.lru_cache", "functools.cached_property":
+			d.cached, d.getter = true, name == "functools.cached_property"
 		case "typing.overload", "typing_extensions.overload":
 			d.overload = true
 		case "contextlib.contextmanager", "contextlib.asynccontextmanager", "pytest.fixture":
@@ -97,7 +99,7 @@ func (l *lowerer) definition(n ts.Node) []ir.Stmt {
 
 // function lowers a def or a lambda.
 func (l *lowerer) function(n ts.Node, d decorations) *ir.Func {
-	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Concurrent: d.route, StartUp: d.startUp, Async: n.Has("async")}
+	fn := &ir.Func{Span: n.Span(), Name: n.Field("name").Text(), Getter: d.getter, Cached: d.cached, Concurrent: d.route, StartUp: d.startUp, Async: n.Has("async")}
 	fn.Manager, fn.OfClass, fn.Decorators = d.yieldsOnce, d.ofClass, d.own
 	outer, body := l.frame, n.Field("body")
 	if fn.Async {
