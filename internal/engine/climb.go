@@ -13,6 +13,7 @@ import (
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/keys"
+	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
@@ -28,6 +29,7 @@ type climber struct {
 	changers, maskers changes
 	carriers          map[index.Target]bool
 	keys              *keys.Table
+	programs          *mention.Programs
 	comments          parallel.Memo[string, []starts]
 	uses              parallel.Memo[*ir.Func, []flow.Call]
 	distantUsers      parallel.Memo[step, []*ir.Func]
@@ -59,7 +61,7 @@ func (c changes) add(fn *ir.Func, writes []*seen.Write) {
 
 func newClimber(e *eval.Evaluator, progress func(done, total int)) *climber {
 	return &climber{
-		Evaluator: e, runs: map[*ir.Func]*run{}, progress: progress,
+		Evaluator: e, runs: map[*ir.Func]*run{}, progress: progress, programs: mention.NewPrograms(e.Index.Program),
 		changers: changes{}, maskers: changes{}, carriers: map[index.Target]bool{}, reached: map[index.Target]bool{},
 	}
 }

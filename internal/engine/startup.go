@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -18,14 +17,24 @@ import (
 // applyStartUp lets a program's removal of a key at start-up count for the launches that the program contains,
 // where the calls between the two, often through a command table, could not be followed.
 func (c *climber) applyStartUp(log *seen.Log) {
-	var uncertain []*seen.Write
+	var uncertain, certain []*seen.Write
 	for _, write := range log.Writes {
 		switch entry := write.Stack[0]; {
 		case entry.Language == ir.Shell, !write.Removes && !slices.ContainsFunc(write.Stack, isStartUpHook):
 		case write.Removes && write.Always && c.startsProgram(entry):
-			settle(write, c.inProgramOf(entry, stillInheriting(log, write)))
+			certain = append(certain, write)
 		default:
 			uncertain = append(uncertain, write)
+		}
+	}
+	for _, write := range certain {
+		alike := lists.Filter(certain, func(other *seen.Write) bool { return other.Key == write.Key })
+		for _, l := range c.inProgramOf(write.Stack[0], stillInheriting(log, write)) {
+			if l.Kind != seen.Tool && c.isAlsoElsewhere(l, alike) {
+				l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "loses the key at the start of only some of the programs that share this code"})
+			} else {
+				settle(write, l)
+			}
 		}
 	}
 	for _, write := range uncertain {
@@ -36,7 +45,7 @@ func (c *climber) applyStartUp(log *seen.Log) {
 }
 
 // settle gives some launches, in place of an inherited key, what a change to their process has made of it.
-func settle(write *seen.Write, launches []*seen.Launch) {
+func settle(write *seen.Write, launches ...*seen.Launch) {
 	fate := seen.Set
 	if write.Removes {
 		fate = seen.Removed
@@ -95,7 +104,7 @@ func applyConstructors(log *seen.Log) {
 			key, from := l.Env.Keys[write.Key], l.Stack[0].Func
 			isMethod := from.Owner == constructor.Owner && from.Receiver != "" && !from.OfClass && from != constructor
 			return isMethod && key.State.Has(seen.Inherited) && l.Boundary == nil && key.Futile.At.File == ""
-		}))
+		})...)
 	}
 }
 
@@ -147,29 +156,27 @@ func (c *climber) isIdleCallback(fn *ir.Func) bool {
 
 // programOf returns a test of whether a file may be part of the program with this entry point.
 func (c *climber) programOf(entry seen.Frame) func(file string) bool {
-	if entry.Language == ir.Go {
-		return func(file string) bool {
-			return path.Dir(file) == path.Dir(entry.At.File) || !c.Index.Mentions(file, "package main")
-		}
+	home, isTopLevel := entry.At.File, c.Index.IsMain(entry.Func)
+	if entry.Language == ir.Go && entry.Func.Name != "main" {
+		// It runs in whatever program has its package.
+		return func(file string) bool { return c.programs.Together(home, file) }
 	}
-	const maxImports = 200
-	files := []string{entry.At.File}
-	if c.Index.IsMain(entry.Func) {
-		files = append(files, c.loaders(entry.At.File)...)
+	starts := []string{home}
+	if isTopLevel {
+		starts = append(starts, c.loaders(home)...)
 	}
-	for i := 0; i < len(files) && len(files) < maxImports; i++ {
-		if file := c.Index.Program.File(files[i]); file != nil {
-			for _, imported := range slices.Concat(file.Imports, file.Reexports) {
-				if !slices.Contains(files, imported) {
-					files = append(files, imported)
-				}
-			}
-		}
-	}
-	folder, isPackage := strings.CutSuffix(entry.At.File, "__init__.py")
+	folder, isPackage := strings.CutSuffix(home, "__init__.py")
 	return func(file string) bool {
-		return len(files) >= maxImports || slices.Contains(files, file) || isPackage && c.Index.IsMain(entry.Func) && strings.HasPrefix(file, folder)
+		return isPackage && isTopLevel && strings.HasPrefix(file, folder) ||
+			slices.ContainsFunc(starts, func(start string) bool { return c.programs.Reach(start)[file] })
 	}
+}
+
+// isAlsoElsewhere reports whether a launch's code is part of another of the project's commands, which has none of some removals.
+func (c *climber) isAlsoElsewhere(l *seen.Launch, removals []*seen.Write) bool {
+	return !c.startsProgram(l.Stack[0]) && slices.ContainsFunc(c.programs.Containing(l.Stack[0].At.File), func(command string) bool {
+		return !slices.ContainsFunc(removals, func(write *seen.Write) bool { return c.programs.Reach(command)[write.Stack[0].At.File] })
+	})
 }
 
 // loaders returns the files that import one which has no functions, and so is there for what its top level does.

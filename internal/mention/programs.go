@@ -33,12 +33,17 @@ func (p *Programs) Installs(command string) bool {
 	return found
 }
 
+// Containing returns the first files of the commands in a file's language that it is part of.
+func (p *Programs) Containing(file string) []string {
+	return lists.Filter(slices.Sorted(maps.Values(p.entries())), func(entry string) bool {
+		return (path.Ext(entry) == ".go") == (path.Ext(file) == ".go") && p.Reach(entry)[file]
+	})
+}
+
 // Importing returns the first file of a Go command that a file is part of, or "".
 func (p *Programs) Importing(file string) string {
-	for _, entry := range slices.Sorted(maps.Values(p.entries())) {
-		if path.Ext(entry) == ".go" && p.Reach(entry)[file] {
-			return entry
-		}
+	if entries := p.Containing(file); len(entries) > 0 {
+		return entries[0]
 	}
 	return ""
 }

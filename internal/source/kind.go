@@ -41,7 +41,7 @@ var (
 		ir.Go:         regexp.MustCompile(`_test\.go$`),
 		ir.Shell:      regexp.MustCompile(`\.bats$|^(tests?|smoke)[-_.]|[-_]smoke\.\w+$|(^self|[-_.](self|smoke)?)tests?(\.\w+)?$|[_.]spec\.\w+$`),
 		ir.Python:     regexp.MustCompile(`^(test|smoke)[-_]|[-_](tests?|smoke)\.\w+$|^(conftest|tests?)\.py$`),
-		ir.JavaScript: regexp.MustCompile(`[-_.](test|smoke)\.\w+$|\.(spec|e2e|e2e-spec|cy|test-(d|support|fixtures?|helpers?|utils?))\.\w+$|^(test|smoke)[-.]`),
+		ir.JavaScript: regexp.MustCompile(`[-_.](test|smoke)\.\w+$|\.(spec|e2e|e2e-spec|cy|test-(d|support|fixtures?|helpers?|utils?))\.\w+$|^(test|smoke)[-.]|^((vitest|jest|playwright)\.(setup|config)|setupTests)\.`),
 	}
 )
 
