@@ -231,6 +231,10 @@ func (d *Domain) Spread(r *Record, v Value) {
 		case *List:
 			d.storePairs(r, source)
 		case *Unknown:
+			if isTested := source.Facts != nil || source.LengthOf != nil; isTested && !d.Possible(d.Path, d.Truth(source)) {
+				// This is what `...(value && {…})` spreads where it has no value.
+				return
+			}
 			d.overrideSwitches(r, source)
 			d.Put(r, d.KeyOf(source), d.Since(r.Made), source).Spread = true
 		}
