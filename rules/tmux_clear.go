@@ -29,6 +29,12 @@ func checkTmuxClear(p *pass, s *judge.Site) {
 	p.reportGaps(lists.Filter(s.Gaps, toClear), func(gaps []judge.Gap) finding.Finding {
 		f := p.launchFinding(s, gaps)
 		f.Message = fmt.Sprintf("%s can get %s from the tmux server's environment%s%s", programs(gaps), list(f.Keys), harm(gaps), futile(gaps))
+		if slices.ContainsFunc(gaps, func(g judge.Gap) bool { return g.Fate().Copied }) {
+			// An -e option would not help, since the copy is laid over it.
+			f.Message = fmt.Sprintf("%s can get %s from a copy of the launcher's environment that its pane is handed%s", programs(gaps), list(f.Keys), harm(gaps))
+			f.Help = "put env " + spell("-u %s", " ", f.Keys) + " right before the program in the pane's command"
+			return f
+		}
 		l, empty := leakiest(gaps), `"-e", "%s="`
 		if remedy(l).Language == ir.Shell {
 			empty = "-e %s="

@@ -45,6 +45,8 @@ type Key struct {
 	Chosen bool
 	// ProcessWide means that it did so in its own environment, for all that it starts.
 	ProcessWide bool
+	// Copied means that a pane is handed the launcher's inherited value, along with all its other variables.
+	Copied bool
 	// At is where it is set, emptied or matched by a pattern.
 	At ir.Span
 	// Value is a value that it is set to, with holes.

@@ -235,7 +235,9 @@ func (m *Model) describeValue(key *seen.Key, name string, e *value.Entry, l *Lau
 		own := m.copiedFrom(e, o.Value)
 		switch {
 		case u != nil && u.Variable != nil && u.Variable.Name == name:
-			key.State |= m.inheritedState(u, l, path)
+			state := m.inheritedState(u, l, path)
+			key.State |= state
+			key.Copied = key.Copied || state == seen.Inherited && l.pane != nil && !u.Variable.Server
 			continue
 		case o.Value == value.Value(value.Null{}):
 			key.State |= seen.Removed
