@@ -66,7 +66,7 @@ func (c *climber) log(partial bool) seen.Log {
 	linkPristineScripts(&log)
 	c.doubtHandlers(&log)
 	c.applyStartUp(&log)
-	applyConstructors(&log)
+	c.applyConstructors(&log)
 	applyOwnPanes(&log)
 	c.applySourcers(&log)
 	return log

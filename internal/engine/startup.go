@@ -33,7 +33,7 @@ func (c *climber) applyStartUp(log *seen.Log) {
 			if l.Kind != seen.Tool && c.isAlsoElsewhere(l, alike) {
 				l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "loses the key at the start of only some of the programs that share this code"})
 			} else {
-				settle(write, l)
+				c.settle(write, l)
 			}
 		}
 	}
@@ -45,14 +45,41 @@ func (c *climber) applyStartUp(log *seen.Log) {
 }
 
 // settle gives some launches, in place of an inherited key, what a change to their process has made of it.
-func settle(write *seen.Write, launches ...*seen.Launch) {
-	fate := seen.Set
+func (c *climber) settle(write *seen.Write, launches ...*seen.Launch) {
+	fate, change := seen.Set, write.Stack[0]
 	if write.Removes {
 		fate = seen.Removed
 	}
 	for _, l := range launches {
-		l.Env.Put(write.Key, seen.Key{State: l.Env.Keys[write.Key].State&^seen.Inherited | fate, At: write.Frame().At})
+		kept := lists.Filter(l.Env.CopiedAt, func(at ir.Span) bool { return !c.isOnTheWayTo(l, at) })
+		switch {
+		case slices.ContainsFunc(kept, func(at ir.Span) bool { return c.runsBefore(at, change) }):
+			// The copy still has the key.
+		case slices.ContainsFunc(kept, func(at ir.Span) bool { return at.File != change.At.File && c.isAtTopLevel(at) }):
+			l.Env.Doubt(write.Key, seen.Stop{At: write.Frame().At, Why: "may be a copy from before the key was changed"})
+		default:
+			l.Env.Put(write.Key, seen.Key{State: l.Env.Keys[write.Key].State&^seen.Inherited | fate, At: write.Frame().At})
+		}
 	}
+}
+
+// isOnTheWayTo reports whether a place lies in one of the functions that lead to a launch.
+func (c *climber) isOnTheWayTo(l *seen.Launch, at ir.Span) bool {
+	return slices.ContainsFunc(l.Stack, func(f seen.Frame) bool { return f.Func.Contains(at) && !c.Index.IsMain(f.Func) })
+}
+
+// runsBefore reports whether a place is known to run before a step of a program's start.
+func (c *climber) runsBefore(at ir.Span, step seen.Frame) bool {
+	isAbove := step.Func.Contains(at) && at.Start < step.At.Start
+	if c.Index.IsMain(step.Func) {
+		return isAbove && c.isAtTopLevel(at)
+	}
+	return isAbove || c.isAtTopLevel(at)
+}
+
+func (c *climber) isAtTopLevel(at ir.Span) bool {
+	around := c.functionsAt([]ir.Span{at})
+	return len(around) == 0 || c.Index.IsMain(around[0])
 }
 
 // mayFollow returns the launches that may or may not come after a change in a framework's hook, or a removal in a callback or a far caller.
@@ -94,13 +121,13 @@ func (c *climber) inProgramOf(entry seen.Frame, launches []*seen.Launch) []*seen
 }
 
 // applyConstructors lets what a constructor always does to the process's environment count for the methods of its class.
-func applyConstructors(log *seen.Log) {
+func (c *climber) applyConstructors(log *seen.Log) {
 	for _, write := range log.Writes {
 		constructor := write.Stack[0].Func
 		if !write.Always || !constructor.IsConstructor() {
 			continue
 		}
-		settle(write, lists.Filter(log.Launches, func(l *seen.Launch) bool {
+		c.settle(write, lists.Filter(log.Launches, func(l *seen.Launch) bool {
 			key, from := l.Env.Keys[write.Key], l.Stack[0].Func
 			isMethod := from.Owner == constructor.Owner && from.Receiver != "" && !from.OfClass && from != constructor
 			return isMethod && key.State.Has(seen.Inherited) && l.Boundary == nil && key.Futile.At.File == ""

@@ -144,7 +144,8 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 		return initial
 	}
 	reassigns := func(fn *ir.Func) bool { return !m.Ask.IsMain(fn) && m.Ask.Summary(fn).Reassigns(target.Name) }
-	if !placeholder && (value.IsContainer(initial) || !slices.ContainsFunc(m.Ask.Tops(target.File), reassigns)) {
+	holdsEnv := !placeholder && isEnvironment(m, initial)
+	if !placeholder && (value.IsContainer(initial) && !holdsEnv || !slices.ContainsFunc(m.Ask.Tops(target.File), reassigns)) {
 		return initial
 	}
 	u := &value.Unknown{Names: []string{target.Name}, Taint: value.TaintKept, Stored: true}
@@ -156,6 +157,9 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 			return nil
 		}
 		switch stored := m.stored(target); {
+		case holdsEnv:
+			// Whether a launch comes after the assignment cannot be told.
+			return m.Choose(m.Marked(value.TaintListed), initial, value.OrNull(stored))
 		case !placeholder:
 			return m.Choose(m.Maybe(), initial, stored)
 		case growsByAssignment && len(m.Ask.Writers(target).Functions) == 0:

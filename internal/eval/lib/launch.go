@@ -81,6 +81,7 @@ func (m *Model) startWith(name string, api catalog.LaunchAPI, c *interp.Call, bo
 		if api.Attributes {
 			l.Captured = l.Captured || m.hasOtherOutput(m.Field(m.Deref(m.Arg(c, api.Env)), "Files"))
 		}
+		l.AsksCallers = l.AsksCallers || mayBeOverridden(m, options, "env")
 		l.Call, l.Stdin = name, m.knownInput(options, "input")
 		m.launchShape(l, api, c, own, options)
 		return *l.Started

@@ -47,6 +47,17 @@ func (m *Model) envArgument(api catalog.LaunchAPI, c *interp.Call, options value
 	return m.Field(options, "env")
 }
 
+// mayBeOverridden reports whether a caller's options are laid over one that a call spells out.
+func mayBeOverridden(m *Model, options value.Value, name string) bool {
+	written, ok := options.(*value.Record)
+	if !ok || written.Find(name) == nil {
+		return false
+	}
+	return slices.ContainsFunc(written.Entries[slices.Index(written.Entries, written.Find(name)):], func(e *value.Entry) bool {
+		return e.Spread && m.TaintOf(e.Value, 0)&value.TaintParam != 0
+	})
+}
+
 // optionIs returns the condition that an option is true, or fallback where the option is missing or not known.
 func (m *Model) optionIs(options value.Value, name string, fallback cond.Cond) cond.Cond {
 	if options == nil {

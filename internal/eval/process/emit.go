@@ -72,7 +72,7 @@ func variesByObject(l *Launching, launch *seen.Launch) bool {
 		mayBeScrubbed := key.State.Has(seen.Unknown) || key.State.Has(seen.Inherited) && key.State.Has(seen.Removed|seen.Emptied)
 		// Another form of the command may be that of an object without the key.
 		isSetElsewhere := key.Chosen && !slices.ContainsFunc(l.Stack, func(frame seen.Frame) bool { return frame.Func.Contains(key.At) })
-		if isWorker && mayBeScrubbed || key.State.Has(seen.Set) && (isSetElsewhere || key.State.Has(seen.Inherited|seen.Unknown)) {
+		if isWorker && (mayBeScrubbed || isSetElsewhere && key.IsDeniedByName()) || key.State.Has(seen.Set) && (isSetElsewhere || key.State.Has(seen.Inherited|seen.Unknown)) {
 			return true
 		}
 	}
