@@ -50,7 +50,7 @@ type literalPart struct {
 
 func (l *lowerer) wordIn(word *syntax.Word, within quoting) ir.Word {
 	parts := l.parts(make([]ir.WordPart, 0, slab.Few), word.Parts, within)
-	if len(parts) != 1 || parts[0].Param != nil || parts[0].Output != nil || parts[0].Unknown || l.pinned {
+	if len(parts) != 1 || parts[0].IsExpanded() || l.pinned {
 		return ir.Word{Span: l.span(word), Parts: l.room.WordParts.Keep(parts...)}
 	}
 	// Most words are a few commands and options over and over, and can share their parts.

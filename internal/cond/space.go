@@ -92,16 +92,31 @@ func (s *Space) Clone() *Space {
 	}
 }
 
-// Extract returns a space with the same atoms and no conditions, and a function that copies a condition of s to it.
-func (s *Space) Extract() (*Space, func(Cond) Cond) {
+// Extract returns a space with only the atoms of some conditions, and a function that copies one of those to it.
+func (s *Space) Extract(wanted []Cond) (*Space, func(Cond) Cond) {
+	visited, numbers := map[Cond]bool{False: true}, map[int32]int32{}
+	var visit func(c Cond)
+	visit = func(c Cond) {
+		if n := s.nodes[c>>1]; !visited[c&^1] {
+			visited[c&^1], numbers[n.atom] = true, 0
+			visit(n.low)
+			visit(n.high)
+		}
+	}
+	for _, c := range wanted {
+		visit(s.standIn(c))
+	}
 	to := new(Space).reset()
-	to.atoms = slices.Clone(s.atoms)
+	// The atoms keep their order, on which the diagrams rest.
+	for _, number := range slices.Sorted(maps.Keys(numbers)) {
+		numbers[number], to.atoms = int32(len(to.atoms)), append(to.atoms, s.atoms[number])
+	}
 	copies := map[Cond]Cond{False: False}
 	var copyOf func(c Cond) Cond
 	copyOf = func(c Cond) Cond {
 		if _, done := copies[c&^1]; !done {
 			n := s.nodes[c>>1]
-			copies[c&^1] = to.branch(n.atom, copyOf(n.low), copyOf(n.high))
+			copies[c&^1] = to.branch(numbers[n.atom], copyOf(n.low), copyOf(n.high))
 		}
 		return copies[c&^1] ^ c&1
 	}

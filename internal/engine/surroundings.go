@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -18,7 +19,9 @@ func (c *climber) noteSurroundings(launches []*seen.Launch) {
 		}
 		at := l.Frame().At
 		if known[at].Labels == nil {
-			known[at] = c.surroundingsOf(at)
+			around := c.surroundingsOf(at)
+			around.Letters = lexicon.Letters(around.Labels)
+			known[at] = around
 		}
 		l.Around = known[at]
 	}

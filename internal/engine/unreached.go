@@ -65,10 +65,10 @@ func (c *climber) spelledOut(node ir.Node, language ir.Language) (words []string
 	switch n := node.(type) {
 	case *ir.Command:
 		for _, word := range n.Words {
-			if len(word.Parts) != 1 || word.Parts[0].Text == "" {
+			if word.Literal() == "" {
 				break
 			}
-			words = append(words, word.Parts[0].Text)
+			words = append(words, word.Literal())
 		}
 		if len(words) > 0 && len(c.Index.ShellFunctions(words[0])) > 0 {
 			return nil

@@ -195,7 +195,7 @@ func (s *summariser) visit(node ir.Node) bool {
 		}
 	case *ir.Command:
 		if len(n.Words) > 0 {
-			s.Commands = lists.Union(s.Commands, constantWord(n.Words[0]))
+			s.Commands = lists.Union(s.Commands, n.Words[0].Literal())
 		}
 		for _, assign := range n.Assigns {
 			s.add(assign.Name, ref{kind: refVar})
@@ -218,13 +218,6 @@ func (s *summariser) visit(node ir.Node) bool {
 		s.name(node, false)
 	}
 	return true
-}
-
-func constantWord(word ir.Word) string {
-	if len(word.Parts) != 1 {
-		return ""
-	}
-	return word.Parts[0].Text
 }
 
 func (s *summariser) record(n *ir.Record) {

@@ -1,6 +1,9 @@
 package ir
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Shell code uses If, While, Range (over Words, with a Var as Value and Items set), Do, Not, Unknown, and And and Or
 // on the nodes below, whose value is their success. break, continue, return, exit, `[`, source and eval are Commands.
@@ -55,6 +58,20 @@ func (w Word) Text() string {
 	return text.String()
 }
 
+// IsFixed reports whether nothing in a word is expanded.
+func (w Word) IsFixed() bool { return !slices.ContainsFunc(w.Parts, WordPart.IsExpanded) }
+
+// Literal returns the text of a fixed word, and "" for any other.
+func (w Word) Literal() string {
+	switch {
+	case !w.IsFixed():
+		return ""
+	case len(w.Parts) == 1:
+		return w.Parts[0].Text
+	}
+	return w.Text()
+}
+
 // WordPart is one of: a parameter, the output of commands, something unknown such as arithmetic, or else Text.
 type WordPart struct {
 	// Text has its quotes and escapes removed.
@@ -64,6 +81,9 @@ type WordPart struct {
 	Output                  []Stmt
 	Quoted, IsFile, Unknown bool
 }
+
+// IsExpanded reports whether a part is anything but text.
+func (p WordPart) IsExpanded() bool { return p.Param != nil || p.Output != nil || p.Unknown }
 
 // Expansion is $NAME or ${…}.
 type Expansion struct {

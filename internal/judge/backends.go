@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"path"
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -19,7 +18,7 @@ func areNamesakes(a, b *ir.Func) bool {
 
 // inParallelFolders reports whether the folders of two files differ in one name at most.
 func inParallelFolders(a, b string) bool {
-	from, to := path.Dir(a), path.Dir(b)
+	from, to := a[:max(0, strings.LastIndexByte(a, '/'))], b[:max(0, strings.LastIndexByte(b, '/'))]
 	for {
 		one, fromRest, fromGoesOn := strings.Cut(from, "/")
 		other, toRest, toGoesOn := strings.Cut(to, "/")
@@ -32,7 +31,7 @@ func inParallelFolders(a, b string) bool {
 // areBackends reports whether two launches start different agent CLIs for one purpose: they are arms of one launch, or
 // stand in code that is named alike. One of them may have no pack, if its code is named for it.
 func areBackends(a, b *seen.Launch) bool {
-	if a.Pack == b.Pack || !isInCodeForCLI(a) || !isInCodeForCLI(b) {
+	if a.Pack == b.Pack || !inParallelFolders(a.Frame().At.File, b.Frame().At.File) || !isInCodeForCLI(a) || !isInCodeForCLI(b) {
 		return false
 	}
 	haveEachAPack := a.Pack != nil && b.Pack != nil
@@ -60,11 +59,8 @@ func cliOf(l *seen.Launch) string {
 
 // differOnlyByCLI reports whether the code around two launches is named for their CLIs and otherwise alike, as runClaude and runCodex are.
 func differOnlyByCLI(a, b *seen.Launch) bool {
-	if !inParallelFolders(a.Frame().At.File, b.Frame().At.File) {
-		return false
-	}
-	from, namesOne := lexicon.CutProgram(a.Around.Labels, cliOf(a))
-	to, namesOther := lexicon.CutProgram(b.Around.Labels, cliOf(b))
+	from, namesOne := lexicon.CutProgram(a.Around.Letters, cliOf(a))
+	to, namesOther := lexicon.CutProgram(b.Around.Letters, cliOf(b))
 	// An agent CLI may be the default, which goes without saying.
 	return from == to && (namesOne || namesOther) && (namesOne || a.Pack != nil) && (namesOther || b.Pack != nil)
 }

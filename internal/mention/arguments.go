@@ -14,7 +14,7 @@ func (f *finder) arguments(line []ir.Word) {
 	if len(line) == 0 {
 		return
 	}
-	program := literal(line[0].Parts)
+	program := line[0].Literal()
 	f.shifts = f.shifts || program == "shift"
 	f.exportsAll = f.exportsAll || program == "set" && slices.ContainsFunc(line, asksToExportAll)
 	switch program {
@@ -28,14 +28,14 @@ func (f *finder) arguments(line []ir.Word) {
 	for i := range line {
 		nodes[i] = &line[i]
 	}
-	f.noteWorkplacesAmong(nodes, func(word ir.Node) string { return literal(word.(*ir.Word).Parts) })
-	setting := slices.ContainsFunc(line, func(word ir.Word) bool { return isSetEnvironment(literal(word.Parts)) })
+	f.noteWorkplacesAmong(nodes, func(word ir.Node) string { return word.(*ir.Word).Literal() })
+	setting := slices.ContainsFunc(line, func(word ir.Word) bool { return isSetEnvironment(word.Literal()) })
 	for i, word := range line {
 		var before string
 		if i > 0 {
-			before = literal(line[i-1].Parts)
+			before = line[i-1].Literal()
 		}
-		switch text := literal(word.Parts); {
+		switch text := word.Literal(); {
 		case i > 0 && (program == "unset" || before == "-u"):
 			f.add(Mention{Name: text, Kind: Drop, At: word.Span})
 		case before == "printenv":
@@ -51,7 +51,7 @@ func (f *finder) arguments(line []ir.Word) {
 }
 
 func asksToExportAll(word ir.Word) bool {
-	option := literal(word.Parts)
+	option := word.Literal()
 	return option == "allexport" || strings.HasPrefix(option, "-") && strings.Contains(option, "a")
 }
 
@@ -59,7 +59,7 @@ func asksToExportAll(word ir.Word) bool {
 func printed(line []ir.Word) ir.Word {
 	all := ir.Word{Span: line[0].Span}
 	for i := 1; i < len(line); i++ {
-		texts := formatVerb.Split(literal(line[i].Parts), -1)
+		texts := formatVerb.Split(line[i].Literal(), -1)
 		if len(texts) < 2 {
 			all.Parts = append(all.Parts, line[i].Parts...)
 			continue

@@ -31,19 +31,19 @@ func (f *finder) addLaterLabels(found []Mention) {
 
 // labelArguments names a command's variables by the long option that each is given to. What a function only prints goes by the function's name.
 func (f *finder) labelArguments(words []ir.Word) {
-	prints := len(words) > 1 && len(f.within.Body) == 1 && slices.Contains([]string{"echo", "printf"}, literal(words[0].Parts))
+	prints := len(words) > 1 && len(f.within.Body) == 1 && slices.Contains([]string{"echo", "printf"}, words[0].Literal())
 	for i, word := range words {
 		at := slices.IndexFunc(word.Parts, func(part ir.WordPart) bool { return part.Param != nil })
 		if i == 0 || at < 0 || at != len(word.Parts)-1 {
 			continue
 		}
-		before := strings.TrimSuffix(literal(word.Parts[:at]), "=")
+		before := strings.TrimSuffix((ir.Word{Parts: word.Parts[:at]}).Literal(), "=")
 		if before == "" && prints {
 			f.stored[word.Parts[at].Param] = f.within.Name
 			continue
 		}
 		if before == "" {
-			before = literal(words[i-1].Parts)
+			before = words[i-1].Literal()
 		}
 		if option, isLong := strings.CutPrefix(before, "--"); isLong {
 			f.stored[word.Parts[at].Param] = option

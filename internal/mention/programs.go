@@ -105,7 +105,7 @@ func (p *Programs) imported(entry string) map[string]bool {
 func sourcedBy(program ir.Program, script *ir.File) (found []string) {
 	ir.Inspect(&ir.FuncLit{Func: script.Main}, func(node ir.Node) bool {
 		command, ok := node.(*ir.Command)
-		if !ok || len(command.Words) < 2 || !slices.Contains([]string{"source", "."}, literal(command.Words[0].Parts)) {
+		if !ok || len(command.Words) < 2 || !slices.Contains([]string{"source", "."}, command.Words[0].Literal()) {
 			return true
 		}
 		if parts := command.Words[1].Parts; len(parts) > 0 {

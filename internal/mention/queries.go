@@ -16,7 +16,7 @@ var lastField = regexp.MustCompile(`(?s)^(?:\.[\w\[ ].*)?\.([A-Za-z_]\w*)`)
 // fieldOf returns the field that a query gives, or "".
 func fieldOf(query *ir.Command) string {
 	for _, word := range query.Words[1:] {
-		if match := lastField.FindStringSubmatch(literal(word.Parts)); match != nil {
+		if match := lastField.FindStringSubmatch(word.Literal()); match != nil {
 			return match[1]
 		}
 	}
@@ -46,7 +46,7 @@ func queryIn(node ir.Node) *ir.Command {
 			}
 		}
 	case *ir.Command:
-		if len(n.Words) > 0 && lexicon.QueriesData(literal(n.Words[0].Parts)) {
+		if len(n.Words) > 0 && lexicon.QueriesData(n.Words[0].Literal()) {
 			return n
 		}
 	}

@@ -36,7 +36,7 @@ func (f *finder) visitShell(node ir.Node) bool {
 		f.arguments(n.Words)
 		f.labelArguments(n.Words)
 	case *ir.Declare:
-		exports := n.Verb == "export" || slices.ContainsFunc(n.Args, func(arg ir.ShellAssign) bool { return literal(arg.Value.Parts) == "-x" })
+		exports := n.Verb == "export" || slices.ContainsFunc(n.Args, func(arg ir.ShellAssign) bool { return arg.Value.Literal() == "-x" })
 		for i := range n.Args {
 			arg := &n.Args[i]
 			if !arg.Naked {
@@ -84,12 +84,12 @@ func (f *finder) shellLoop(n *ir.Range) {
 	}
 	unsets := func(stmt ir.Stmt) bool {
 		command, ok := stmt.(*ir.Command)
-		return ok && len(command.Words) > 1 && literal(command.Words[0].Parts) == "unset" && slices.ContainsFunc(command.Words, isItem)
+		return ok && len(command.Words) > 1 && command.Words[0].Literal() == "unset" && slices.ContainsFunc(command.Words, isItem)
 	}
 	if ok && slices.ContainsFunc(n.Body, unsets) {
 		var list []ir.Node
 		for _, name := range names.Words {
-			list = append(list, &ir.Str{Span: name.Span, Value: literal(name.Parts)})
+			list = append(list, &ir.Str{Span: name.Span, Value: name.Literal()})
 		}
 		f.dropAll(list)
 	}
@@ -119,21 +119,9 @@ func (f *finder) setWord(name string, value []ir.WordPart, at ir.Span) {
 	if own := f.assigned[name]; own != nil && passesOn {
 		value = own.Parts
 	}
-	if known(value) {
-		f.setConstant(name, literal(value), at)
+	if (ir.Word{Parts: value}).IsFixed() {
+		f.setConstant(name, (ir.Word{Parts: value}).Literal(), at)
 	} else {
 		f.setFrom(name, at, &ir.Word{Parts: value})
 	}
-}
-
-func known(parts []ir.WordPart) bool {
-	return !slices.ContainsFunc(parts, func(part ir.WordPart) bool { return part.Param != nil || part.Output != nil || part.Unknown })
-}
-
-// literal returns a word's text, or "" if it is not wholly known.
-func literal(parts []ir.WordPart) string {
-	if !known(parts) {
-		return ""
-	}
-	return ir.Word{Parts: parts}.Text()
 }

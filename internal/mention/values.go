@@ -119,7 +119,7 @@ func (s *originSearch) addCall(callee string, inputs ...ir.Node) {
 // addCommand is addCall for a program, whose subcommands may say that it looks something up.
 func (s *originSearch) addCommand(command *ir.Command) {
 	// A stand-in takes the place of the program's own name, so that only the words after it count.
-	program, called := literal(command.Words[0].Parts), "program"
+	program, called := command.Words[0].Literal(), "program"
 	for _, word := range command.Words[1:] {
 		if text := word.Text(); !strings.HasPrefix(text, "-") && !strings.Contains(text, " ") {
 			called += " " + text

@@ -55,7 +55,7 @@ func (w *walker) render(l *line, node ir.Node) {
 		}
 	case *ir.Word:
 		for _, part := range n.Parts {
-			if isComputed(part) {
+			if part.IsExpanded() {
 				l.writeHole(&ir.Word{Span: n.Span, Parts: []ir.WordPart{part}})
 			}
 			l.write(part.Text, n.Span)

@@ -201,16 +201,12 @@ func (w *walker) shellAssigns(assigns []ir.ShellAssign, exported bool) {
 		case lexicon.IsShellSetting(a.Name):
 		case !exported:
 			w.arguments(&line{}, []ir.Node{&a.Value}, a.Span)
-		case !a.Naked && textOf(&a.Value) == "" && !slices.ContainsFunc(a.Value.Parts, isComputed):
+		case !a.Naked && textOf(&a.Value) == "" && !slices.ContainsFunc(a.Value.Parts, ir.WordPart.IsExpanded):
 			w.removeInLine(name, a.Span, true, "")
 		default:
 			w.give(name, a.Span)
 		}
 	}
-}
-
-func isComputed(part ir.WordPart) bool {
-	return part.Param != nil || part.Output != nil || part.Unknown
 }
 
 func (w *walker) shellCommand(command *ir.Command) {

@@ -1,6 +1,10 @@
 package seen
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/envlint/envlint/internal/cond"
+)
 
 // Clone copies the log of one evaluation, as deep as merging logs and judging them change it.
 func (l *Log) Clone() Log {
@@ -24,7 +28,14 @@ func (l *Log) OwnSpace() {
 	if len(l.Scenes) == 0 {
 		return
 	}
-	space, move := l.Scenes[0].Space.Extract()
+	var used []cond.Cond
+	for _, scene := range l.Scenes {
+		scene.mapConditions(func(c cond.Cond) cond.Cond {
+			used = append(used, c)
+			return c
+		})
+	}
+	space, move := l.Scenes[0].Space.Extract(used)
 	for _, scene := range l.Scenes {
 		scene.Space = space
 		scene.mapConditions(move)

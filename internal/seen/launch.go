@@ -182,6 +182,8 @@ type Surroundings struct {
 	Func *ir.Func
 	// Labels say what the call is for. They name its file, functions and types, and the cases, routes, events and commands that it serves.
 	Labels []string
+	// Letters are the labels run together.
+	Letters string
 }
 
 // Frame returns the call on which findings about the launch stand.

@@ -100,8 +100,8 @@ func assignedName(stmt ir.Stmt) string {
 }
 
 func isJump(stmt ir.Stmt) bool {
-	if command, ok := stmt.(*ir.Command); ok && len(command.Words) == 1 && len(command.Words[0].Parts) == 1 {
-		return command.Words[0].Parts[0].Text == "continue"
+	if command, ok := stmt.(*ir.Command); ok && len(command.Words) == 1 {
+		return command.Words[0].Literal() == "continue"
 	}
 	_, ok := stmt.(*ir.Break)
 	return ok
@@ -116,7 +116,7 @@ func comparesWithText(test ir.Expr, wanted func(string) bool) (found bool) {
 		case *ir.Test:
 			found = found || len(n.Y.Parts) > 0 && n.Y.Parts[0].Text != "" && wanted(n.Y.Parts[0].Text)
 		case *ir.Command:
-			found = found || len(n.Words) > 3 && len(n.Words[3].Parts) == 1 && wanted(n.Words[3].Parts[0].Text)
+			found = found || len(n.Words) > 3 && wanted(n.Words[3].Literal())
 		}
 		return !found
 	})

@@ -97,18 +97,7 @@ var javaScriptCollections = table.ByName(map[string]function{
 		}
 		return c.arg(0)
 	},
-	"Object.assign": func(m *Model, c call) value.Value {
-		return m.Each(m.Changed(c.arg(0)), func(target value.Value) value.Value {
-			r, ok := target.(*value.Record)
-			if !ok {
-				return m.Merged(value.ValuesOf(c.Args.Items)...)
-			}
-			for _, it := range m.Rest(c.Call, 1).Items {
-				m.Under(it.When, func() { m.Spread(r, it.Value) })
-			}
-			return r
-		})
-	},
+	"Object.assign": assignTo,
 	"Object.hasOwn Reflect.has Object.prototype.hasOwnProperty.call": func(m *Model, c call) value.Value { return m.Contains(c.arg(0), c.arg(1)) },
 	"Reflect.deleteProperty": func(m *Model, c call) value.Value {
 		if r, ok := m.Changed(c.arg(0)).(*value.Record); ok {
@@ -141,4 +130,18 @@ func resolveModule(m *Model, c call) value.Value {
 		return name
 	}
 	return &value.Unknown{}
+}
+
+// assignTo lays the other arguments over the first.
+func assignTo(m *Model, c call) value.Value {
+	return m.Each(m.Changed(c.arg(0)), func(target value.Value) value.Value {
+		r, ok := target.(*value.Record)
+		if !ok {
+			return m.Merged(value.ValuesOf(c.Args.Items)...)
+		}
+		for _, it := range m.Rest(c.Call, 1).Items {
+			m.Under(it.When, func() { m.Spread(r, it.Value) })
+		}
+		return r
+	})
 }

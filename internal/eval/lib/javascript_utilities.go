@@ -10,7 +10,7 @@ import (
 // utilityLibrary matches a function of lodash, or of a library that takes the same arguments, however it is imported.
 var utilityLibrary = regexp.MustCompile(`^(?:lodash(?:-es)?|es-toolkit(?:/compat|/object)?|remeda|radash)[./](\w+)(?:\.js)?$`)
 
-// javaScriptUtilities are those of their functions that choose among an object's entries.
+// javaScriptUtilities are those of their functions that combine or choose among an object's entries.
 var javaScriptUtilities = map[string]function{
 	"omit": func(m *Model, c call) value.Value {
 		kept := m.Merged(c.arg(0))
@@ -23,8 +23,12 @@ var javaScriptUtilities = map[string]function{
 		names := m.flatten(m.Rest(c.Call, 1))
 		return entriesWhere(m, c.arg(0), true, func(key, _ value.Value) value.Value { return m.Contains(names, key) })
 	},
-	"pickBy": func(m *Model, c call) value.Value { return entriesBy(m, c, true) },
-	"omitBy": func(m *Model, c call) value.Value { return entriesBy(m, c, false) },
+	"merge":    assignTo,
+	"assign":   assignTo,
+	"extend":   assignTo,
+	"defaults": func(m *Model, c call) value.Value { return m.Merged(value.ValuesOf(reversed(m, c.Args).Items)...) },
+	"pickBy":   func(m *Model, c call) value.Value { return entriesBy(m, c, true) },
+	"omitBy":   func(m *Model, c call) value.Value { return entriesBy(m, c, false) },
 }
 
 func entriesBy(m *Model, c call, wanted bool) value.Value {

@@ -110,7 +110,7 @@ func (m *Model) callComputed(name string, argv *value.List, n *ir.Command) bool 
 // mayBeCommandLine reports whether the first word of generated text may stand for more than a program: it is no
 // variable, is not quoted, and has no subcommand after it.
 func mayBeCommandLine(words []ir.Word) bool {
-	hasSubcommand := len(words) > 1 && len(words[1].Parts) == 1 && lexicon.ReadsAsSubcommand(words[1].Parts[0].Text)
+	hasSubcommand := len(words) > 1 && lexicon.ReadsAsSubcommand(words[1].Literal())
 	return len(words[0].Parts) > 0 && words[0].Parts[0].Param == nil && !words[0].Parts[0].Quoted && !hasSubcommand
 }
 
@@ -127,7 +127,7 @@ func (m *Model) runExternal(argv *value.List, n *ir.Command) cond.Cond {
 			l.Replaces = s.replacing && !s.inSubshell
 			l.Captured = l.Captured || s.output != nil || s.silenced
 			l.Open = m.Process.Inline && hole.Tail(name) == "" && mayBeCommandLine(n.Words)
-			l.Literal = len(n.Words[0].Parts) == 1 && n.Words[0].Parts[0].Text == name
+			l.Literal = n.Words[0].Literal() == name
 			m.Start(l, argv)
 		})
 	}

@@ -104,7 +104,7 @@ func isTest(stmt ir.Stmt) bool {
 	case *ir.Do:
 		return len(n.Body) > 0 && isTest(n.Body[len(n.Body)-1])
 	case *ir.Command:
-		return len(n.Words) > 0 && len(n.Words[0].Parts) == 1 && (n.Words[0].Parts[0].Text == "[" || n.Words[0].Parts[0].Text == "test")
+		return len(n.Words) > 0 && (n.Words[0].Literal() == "[" || n.Words[0].Literal() == "test")
 	}
 	return false
 }

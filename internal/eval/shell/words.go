@@ -15,7 +15,7 @@ import (
 func (m *Model) fieldsOfAll(words []ir.Word) []value.Item {
 	items := make([]value.Item, 0, len(words))
 	for _, word := range words {
-		if len(word.Parts) == 1 && isLiteral(word.Parts[0]) {
+		if len(word.Parts) == 1 && !word.Parts[0].IsExpanded() {
 			items = append(items, value.Item{When: cond.True, Value: m.literalPart(word, word.Parts[0])})
 		} else {
 			items = append(items, m.fields(word, false)...)
@@ -24,11 +24,7 @@ func (m *Model) fieldsOfAll(words []ir.Word) []value.Item {
 	return items
 }
 
-func isLiteral(part ir.WordPart) bool {
-	return part.Param == nil && part.Output == nil && !part.Unknown
-}
-
-func isEmpty(part ir.WordPart) bool { return isLiteral(part) && part.Text == "" }
+func isEmpty(part ir.WordPart) bool { return !part.IsExpanded() && part.Text == "" }
 
 func (m *Model) literalPart(word ir.Word, part ir.WordPart) value.Value {
 	generated := m.shell().generated
@@ -108,18 +104,18 @@ func (m *Model) fields(word ir.Word, splitText bool) []value.Item {
 			return m.Items(l, value.Cached)
 		}
 		values[i] = m.scalar(values[i])
-		splits = splits || !part.Quoted && (splitText || !isLiteral(part)) && (len(parts) == 1 || m.spaced(values[i]))
+		splits = splits || !part.Quoted && (splitText || part.IsExpanded()) && (len(parts) == 1 || m.spaced(values[i]))
 	}
 	if !splits {
 		return []value.Item{{When: cond.True, Value: m.Concat(values...)}}
 	}
 	for i, part := range parts {
-		if part.Quoted || isLiteral(part) && !splitText {
+		if part.Quoted || !part.IsExpanded() && !splitText {
 			values[i] = m.Like(m.OriginOf(values[i]), strings.ReplaceAll(m.StringOf(values[i]), " ", keepSpace))
 		}
 	}
 	separators := defaultSeparators
-	if len(parts) == 1 && !isLiteral(parts[0]) {
+	if len(parts) == 1 && parts[0].IsExpanded() {
 		separators = m.separators()
 	}
 	return m.Items(m.splitFields(m.Concat(values...), separators), value.Cached)

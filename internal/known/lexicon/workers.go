@@ -58,9 +58,11 @@ func NamesDaemon(module string) bool { return Any(module, "daemon", "server", "s
 // IsNamedFor reports whether a variable has a program's name in its own.
 func IsNamedFor(variable, program string) bool { return Any(variable, program) }
 
-// CutProgram returns the letters of some names without a CLI's, which may be spelled as in ClaudeCode or gemini_cli.
-func CutProgram(names []string, program string) (rest string, found bool) {
-	letters := strings.Join(Split(strings.Join(names, " ")), "")
+// Letters returns the words of some names, run together.
+func Letters(names []string) string { return strings.Join(Split(strings.Join(names, " ")), "") }
+
+// CutProgram returns such letters without a CLI's, which may be spelled as in ClaudeCode or gemini_cli.
+func CutProgram(letters, program string) (rest string, found bool) {
 	rest = letters
 	for _, ending := range []string{"code", "cli", ""} {
 		rest = strings.ReplaceAll(rest, program+ending, "")
