@@ -21,6 +21,9 @@ func (m *Machine) invokeAs(f *Function, c *Call, deferred bool) value.Value {
 		}
 		return result
 	}
+	if !deferred && servesAnotherSubcommand(m, f.Code) {
+		return m.Derive(c.Args)
+	}
 	if methods := m.overrides(f); methods != nil {
 		return m.Each(methods, func(method value.Value) value.Value { return m.invokeAs(method.(*Function), c, deferred) })
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/ir/hole"
 	"github.com/envlint/envlint/internal/known/launcher"
+	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
 )
 
@@ -67,9 +68,9 @@ func (m *Model) runScript(l Launching, launch *seen.Launch, file string) {
 			signature += " " + arg
 		}
 	}
-	isPristine, handler := signature == file, handlerOf(&m.Ask, file, launch.Args)
-	if handler != nil && !isPristine {
-		signature += " " + handler.Name
+	isPristine, handler := signature == file, interp.HandlerOf(&m.Ask, file, launch.Args)
+	if !isPristine && m.Ask.Language(file) != ir.Shell && len(launch.Args) > 0 && lexicon.ReadsAsSubcommand(launch.Args[0]) {
+		signature += " " + launch.Args[0]
 	}
 	if earlier := m.scripts[signature]; earlier != nil {
 		launch.Script = earlier

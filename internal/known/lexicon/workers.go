@@ -130,6 +130,16 @@ func IsSubcommand(function, subcommand string) bool {
 	return slices.Equal(words, wanted)
 }
 
+// AreFellowCommands reports whether two functions are named alike as subcommands, as cmd_link and cmd_resume are.
+func AreFellowCommands(one, other string) bool {
+	marks := []string{"cmd", "command"}
+	a, b := Split(one), Split(other)
+	if len(a) < 2 || len(b) < 2 {
+		return false
+	}
+	return a[0] == b[0] && isAmong(a[0], marks) || a[len(a)-1] == b[len(b)-1] && isAmong(a[len(a)-1], marks)
+}
+
 // NamesHook reports whether a variable or a function is named for code that runs on another's behalf.
 func NamesHook(identifier string) bool {
 	return Any(identifier, "hook", "hooks", "callback") || Last(identifier, "fn", "func")
