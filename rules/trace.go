@@ -108,11 +108,11 @@ func isHardToFind(s *judge.Site, l *seen.Launch) bool {
 	return l.NamedAt != l.Stack.Last().At && (!l.Frame().Func.Contains(l.NamedAt) || slices.ContainsFunc(s.Launches, isOther))
 }
 
-// spellsProgram reports whether the place that a launch's first word comes from has the program's name, and not only a
-// folder, a prefix or quotes.
+// spellsProgram reports whether the line that a launch's first word comes from has the program's name, and not only a
+// folder, a prefix or quotes. The name may follow that word, as a module's follows its interpreter.
 func (p *pass) spellsProgram(l *seen.Launch) bool {
 	name := catalog.BaseName(l.Name)
-	return name != "" && l.NamedAt.File != "" && bytes.Contains(p.TextAt(l.NamedAt), []byte(name))
+	return name != "" && l.NamedAt.File != "" && bytes.Contains(p.LinesAt(l.NamedAt), []byte(name))
 }
 
 func (p *pass) traceEnvironment(t *tracer, l *seen.Launch, gaps []judge.Gap) {

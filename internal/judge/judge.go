@@ -111,8 +111,10 @@ func (j *Judge) LineOf(at ir.Span) int {
 	return 1 + bytes.Count(text[:min(len(text), int(at.Start))], []byte("\n"))
 }
 
-// TextAt returns the source text of a span.
-func (j *Judge) TextAt(at ir.Span) []byte {
+// LinesAt returns the whole lines on which a span stands.
+func (j *Judge) LinesAt(at ir.Span) []byte {
 	text, _ := j.program.Read(at.File)
-	return text[min(len(text), int(at.Start)):min(len(text), int(at.End))]
+	start, end := min(len(text), int(at.Start)), min(len(text), int(at.End))
+	rest, _, _ := bytes.Cut(text[end:], []byte("\n"))
+	return text[bytes.LastIndexByte(text[:start], '\n')+1 : end+len(rest)]
 }
