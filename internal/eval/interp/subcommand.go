@@ -8,7 +8,7 @@ import (
 
 // HandlerOf returns the function of a file that is named for the subcommand which some arguments begin with, or nil.
 func HandlerOf(ask *Inquiry, file string, args []string) *ir.Func {
-	if len(args) == 0 || !lexicon.ReadsAsSubcommand(args[0]) || ask.Language(file) == ir.Shell {
+	if len(args) == 0 || !lexicon.ReadsAsSubcommand(args[0]) {
 		return nil
 	}
 	handlers := lists.Filter(ask.Tops(file), func(fn *ir.Func) bool { return fn.Receiver == "" && lexicon.IsSubcommand(fn.Name, args[0]) })

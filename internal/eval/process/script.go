@@ -68,9 +68,10 @@ func (m *Model) runScript(l Launching, launch *seen.Launch, file string) {
 			signature += " " + arg
 		}
 	}
-	isPristine, handler := signature == file, interp.HandlerOf(&m.Ask, file, launch.Args)
+	isPristine := signature == file
+	var handler *ir.Func
 	if !isPristine && m.Ask.Language(file) != ir.Shell && len(launch.Args) > 0 && lexicon.ReadsAsSubcommand(launch.Args[0]) {
-		signature += " " + launch.Args[0]
+		signature, handler = signature+" "+launch.Args[0], interp.HandlerOf(&m.Ask, file, launch.Args)
 	}
 	if earlier := m.scripts[signature]; earlier != nil {
 		launch.Script = earlier
