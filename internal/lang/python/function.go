@@ -47,8 +47,10 @@ func (l *lowerer) decorations(n ts.Node) decorations {
 			d.ofClass = true
 		case "property":
 			d.getter = true
-		case "functools.cache", "functools.lru_cache", "functools.cached_property":
-			d.cached, d.getter = true, name == "functools.cached_property"
+		case "functools.cache", "functools.lru_cache":
+			d.cached = true
+		case "functools.cached_property":
+			d.cached, d.getter = true, true
 		case "typing.overload", "typing_extensions.overload":
 			d.overload = true
 		case "contextlib.contextmanager", "contextlib.asynccontextmanager", "pytest.fixture":
