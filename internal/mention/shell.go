@@ -119,9 +119,9 @@ func (f *finder) setWord(name string, value []ir.WordPart, at ir.Span) {
 	if own := f.assigned[name]; own != nil && passesOn {
 		value = own.Parts
 	}
-	if (ir.Word{Parts: value}).IsFixed() {
-		f.setConstant(name, (ir.Word{Parts: value}).Literal(), at)
+	if word := (&ir.Word{Parts: value}); word.IsFixed() {
+		f.setConstant(name, word.Literal(), at)
 	} else {
-		f.setFrom(name, at, &ir.Word{Parts: value})
+		f.setFrom(name, at, word)
 	}
 }

@@ -141,7 +141,7 @@ func (sp *spelling) addList(node ir.Node) {
 var listedPrefix = regexp.MustCompile(`(?:^|[\^(|])([A-Z][A-Z0-9_]*_)(?:$|[^A-Z0-9])`)
 
 func spellWord(word *ir.Word, found *spelling) bool {
-	if !slices.ContainsFunc(word.Parts, ir.WordPart.IsExpanded) {
+	if word.IsFixed() {
 		found.addList(word)
 	}
 	for _, part := range word.Parts {

@@ -201,7 +201,7 @@ func (w *walker) shellAssigns(assigns []ir.ShellAssign, exported bool) {
 		case lexicon.IsShellSetting(a.Name):
 		case !exported:
 			w.arguments(&line{}, []ir.Node{&a.Value}, a.Span)
-		case !a.Naked && textOf(&a.Value) == "" && !slices.ContainsFunc(a.Value.Parts, ir.WordPart.IsExpanded):
+		case !a.Naked && textOf(&a.Value) == "" && a.Value.IsFixed():
 			w.removeInLine(name, a.Span, true, "")
 		default:
 			w.give(name, a.Span)

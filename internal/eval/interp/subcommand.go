@@ -22,7 +22,7 @@ func HandlerOf(ask *Inquiry, file string, args []string) *ir.Func {
 // with. A parser of arguments hides which one was chosen, so that every handler seems to be called.
 func servesAnotherSubcommand(m *Machine, fn *ir.Func) bool {
 	started := m.Process.Launch
-	if started == nil || fn.Receiver != "" {
+	if started == nil || fn.Receiver != "" || !lexicon.SaysCommand(fn.Name) {
 		return false
 	}
 	handler := HandlerOf(&m.Ask, fn.File, started.Args)

@@ -130,14 +130,18 @@ func IsSubcommand(function, subcommand string) bool {
 	return slices.Equal(words, wanted)
 }
 
+var commandWords = []string{"cmd", "command"}
+
+// SaysCommand reports whether a function's name has a word that may mark it as a subcommand's handler.
+func SaysCommand(function string) bool { return Any(function, commandWords...) }
+
 // AreFellowCommands reports whether two functions are named alike as subcommands, as cmd_link and cmd_resume are.
 func AreFellowCommands(one, other string) bool {
-	marks := []string{"cmd", "command"}
 	a, b := Split(one), Split(other)
 	if len(a) < 2 || len(b) < 2 {
 		return false
 	}
-	return a[0] == b[0] && isAmong(a[0], marks) || a[len(a)-1] == b[len(b)-1] && isAmong(a[len(a)-1], marks)
+	return a[0] == b[0] && isAmong(a[0], commandWords) || a[len(a)-1] == b[len(b)-1] && isAmong(a[len(a)-1], commandWords)
 }
 
 // NamesHook reports whether a variable or a function is named for code that runs on another's behalf.
