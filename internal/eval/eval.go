@@ -94,6 +94,7 @@ func evaluate(m *interp.Machine) {
 		}
 	}()
 	shells, libraries := shell.Attach(processes), lib.Attach(processes)
+	defer libraries.DropRetracted()
 	switch {
 	case m.Ask.Language(m.Root.File) == ir.Shell:
 		shells.RunRoot()

@@ -16,6 +16,8 @@ type Summary struct {
 	Size int
 	// Mutates means that it may change an object that it is given.
 	Mutates bool
+	// HandsOn means that it passes one of its parameters to another function.
+	HandsOn bool
 	// HasShebang means that one of its strings starts as a script does.
 	HasShebang bool
 	// Commands are the names of the shell commands that it runs, with "" for any that is not a constant.
@@ -131,6 +133,12 @@ func (s *Summary) Reassigns(name string) bool {
 	return slices.ContainsFunc(s.refsTo(name), func(r ref) bool { return r.stores && r.kind != refMember })
 }
 
+// Fills reports whether the function may store something in a variable or a field, or add to what that holds.
+func (s *Summary) Fills(name string) bool {
+	refs := s.refsTo(name)
+	return slices.ContainsFunc(refs, func(r ref) bool { return r.stores }) || len(refs) > 0 && slices.ContainsFunc(mutators, s.Names)
+}
+
 // MayAssign reports whether the function refers to a variable, and assigns a field of that or another object.
 func (s *Summary) MayAssign(variable, field string) bool {
 	return s.Names(variable) && slices.ContainsFunc(s.refsTo(field), func(r ref) bool { return r.stores && r.kind == refMember })
@@ -188,6 +196,7 @@ func (s *summariser) visit(node ir.Node) bool {
 			if arg.Name != "" {
 				s.add(arg.Name, ref{kind: refKeyword})
 			}
+			s.HandsOn = s.HandsOn || ir.Is[*ir.Var](arg.Value) && s.given(arg.Value)
 		}
 	case *ir.Declare:
 		for _, arg := range n.Args {

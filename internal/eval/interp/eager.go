@@ -19,6 +19,7 @@ func (m *Machine) callFunction(f *Function, c *Call) value.Value {
 	if m.eager(f, c) {
 		return m.Library.Refine(m.invoke(f, c), f.Code, c)
 	}
+	unsettleArguments(m, f, c)
 	if m.NotePutOff(f); f.overridable && !m.Muted {
 		m.Outcome.PutOffCalls[c.At] = ""
 	}
@@ -108,6 +109,8 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		return !m.IsSettled(c.At) && m.worthRepeating(c)
 	case !m.Muted && !c.Used && m.Library.UsesEnvironment(f.Code) && m.Ask.Summary(f.Code).Size < limit.Setup:
 		return true
+	case !m.Muted && cachesEnvironment(m, f):
+		return true
 	case !m.LowOnBudget() && m.Ask.Summary(f.Code).HasShebang:
 		// It may write the script that a later launch runs.
 		return true
@@ -121,6 +124,8 @@ func (m *Machine) eager(f *Function, c *Call) bool {
 		// However short the work is, a scrub must not be passed over.
 		return !c.Used && m.Ask.Summary(f.Code).Size < limit.Scrub && slices.ContainsFunc(c.Given(), func(v value.Value) bool { return m.HoldsEnvOrCommand(v, 0) })
 	case !m.Muted && slices.ContainsFunc(c.Given(), func(v value.Value) bool { return m.HoldsEnvOrCommand(v, 1) }) && m.Library.MayLaunch(f.Code):
+		return true
+	case fillsThroughOthers(m, f, c):
 		return true
 	case !m.Muted && m.Process.Launched, c.Used && !m.Ask.Summary(f.Code).Mutates:
 		return false

@@ -30,6 +30,9 @@ func doubtEdited(m *Machine, target index.Target, kept value.Value) {
 		removesAny := found.removesAny && holdsEnvironment(m, kept)
 		keys := lists.Filter(m.Tracked(), func(key string) bool { return removesAny || m.Ask.Summary(fn).Spells(key) })
 		m.Observer.DoubtKeysAt(found.first.At(), keys)
+		if i := slices.IndexFunc(found.merged, m.Library.CopiesEnvironment); i >= 0 {
+			m.Observer.DoubtScrubsAt(found.merged[i].At())
+		}
 	}
 }
 
@@ -61,6 +64,8 @@ type edits struct {
 	first   ir.Node
 	// removesAny means that one of them takes out names which it does not spell there.
 	removesAny bool
+	// merged are the values that are added to the target as a whole.
+	merged []ir.Expr
 	// reads counts the uses of the target's value so far. An assignment that follows one may be made from it.
 	reads int
 }
@@ -102,6 +107,10 @@ func (e *edits) visitCall(n *ir.Call) {
 	name := ir.NameOf(n.Fun)
 	if method, ok := n.Fun.(*ir.Member); ok && e.isTarget(method.X) && len(n.Args) > 0 && (name == "pop" || lexicon.Appends(name)) {
 		e.note(n, name == "pop" && !ir.Is[*ir.Str](n.Args[0].Value))
+		e.merged = append(e.merged, n.Args[0].Value)
+	} else if CalleeName(n.Fun) == "Object.assign" && len(n.Args) > 1 && e.isTarget(n.Args[0].Value) {
+		e.note(n, false)
+		e.merged = append(e.merged, n.Args[1].Value)
 	} else if lexicon.NamesScrub(name) && slices.ContainsFunc(n.Args, func(arg ir.Arg) bool { return e.isTarget(arg.Value) }) {
 		e.note(n, true)
 	}

@@ -26,8 +26,10 @@ func (m *Machine) failure(v value.Value, written ir.Expr) bool {
 	if results, ok := v.(*value.List); ok {
 		v = m.Nth(results, -1)
 	}
-	u, ok := v.(*value.Unknown)
-	return ok && u.Facts != nil && m.Implies(m.Path, u.Facts.Exists)
+	return !slices.ContainsFunc(m.Options(v), func(o value.Option) bool {
+		u, ok := o.Value.(*value.Unknown)
+		return !ok || u.Facts == nil || !m.Implies(m.And(m.Path, o.When), u.Facts.Exists)
+	})
 }
 
 // refuses reports whether results have the form `zero, false`.

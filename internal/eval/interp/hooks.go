@@ -38,6 +38,7 @@ type Observer interface {
 	CallSpawner(c *Call, callee value.Value, member *ir.Member, dotted string) bool
 	DeclaredCallee(c *Call, callee value.Value, member *ir.Member, dotted string) *ir.Func
 	DoubtKeysAt(at ir.Span, keys []string)
+	DoubtScrubsAt(at ir.Span)
 	IsPoolEnv(name string) bool
 	IsVerifier(dotted string) bool
 	NoteAct(kind seen.ActKind, name string, outcome cond.Cond)

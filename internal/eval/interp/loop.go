@@ -114,7 +114,10 @@ func (m *Machine) runRounds(label string, rounds []loopRound, stmts []ir.Stmt, b
 				// What a filter does with the other variables of an environment must stay exact.
 				m.Approximately(func() { round(cond.True, stmts) })
 			default:
-				repetitionOf(m, stmts, nil).run(m, round)
+				repetitionOf(m, stmts, nil).run(m, func(when cond.Cond, body []ir.Stmt) {
+					round(when, body)
+					r.key, r.v = m.SomeElement(r.key), m.SomeElement(r.v)
+				})
 			}
 			if rest {
 				return

@@ -45,7 +45,7 @@ func (m *Machine) Member(x value.Value, name string, owner ir.Type) value.Value 
 		case value.Lib:
 			return m.Library.LibValue(string(v) + "." + name)
 		case *Class:
-			return m.static(v, name)
+			return keptInClass(m, v, name)
 		case *value.Record:
 			if m.Library.IsField(v, name) {
 				return m.fieldOfRecord(v, name)

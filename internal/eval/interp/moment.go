@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
 )
@@ -66,6 +67,14 @@ func CallCached(m *Machine, call func() value.Value) value.Value {
 		return m.Choose(m.Marked(value.TaintListed), inEpoch(m, first, call), now)
 	}
 	return now
+}
+
+// cachesEnvironment reports whether a small function may keep a copy of the environment in one of its file's variables.
+func cachesEnvironment(m *Machine, f *Function) bool {
+	summary := m.Ask.Summary(f.Code)
+	copies := func(name string) bool { return m.Library.CopiesEnvironment(&ir.Lib{Name: name}) }
+	return summary.Size < limit.Setup && summary.UsesLib(copies) &&
+		summary.Any(func(name string) bool { return summary.Reassigns(name) && f.scope.own(name) != nil })
 }
 
 func isEnvironment(m *Machine, v value.Value) bool {

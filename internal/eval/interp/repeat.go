@@ -14,7 +14,7 @@ import (
 // repetition is how a loop's body is run where it stands for any number of rounds.
 type repetition struct {
 	body []ir.Stmt
-	// carried reads each variable that one round tests before it assigns it, as a loop does with "first".
+	// carried reads each variable that one round may test before it assigns it, as a loop does with "first".
 	carried []ir.Expr
 	// counts means that the loop has a counter, whose first value would pass for a constant.
 	counts bool
@@ -58,7 +58,9 @@ func isConstant(v value.Value) bool {
 }
 
 func carriedVariables(round []ir.Stmt) (carried []ir.Expr) {
-	tested, assigned := map[string]ir.Expr{}, map[string]bool{}
+	// A variable is fresh once every path through the round has assigned it.
+	tested, assigned, fresh := map[string]ir.Expr{}, map[string]bool{}, map[string]bool{}
+	var order []string
 	noteTest := func(node ir.Node) bool {
 		name, read := "", node
 		switch n := node.(type) {
@@ -67,8 +69,8 @@ func carriedVariables(round []ir.Stmt) (carried []ir.Expr) {
 		case *ir.Expansion:
 			name, read = n.Name, &ir.Word{Span: n.Span, Parts: []ir.WordPart{{Param: &ir.Expansion{Span: n.Span, Name: n.Name}, Quoted: true}}}
 		}
-		if name != "" && !assigned[name] {
-			tested[name] = read
+		if name != "" && !fresh[name] && tested[name] == nil {
+			tested[name], order = read, append(order, name)
 		}
 		return ir.FuncOf(node) == nil
 	}
@@ -83,12 +85,15 @@ func carriedVariables(round []ir.Stmt) (carried []ir.Expr) {
 				ir.Inspect(n.X, noteTest)
 			}
 		}
-		if name := assignedName(node); name != "" && !assigned[name] {
-			if assigned[name] = true; tested[name] != nil {
-				carried = append(carried, tested[name])
-			}
+		if name := assignedName(node); name != "" {
+			assigned[name], fresh[name] = true, fresh[name] || slices.Contains(round, node)
 		}
 		return ir.FuncOf(node) == nil
 	})
+	for _, name := range order {
+		if assigned[name] {
+			carried = append(carried, tested[name])
+		}
+	}
 	return carried
 }

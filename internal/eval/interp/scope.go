@@ -172,6 +172,9 @@ func (m *Machine) sharedValue(initial value.Value, target index.Target) value.Va
 
 // forgetSettable makes unknown the fields of a file's object that wait for a value, or that the file assigns again.
 func (m *Machine) forgetSettable(object *value.Record, target index.Target) {
+	if object.Class != nil {
+		unsettleKept(m, object)
+	}
 	if object.Class != nil || !semantics.Of(m.Ask.Language(target.File)).Properties || m.Inherits(object) {
 		return
 	}

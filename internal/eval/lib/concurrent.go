@@ -32,6 +32,14 @@ func (m *Model) runsAlongside(c *interp.Call) bool {
 	return !hasProcessPool || mentions("ThreadPoolExecutor") || mentions("ThreadPool")
 }
 
+var timers = []string{"setTimeout", "setInterval", "setImmediate", "nextTick", "queueMicrotask"}
+
+// runsAfterCaller reports whether a call is of a timer, whose callback gets the environment as the running function leaves it.
+func (m *Model) runsAfterCaller(c *interp.Call) bool {
+	caller := m.Frame.Func
+	return slices.Contains(timers, c.Name) && caller.Pause.File == "" && m.UsesEnvironment(caller)
+}
+
 // argumentsHandedOn returns the call that a Python thread or executor makes of its function, or nil.
 func (m *Model) argumentsHandedOn(c *interp.Call) *interp.Call {
 	if m.Language() != ir.Python {

@@ -13,6 +13,7 @@ import (
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // MayLaunch reports whether a function's own text shows a way to start a process.
@@ -91,6 +92,9 @@ func (m *Model) startWith(name string, api catalog.LaunchAPI, c *interp.Call, bo
 	m.afterFork(env == nil, options, func() { launches = start(env) })
 	if api.Replaces {
 		m.End()
+	}
+	if api.Output == catalog.Terminal && api.Async && slices.ContainsFunc(launches, waitsAtPrompt) {
+		return m.ptyOf(&terminal{call: name, env: env, rules: rules, setup: m.NewText("")}, lists.Filter(launches, waitsAtPrompt))
 	}
 	if tagOf(name) != "bun.$" {
 		started := &value.Unknown{Launches: launches}

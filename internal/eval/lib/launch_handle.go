@@ -45,11 +45,17 @@ func (m *Model) callHandle(object *value.Unknown, c *interp.Call) value.Value {
 	return result
 }
 
-func (m *Model) retract(launches []*seen.Launch) {
-	retracted := func(l *seen.Launch) bool { return slices.Contains(launches, l) }
-	m.Outcome.Launches = slices.DeleteFunc(m.Outcome.Launches, retracted)
-	if parent := m.Process.Launch; parent != nil {
-		parent.Script.Launches = slices.DeleteFunc(parent.Script.Launches, retracted)
+// retract marks launches as replaced. They stay in the log until the evaluation ends, since running code counts on its length.
+func (m *Model) retract(launches []*seen.Launch) { m.retracted = append(m.retracted, launches...) }
+
+// DropRetracted takes them out.
+func (m *Model) DropRetracted() {
+	isRetracted := func(l *seen.Launch) bool { return slices.Contains(m.retracted, l) }
+	m.Outcome.Launches = slices.DeleteFunc(m.Outcome.Launches, isRetracted)
+	for _, l := range m.retracted {
+		if l.Parent != nil {
+			l.Parent.Script.Launches = slices.DeleteFunc(l.Parent.Script.Launches, isRetracted)
+		}
 	}
 }
 

@@ -9,13 +9,15 @@ import (
 	"github.com/envlint/envlint/internal/eval/process"
 	"github.com/envlint/envlint/internal/eval/value"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/seen"
 )
 
 // Model stands in for the libraries of Go, Python and JavaScript.
 type Model struct {
 	*process.Model
-	commands []*command
-	handles  map[*value.Unknown]*handle
+	commands  []*command
+	handles   map[*value.Unknown]*handle
+	retracted []*seen.Launch
 	// defaultEnvs has the environment that each template tag was told to use.
 	defaultEnvs map[string]value.Value
 }

@@ -101,8 +101,13 @@ func (m *Model) handOver(f *interp.Function, c *interp.Call, from value.Value) (
 	if receiver, ok := from.(*value.Unknown); ok && f.Local && lexicon.RunsOnce(receiver.Name(), c.Name) {
 		return m.TaintOf(m.Apply(f, m.CallWith()), 2)
 	}
+	if f.Local && !m.Muted && m.runsAfterCaller(c) {
+		// Like any closure that is not called, it is run where the function ends.
+		return 0
+	}
 	concurrent := m.runsAlongside(c)
 	if m.NotePutOff(f); m.Muted || !f.Local && (!concurrent || !m.Ask.Followed(f.Code)) {
+		interp.UnsettleCaptured(m.Machine, f)
 		return 0
 	}
 	before := m.Concurrent

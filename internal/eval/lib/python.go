@@ -56,7 +56,7 @@ var pythonFunctions = table.ByName(map[string]function{
 		return m.callPattern(pythonPattern(m, c.arg(0), m.Argument(c.Call, 2, "flags")), ir.LastName(c.qualified), m.forward(c.Call))
 	},
 	"re.sub re.split": func(m *Model, c call) value.Value {
-		return m.callPattern(c.arg(0), ir.LastName(c.qualified), m.forward(c.Call))
+		return m.callPattern(pythonPattern(m, c.arg(0), nil), ir.LastName(c.qualified), m.forward(c.Call))
 	},
 	"fnmatch.fnmatch fnmatch.fnmatchcase": func(m *Model, c call) value.Value { return m.MatchGlob(c.arg(0), c.arg(1)) },
 	"open io.open os.open aiofiles.open":  func(m *Model, c call) value.Value { return m.openFile(c.arg(0)) },
@@ -165,5 +165,8 @@ func pythonPattern(m *Model, source, flags value.Value) value.Value {
 	if flags != nil && strings.ContainsAny(m.StringOf(source), " \n") {
 		return m.Derive(source)
 	}
-	return m.patternOf(source, flags != nil)
+	asInGo := m.Lift(source, func(known value.Value) value.Value {
+		return m.MapText(known, func(s string) string { return strings.ReplaceAll(s, `\Z`, `\z`) })
+	})
+	return m.patternOf(asInGo, flags != nil)
 }

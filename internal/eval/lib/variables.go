@@ -46,7 +46,7 @@ var variables = table.ByName(map[string]func(*Model) value.Value{
 func (m *Model) CopiesEnvironment(expr ir.Expr) bool {
 	switch n := expr.(type) {
 	case *ir.Lib:
-		return slices.Contains(environNames, strings.TrimSuffix(n.Name, ".copy"))
+		return n.Name == "os.Environ" || slices.Contains(environNames, strings.TrimSuffix(n.Name, ".copy"))
 	case *ir.Call:
 		return m.CopiesEnvironment(n.Fun) || ir.NameOf(n.Fun) == "dict" && len(n.Args) == 1 && m.CopiesEnvironment(n.Args[0].Value)
 	case *ir.Record:

@@ -25,6 +25,8 @@ type doubtedKey struct {
 	when cond.Cond
 	// lost means that the code was only too much work, which says nothing about the command's other forms.
 	lost bool
+	// returns means that the code may bring the inherited value back, rather than decide the key.
+	returns bool
 }
 
 // DoubtKeys notes that the running code names some keys so.
@@ -33,6 +35,11 @@ func (m *Model) DoubtKeys(keys []string) { m.DoubtKeysAt(m.SourceSpan(), keys) }
 // DoubtKeysAt notes that code at some place may have decided them by now.
 func (m *Model) DoubtKeysAt(at ir.Span, keys []string) {
 	doubt(m, keys, doubtedKey{at: at, when: m.Path})
+}
+
+// DoubtScrubsAt notes that code at some place may have brought back the keys that were removed.
+func (m *Model) DoubtScrubsAt(at ir.Span) {
+	doubt(m, m.Tracked(), doubtedKey{at: at, when: m.Path, returns: true})
 }
 
 func doubt(m *Model, keys []string, how doubtedKey) {
@@ -127,7 +134,11 @@ func (m *Model) applyDoubts(env *seen.Env) {
 		doubts = slices.Concat(doubts, lists.Filter(m.doubted[p.Parent], func(d doubtedKey) bool { return !d.lost }))
 	}
 	for _, d := range doubts {
-		if env.Keys[d.key].State.Has(seen.AnyInherited|seen.Absent) && m.Possible(d.when, m.Path) {
+		inDoubt := seen.AnyInherited | seen.Absent
+		if d.returns {
+			inDoubt = seen.Removed
+		}
+		if env.Keys[d.key].State.Has(inDoubt) && m.Possible(d.when, m.Path) {
 			env.Doubt(d.key, seen.Stop{At: d.at, Why: "may be changed by code that could not be followed"})
 			if d.lost {
 				env.Put(d.key, seen.Key{State: seen.Lost})

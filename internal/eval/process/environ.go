@@ -57,8 +57,6 @@ func (m *Model) Getenv(name value.Value) value.Value {
 	return m.Lookup(m.Process.Env, m.Resolve(name, value.Deep))
 }
 
-const copiedEarlier = "it is removed from this process's environment, but the child gets a copy made before that"
-
 // ChangeProcessEnv prepares for a change to the process's environment, and reports whether it is to be made.
 func (m *Model) ChangeProcessEnv(name *value.Text, removes bool) bool {
 	if m.Muted && !m.Importing {
@@ -77,8 +75,9 @@ func (m *Model) ChangeProcessEnv(name *value.Text, removes bool) bool {
 			Concurrent: m.Concurrent || runsBesideOthers(stack[min(len(m.Process.LaunchedAt), len(stack)):]),
 		})
 	}
-	if removes {
-		m.NoteAttempt(name.String, copiedEarlier)
+	if removes && m.Tracks(name.String) {
+		const why = "it is removed from this process's environment, but the child gets a copy made before that"
+		m.attempts[name.String] = attempt{Attempt: seen.Attempt{At: m.SourceSpan(), Why: why}, processWide: true}
 	}
 	return true
 }
@@ -86,22 +85,28 @@ func (m *Model) ChangeProcessEnv(name *value.Text, removes bool) bool {
 // Unconditional reports whether nothing but tests of keys leads here.
 func (m *Model) Unconditional() bool { return m.GivenMarked(m.Path, value.TaintKey, true) == cond.True }
 
+// attempt is something that looks like a scrub. processWide means that it is a removal from the process's own environment.
+type attempt struct {
+	seen.Attempt
+	processWide bool
+}
+
 // NoteAttempt notes something that looks like a scrub. The reason is shown only if the key leaks all the same.
 func (m *Model) NoteAttempt(name, why string) {
 	if m.Tracks(name) {
-		m.attempts[name] = seen.Attempt{At: m.SourceSpan(), Why: why}
+		m.attempts[name] = attempt{Attempt: seen.Attempt{At: m.SourceSpan(), Why: why}}
 	}
 }
 
 // futileAttempt returns what looks like a scrub of a key that a launch inherits. A removal that some paths skip is none.
 func (m *Model) futileAttempt(name string, l *Launching) seen.Attempt {
-	attempt := m.attempts[name]
-	if attempt.Why == copiedEarlier && l.own != nil {
+	tried := m.attempts[name]
+	if tried.processWide && l.own != nil {
 		if kept := l.own.Find(name); kept != nil && m.Possible(m.Here(), kept.When) {
 			return seen.Attempt{}
 		}
 	}
-	return attempt
+	return tried.Attempt
 }
 
 // NoteRemoval notes that code takes a key out of some environment.

@@ -24,7 +24,7 @@ type Model struct {
 
 	// via has the launch that started each process.
 	via      map[*interp.Process]*Launching
-	attempts map[string]seen.Attempt
+	attempts map[string]attempt
 	doubted  map[*interp.Process][]doubtedKey
 	// patternHit and namedHit say where a key was last matched by a pattern, and by its name.
 	patternHit, namedHit map[string]ir.Span
@@ -46,7 +46,7 @@ func New(machine *interp.Machine) *Model {
 	m := &Model{
 		Machine: machine, Watcher: newWatcher(machine), Files: Files{machine: machine},
 		via: map[*interp.Process]*Launching{}, doubted: map[*interp.Process][]doubtedKey{},
-		attempts: map[string]seen.Attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
+		attempts: map[string]attempt{}, patternHit: map[string]ir.Span{}, namedHit: map[string]ir.Span{},
 		memberships: map[string][]membership{}, scripts: map[string]*seen.Script{}, plainCalls: plainCalls{},
 	}
 	m.Keys, m.Observer = m, m

@@ -34,6 +34,7 @@ const (
 	noBuiltin builtin = iota
 	succeeds
 	fails
+	waits
 	tests
 	sources
 	evaluates
@@ -45,8 +46,9 @@ const (
 )
 
 var builtins = table.ByName(map[string]builtin{
-	": true wait disown shopt umask ulimit alias unalias popd complete setopt emulate autoload": succeeds,
+	": true disown shopt umask ulimit alias unalias popd complete setopt emulate autoload": succeeds,
 	"false":                                fails,
+	"wait":                                 waits,
 	"[ test":                               tests,
 	"source .":                             sources,
 	"trap":                                 traps,
@@ -64,12 +66,18 @@ func (m *Model) runBuiltin(name string, argv *value.List, n *ir.Command) (cond.C
 		return cond.True, true
 	case fails:
 		return cond.False, true
+	case waits:
+		// With no operand, it does not tell how the jobs ended.
+		return m.Or(cond.Of(len(argv.Items) == 1), m.Maybe()), true
 	case tests:
 		return m.runTestCommand(argv), true
 	case sources:
 		return m.source(argv), true
 	case evaluates:
-		m.EvalText(m.JoinItems(m.ListOf(m.Drop(argv.Items, 1)), m.NewText(" ")))
+		text := m.JoinItems(m.ListOf(m.Drop(argv.Items, 1)), m.NewText(" "))
+		if m.EvalText(text); value.Holds[*value.Unknown](text) {
+			m.unsettleDefaults(func(string) bool { return true })
+		}
 		return m.Maybe(), true
 	case traps:
 		m.runTrap(argv)

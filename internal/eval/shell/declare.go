@@ -33,7 +33,7 @@ func (m *Model) runDeclare(n *ir.Declare) cond.Cond {
 			}
 			if word == "-p" && s.output != nil {
 				if len(n.Args) == 1 {
-					m.printDeclarations(m.givenVariables(n.Span))
+					m.printExported(n.Span)
 				}
 				m.printDeclarations(n.Args[i+1:])
 				return m.Maybe()
@@ -68,14 +68,13 @@ func (m *Model) printDeclarations(names []ir.ShellAssign) {
 	}
 }
 
-// givenVariables names the exported variables that have a value of the project's own. The inherited ones decide nothing.
-func (m *Model) givenVariables(at ir.Span) (names []ir.ShellAssign) {
+// printExported is export -p, as far as it lists keys and variables with a value of the project's own.
+func (m *Model) printExported(at ir.Span) {
 	for _, e := range m.ExportedEnv().Entries {
-		if isIdentifier(e.Key.String) && !value.IsInherited(e.Value) {
-			names = append(names, ir.ShellAssign{Span: at, Name: e.Key.String})
+		if name := e.Key.String; isIdentifier(name) && (m.Identifies(name) || !value.IsInherited(e.Value)) && m.Possible(m.Path, e.When) {
+			m.printDeclarations([]ir.ShellAssign{{Span: at, Name: name}})
 		}
 	}
-	return names
 }
 
 func (d *declaration) read(flags, verb string) {

@@ -146,9 +146,26 @@ var loadsMore = regexp.MustCompile(`(?m)(^|[\s;&|])(source|\.|eval)[ \t]`)
 func (m *Model) sourceUnseen(name value.Value) {
 	s, text := m.shell(), m.Ask.DataText(m.StringOf(name), m.Frame.Func.File)
 	s.partial, s.extended = true, s.extended || text == "" || loadsMore.MatchString(text)
+	m.unsettleDefaults(func(variable string) bool { return text == "" || strings.Contains(text, variable+"=") })
 	m.DoubtKeys(lists.Filter(m.Tracked(), func(key string) bool { return strings.Contains(text, key) }))
 	// The file may have been written from the keys.
 	m.DoubtKeys(m.SpelledIn(name, value.Cached))
+}
+
+// unsettleDefaults lets unseen code set the variables that are empty or hold a switch. Those are there to be set,
+// and what stands behind a test of them would look dead.
+func (m *Model) unsettleDefaults(maySet func(variable string) bool) {
+	var defaults []string
+	for name, v := range m.shell().variables {
+		if t, ok := v.v.(*value.Text); ok && (t.String == "" || lexicon.IsSwitchValue(t.String)) && !m.Tracks(name) && !lexicon.IsSourceGuard(name) && maySet(name) {
+			defaults = append(defaults, name)
+		}
+	}
+	for _, name := range slices.Sorted(slices.Values(defaults)) {
+		m.change(name, func(v *shellVariable, when cond.Cond) {
+			v.v = m.Choose(when, &value.Unknown{Names: []string{name}}, v.v)
+		})
+	}
 }
 
 // sourced notes that the shell has run a file, and reports whether it had already.

@@ -232,7 +232,10 @@ func (m *Model) editParameter(p *ir.Expansion, v value.Value) value.Value {
 		}
 	case "#", "##", "%", "%%":
 		if expression, err := regexp.Compile("^" + value.GlobPattern(argument(p.Arg)) + "$"); err == nil {
-			return m.OnText(v, func(t *value.Text) value.Value { return m.Like(t, trimGlob(t.String, expression, p.Op)) })
+			return m.OnText(v, func(t *value.Text) value.Value {
+				value.NoteEdited(m.Domain, t)
+				return m.Like(t, trimGlob(t.String, expression, p.Op))
+			})
 		}
 	case ":":
 		from, err := strconv.Atoi(strings.TrimSpace(argument(p.Arg)))

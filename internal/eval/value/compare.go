@@ -83,6 +83,9 @@ func (d *Domain) equalOptions(x, y Value) cond.Cond {
 			return d.NonEmpty(x).Not()
 		}
 	}
+	if Same(x, y) && isEdited(d, x) {
+		return d.Relate("unchanged", x, y)
+	}
 	switch x := x.(type) {
 	case *Unknown:
 		return d.equalUnknown(x, y)

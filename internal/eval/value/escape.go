@@ -20,6 +20,7 @@ func (d *Domain) Replace(s, old, replacement Value, count int) Value {
 	edit := replacer(d, old, with, count)
 	switch {
 	case edit == nil || Holds[callable](replacement):
+		NoteEdited(d, s)
 		return s
 	case isConstant:
 		return edited(d, s, edit)

@@ -81,7 +81,7 @@ var compiled sync.Map
 func (p *Pattern) compile() *regexp.Regexp {
 	known, ok := compiled.Load(p.Source)
 	if !ok {
-		expression, _ := regexp.Compile(strings.ReplaceAll(p.Source, `\Z`, `\z`))
+		expression, _ := regexp.Compile(p.Source)
 		known, _ = compiled.LoadOrStore(p.Source, expression)
 	}
 	return known.(*regexp.Regexp)

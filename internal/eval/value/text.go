@@ -235,12 +235,38 @@ func (d *Domain) expandFrom(v Value, from int, e Effort, budget *int) Value {
 // MapText changes the known part of a string. An unknown stays itself, so that its name and origin are kept.
 func (d *Domain) MapText(v Value, f func(string) string) Value {
 	return d.Each(d.Resolve(v, Cached), func(option Value) Value {
+		NoteEdited(d, option)
 		if t, ok := option.(*Text); ok {
 			d.Step(len(t.String) / 256)
 			return d.Like(t, f(t.String))
 		}
 		return option
 	})
+}
+
+// NoteEdited notes that an edit may have changed the unknown parts of a string, though they stay as they are here.
+func NoteEdited(d *Domain, v Value) {
+	eachUnknown(d, v, func(u *Unknown) { u.edited = true })
+}
+
+// isEdited reports whether a value has such a part.
+func isEdited(d *Domain, v Value) (edited bool) {
+	eachUnknown(d, v, func(u *Unknown) { edited = edited || u.edited })
+	return edited
+}
+
+// eachUnknown visits an unknown, or those in a string's holes. The entries of an environment stay exact.
+func eachUnknown(d *Domain, v Value, visit func(*Unknown)) {
+	visitOne := func(part Value) {
+		if u, ok := part.(*Unknown); ok && u != d.OtherName {
+			visit(u)
+		}
+	}
+	if t, ok := v.(*Text); !ok {
+		visitOne(v)
+	} else if !t.Listed {
+		d.EachHole(t.String, visitOne)
+	}
 }
 
 // OnText applies f to each string that v can be.

@@ -68,6 +68,8 @@ type Unknown struct {
 	Exact bool
 	// IsWord marks a key's value that is taken for a plain word.
 	IsWord bool
+	// edited means that it also stands for what an edit of strings made of it, and so may differ from itself.
+	edited bool
 	// beforeEnd is how much less than the length of a list it is, if it is that.
 	beforeEnd uint8
 	// tried is the most effort that Compute has been given.
