@@ -64,8 +64,10 @@ func (j *Judge) isForScriptAlone(l *seen.Launch, key keys.Key) bool {
 		// The key names the launched program's own job: no code but its first file reads it.
 		return wasGiven && j.isReadOnlyIn(l.Parent.Script.File, key)
 	case l.Kind != seen.Self:
-		// The script was itself given the key, and what it starts is no agent and is not seen to read it.
-		return wasGiven && !l.Kind.IsKnownWorker() && !j.isReadBy(l, key.Name)
+		// The script was itself given the key, or a library keeps it for itself. What it starts is no agent, and is not seen to read it.
+		setter := l.Pane.Client.Keys[key.Name].At.File
+		isLibrarys := key.Basis == keys.ByUse && setter != l.Frame().At.File && j.isReadOnlyIn(setter, key)
+		return (wasGiven || isLibrarys) && !l.Kind.IsKnownWorker() && !j.isReadBy(l, key.Name)
 	}
 	// The pane runs this script again, which works the key out anew unless it reads an inherited value.
 	script := l.Own()[0].At.File

@@ -81,11 +81,18 @@ func saysWho(v *mention.Variable) string {
 		if label := cmp.Or(firstLabel(m, lexicon.SaysWho), firstLabel(m, lexicon.NamesSigner)); m.Kind == mention.Read && label != "" {
 			return "a reader calls it " + label
 		}
-		if m.Kind == mention.Drop || m.Kind == mention.Listed && firstLabel(m, lexicon.NamesScrub) != "" {
+		if m.Kind == mention.Drop && !isReplaced(v, m) || m.Kind == mention.Listed && firstLabel(m, lexicon.NamesScrub) != "" {
 			return "it removes it elsewhere"
 		}
 	}
 	return ""
+}
+
+// isReplaced reports whether a removal only makes room for the value that its function sets afterwards.
+func isReplaced(v *mention.Variable, drop mention.Mention) bool {
+	return slices.ContainsFunc(v.Of(mention.Set), func(set mention.Mention) bool {
+		return set.In == drop.In && set.In.Name != "" && set.At.Start > drop.At.End
+	})
 }
 
 func isLocation(set mention.Mention) bool {

@@ -22,10 +22,10 @@ var (
 	// settings are the words for where, how much, how or whether.
 	settings = strings.Fields(`addr address age api arn at arch args argv attempts backend base bin binary body budget bytes cache cert cfg cli cmd code color cols
 		command conf config content context count cwd data date days debug delay depth description dir directory dirs disabled domain duration effort email enabled
-		encoding endpoint engine env environment every exe fd file filter flag fingerprint flags folder format from generation guidance hash header headers home host hostname hours interval ids inbox instructions ip iter iteration json kind kwargs labels lang language level
+		encoding endpoint engine env environment every exe fd file filter flag fingerprint flags folder format from generation gid guidance hash header headers home host hostname hours interval ids inbox instructions ip iter iteration json kind kwargs labels lang language level
 		limit lines list locale log map max message method min minutes mode model ms names number options opts out output override path paths pattern payload percent phase platform policy port prefix
 		preset priority prompt protocol provider proxy query reason region result retries root rows runtime sandbox scheme scope script sec seconds secs sha shell sig signature size sock socket source
-		slug spec spool stack stage state status storage store strategy style suffix temp text theme threshold time timeout timestamp timezone title tmp tokens transport ttl tz uri url value variant vars verbose version width workdir zone`)
+		slug spec spool stack stage state status storage store strategy style suffix temp text theme threshold time timeout timestamp timezone title tmp tokens transport ttl tz uid uri url value variant vars verbose version width workdir zone`)
 
 	// switches are words that make a name a setting wherever they stand.
 	switches = strings.Fields(`allow allowed auto confirm debug default disable dry enable expected force has is last max min no primary skip strict use`)
@@ -277,7 +277,7 @@ func NamesOnlyWorkplace(name string) bool {
 
 // NamesLocation reports whether a value is named as a path or an address, or a function makes one.
 func NamesLocation(identifier string) bool {
-	return Last(identifier, "mktemp", "mkdtemp", "path", "dir", "directory", "folder", "root", "file", "url", "addr", "address", "port", "host")
+	return Last(identifier, "mktemp", "mkdtemp", "path", "dir", "directory", "folder", "root", "home", "file", "url", "addr", "address", "port", "host")
 }
 
 // HoldsVariableName reports whether a constant is named as the name of an environment variable: envSeat, seatVar, seatKey.
