@@ -157,7 +157,7 @@ func (m *Model) sourceUnseen(name value.Value) {
 func (m *Model) unsettleDefaults(maySet func(variable string) bool) {
 	var defaults []string
 	for name, v := range m.shell().variables {
-		if t, ok := v.v.(*value.Text); ok && (t.String == "" || lexicon.IsSwitchValue(t.String)) && !m.Tracks(name) && !lexicon.IsSourceGuard(name) && maySet(name) {
+		if t, ok := v.v.(*value.Text); ok && (t.String == "" || lexicon.IsSwitchValue(t.String)) && !v.onPurpose && !lexicon.IsSourceGuard(name) && maySet(name) {
 			defaults = append(defaults, name)
 		}
 	}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/ir"
@@ -235,20 +236,22 @@ func (d *Domain) Spread(r *Record, v Value) {
 				// This is what `...(value && {…})` spreads where it has no value.
 				return
 			}
-			d.overrideSwitches(r, source)
+			d.overrideDefaults(r, source)
 			d.Put(r, d.KeyOf(source), d.Since(r.Made), source).Spread = true
 		}
 	})
 }
 
-// overrideSwitches lets a caller's options, which are laid over some defaults, turn each of their switches.
-func (d *Domain) overrideSwitches(r *Record, options *Unknown) {
-	if options.Taint&TaintParam == 0 || d.Inherits(r) {
+// overrideDefaults lets unknown options, which are laid over some defaults, turn each of their switches and fill in their blanks.
+func (d *Domain) overrideDefaults(r *Record, options *Unknown) {
+	if d.Inherits(r) {
 		return
 	}
 	for _, e := range r.Entries {
 		if _, isSwitch := e.Value.(cond.Cond); isSwitch {
-			e.Value = d.Choose(d.Since(r.Made), d.Marked(TaintParam), e.Value)
+			e.Value = d.Choose(d.Since(r.Made), d.Marked(options.Taint&TaintParam), e.Value)
+		} else if Same(e.Value, &Text{}) && e.Key.String != strings.ToUpper(e.Key.String) {
+			e.Value = d.Choose(d.Since(r.Made), d.Host.MemberOfUnknown(options, e.Key.String, ir.Type{}), e.Value)
 		}
 	}
 }
