@@ -81,12 +81,16 @@ type nameUseFrom struct {
 	file string
 }
 
+// maxNamesakes is the most files in which a name is taken to mean one thing. A search could not read them all.
+const maxNamesakes = 100
+
 // filesNear is filesWith for the files in which a name means what it does here, among some files or else all. For a name
-// of one word, those lie beside this one, or one imports the other.
+// of one word, or one that is in common use, those lie beside this one, or one imports the other.
 func (g *Graph) filesNear(here *ir.File, name string, u use, among []string) []string {
 	g.sought.LoadOrStore(name, true)
+	isDistinct := lexicon.IsCompound(name) && len(g.index.Mentioning(here.Language, name)) <= maxNamesakes
 	isNear := func(file string) bool {
-		if lexicon.IsCompound(name) || gopath.Dir(file) == gopath.Dir(here.Path) || slices.Contains(here.Imports, file) {
+		if isDistinct || gopath.Dir(file) == gopath.Dir(here.Path) || slices.Contains(here.Imports, file) {
 			return g.has(file, name, u)
 		}
 		_, mayImport := slices.BinarySearch(g.filesWith(here.Language, index.Stem(here.Path), moduleImport), file)
