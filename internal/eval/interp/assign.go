@@ -78,10 +78,13 @@ func (m *Machine) Changed(x value.Value) value.Value {
 // copyStruct returns a struct that can be changed alone. An unknown one has nothing that the copy could keep apart.
 func copyStruct(m *Machine, x value.Value) value.Value {
 	return m.Each(m.Changed(x), func(option value.Value) value.Value {
-		if r, ok := option.(*value.Record); ok && r.Command == nil {
-			return m.CloneRecord(r)
+		r, ok := option.(*value.Record)
+		if !ok {
+			return option
 		}
-		return option
+		copied := m.CloneRecord(r)
+		m.Library.InitStruct(copied)
+		return copied
 	})
 }
 

@@ -24,8 +24,10 @@ type command struct {
 	// lastUse is the state in which code last took it from a variable.
 	lastUse  interp.Control
 	launches []*seen.Launch
+	// started is shared with its copies.
+	started *bool
 	// consulted means that its Environ method was called, which may be all that it was made for.
-	started, consulted bool
+	consulted bool
 	// piped means that its StdoutPipe method was called.
 	piped bool
 }
@@ -44,7 +46,7 @@ func (m *Model) newCommand(argv *value.List) *value.Record {
 }
 
 func (m *Model) makeCommand(r *value.Record) {
-	c := &command{object: r, stack: m.Stack(), frame: m.Frame, lastUse: m.Save()}
+	c := &command{object: r, stack: m.Stack(), frame: m.Frame, lastUse: m.Save(), started: new(bool)}
 	if r.Command = c; !m.Muted {
 		m.commands = append(m.commands, c)
 	}
@@ -71,7 +73,7 @@ func (m *Model) startCommand(v value.Value, how start) {
 }
 
 func (m *Model) launchCommand(c *command, how start) {
-	if c.started = true; len(c.stack) == 0 || m.IsSettled(c.stack.Last().At) {
+	if *c.started = true; len(c.stack) == 0 || m.IsSettled(c.stack.Last().At) {
 		return
 	}
 	argv := m.Items(m.Field(c.object, "Args"), value.Cached)
@@ -98,7 +100,7 @@ func (m *Model) isRedirected(c *command) bool {
 // LaunchPendingCommands launches the commands that were made but not seen to start: they were handed on.
 func (m *Model) LaunchPendingCommands() {
 	for i := 0; i < len(m.commands); i++ {
-		if c := m.commands[i]; !c.started && (!c.consulted || c.object.Find("Env") != nil) {
+		if c := m.commands[i]; !*c.started && (!c.consulted || c.object.Find("Env") != nil) {
 			m.Aside(func() {
 				m.Resume(c.lastUse)
 				m.Muted = false
@@ -171,9 +173,14 @@ func (m *Model) waitFor(launches []*seen.Launch, c *interp.Call) {
 	}
 }
 
-// InitStruct completes a literal of a library's type.
+// InitStruct completes a literal of a library's type, or a copy of a value of one.
 func (m *Model) InitStruct(r *value.Record) {
-	if r.Type == commandType {
-		m.makeCommand(r)
+	if r.Type != commandType {
+		return
+	}
+	original, isCopy := r.Command.(*command)
+	if m.makeCommand(r); isCopy {
+		copied := commandOf(r)
+		copied.stack, copied.frame, copied.started = original.stack, original.frame, original.started
 	}
 }

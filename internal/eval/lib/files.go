@@ -57,6 +57,11 @@ func isBuilder(r *value.Record) bool {
 // write adds text to a builder or a file.
 func (m *Model) write(target, s value.Value) value.Value {
 	m.ForEach(m.Deref(target), func(option value.Value) {
+		if pty, ok := option.(*value.Unknown); ok {
+			typing := m.CallWith(s)
+			typing.Name = "Write"
+			m.callHandle(pty, typing)
+		}
 		r, ok := option.(*value.Record)
 		switch {
 		case !ok:

@@ -50,7 +50,7 @@ func (m *Model) callLaunchAPI(name string, c *interp.Call) value.Value {
 		return m.newCommand(m.Rest(c, api.From))
 	case api.Shape == catalog.StartsCommand:
 		m.startCommand(m.Arg(c, 0), start{output: api.Output})
-		return &value.Unknown{}
+		return m.ptyOfCommand(m.Arg(c, 0))
 	}
 	return m.startWith(name, api, c, nil)
 }

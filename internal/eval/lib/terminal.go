@@ -12,6 +12,7 @@ import (
 	"github.com/envlint/envlint/internal/known/catalog"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/seen"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // terminal is a shell at its prompt, in a pty or in VS Code, into which the code types commands.
@@ -65,7 +66,7 @@ func waitsAtPrompt(l *seen.Launch) bool {
 // ptyOf returns a handle on the shells in a pty. A program that is typed there is judged in their place.
 func (m *Model) ptyOf(t *terminal, shells []*seen.Launch) *value.Unknown {
 	pty := &value.Unknown{Launches: shells}
-	m.handles[pty] = &handle{methods: []string{"write", "send", "sendline"}, restart: func(typing *interp.Call) {
+	m.handles[pty] = &handle{methods: []string{"write", "send", "sendline", "Write", "WriteString"}, restart: func(typing *interp.Call) {
 		m.ForEach(m.Resolve(value.OrNull(m.Arg(typing, 0)), value.Deep), func(keys value.Value) {
 			// Most of what is written is a person's keystrokes, or an answer to a running program.
 			text, isText := keys.(*value.Text)
@@ -81,6 +82,16 @@ func (m *Model) ptyOf(t *terminal, shells []*seen.Launch) *value.Unknown {
 		}
 	}}
 	return pty
+}
+
+// ptyOfCommand returns what Go's pty.Start does for a command that it has started.
+func (m *Model) ptyOfCommand(v value.Value) value.Value {
+	r, ok := m.Narrow(m.Resolve(v, value.Deep)).(*value.Record)
+	if !ok || r.Command == nil || !slices.ContainsFunc(commandOf(r).launches, waitsAtPrompt) {
+		return &value.Unknown{}
+	}
+	t := &terminal{env: m.Field(r, "Env"), setup: m.NewText("")}
+	return m.NewList(m.ptyOf(t, lists.Filter(commandOf(r).launches, waitsAtPrompt)), &value.Unknown{})
 }
 
 // keyboardOf returns an object with a method that types its arguments into a terminal.

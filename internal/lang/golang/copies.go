@@ -10,8 +10,8 @@ import (
 
 // A struct is shared in the IR, where Go copies it. The copy is spelled out only where it can be told from the original.
 
-// changedStructs returns the variables of a body that hold a struct by value, and are assigned one of its fields.
-func (l *lowerer) changedStructs(body *ast.BlockStmt) (changed []types.Object) {
+// changedVariables returns the variables of a body that are assigned a field.
+func (l *lowerer) changedVariables(body *ast.BlockStmt) (changed []types.Object) {
 	for node := range ast.Preorder(body) {
 		assign, ok := node.(*ast.AssignStmt)
 		if !ok {
@@ -20,6 +20,10 @@ func (l *lowerer) changedStructs(body *ast.BlockStmt) (changed []types.Object) {
 		for _, target := range assign.Lhs {
 			if holders := l.structsAround(target); len(holders) > 0 {
 				changed = append(changed, l.Info.ObjectOf(holders[0].(*ast.Ident)))
+			} else if field, ok := target.(*ast.SelectorExpr); ok {
+				if holder, ok := field.X.(*ast.Ident); ok {
+					changed = append(changed, l.Info.ObjectOf(holder))
+				}
 			}
 		}
 	}
@@ -52,14 +56,17 @@ func (l *lowerer) innerCopies(target ast.Expr) (body []ir.Stmt) {
 }
 
 func (l *lowerer) isStruct(expr ast.Expr) bool {
-	_, ok := underlying(l.typeOf(expr)).(*types.Struct)
-	return ok
+	typ := l.typeOf(expr)
+	_, ok := underlying(typ).(*types.Struct)
+	return ok || pointee(typ) == types.Unalias(typ) && slices.Contains(libraryStructs, l.named(typ).Name)
 }
 
-func (l *lowerer) isChangedStruct(expr ast.Expr) bool {
+func (l *lowerer) isChanged(expr ast.Expr) bool {
 	name, ok := expr.(*ast.Ident)
 	return ok && slices.Contains(l.changed, l.Info.ObjectOf(name))
 }
+
+func (l *lowerer) isChangedStruct(expr ast.Expr) bool { return l.isChanged(expr) && l.isStruct(expr) }
 
 // ownCopies gives each parameter whose struct is changed a copy, which its caller does not see.
 func (l *lowerer) ownCopies(params *ast.FieldList) (body []ir.Stmt) {
@@ -82,11 +89,15 @@ func (l *lowerer) ownCopy(declared ast.Expr) []ir.Stmt {
 	return []ir.Stmt{store(at, variable(at, name), &ir.Deref{Span: at, X: variable(at, name), Copy: true}, false)}
 }
 
-// assigned lowers the value of an assignment, as a copy if it is a struct that is changed under either name.
+// assigned lowers the value of an assignment, as a copy if it is a struct that may be changed under either name.
 func (l *lowerer) assigned(target, value ast.Expr) ir.Expr {
 	source := l.expr(value)
-	switch source.(type) {
-	case *ir.Var, *ir.Import, *ir.Member, *ir.Index, *ir.Deref:
+	switch source := source.(type) {
+	case *ir.Deref:
+		// What a library returns has no known type, but only a struct has fields.
+		pointer, ok := ast.Unparen(value).(*ast.StarExpr)
+		source.Copy = ok && (l.isChanged(target) || l.isChanged(pointer.X)) && (l.isStruct(value) || l.typeOf(value) == types.Typ[types.Invalid])
+	case *ir.Var, *ir.Import, *ir.Member, *ir.Index:
 		if l.isChangedStruct(target) || l.isChangedStruct(value) {
 			return &ir.Deref{Span: source.At(), X: source, Copy: true}
 		}

@@ -73,7 +73,7 @@ type lowerer struct {
 	takenAtTop map[string]int
 	// hoisted holds the variables that stand for expressions which have been evaluated already.
 	hoisted map[ast.Expr]string
-	// changed lists the structs of the current top function whose fields are assigned.
+	// changed lists the variables of the current top function whose fields are assigned.
 	changed []types.Object
 	frame   *frame
 }
@@ -182,7 +182,7 @@ func (l *lowerer) function(node ast.Node, receiver *ast.FieldList, signature *as
 		return function
 	}
 	if outer == nil {
-		l.changed = l.changedStructs(body)
+		l.changed = l.changedVariables(body)
 	}
 	function.Body = slices.Concat(function.Body, l.ownCopies(receiver), l.ownCopies(signature.Params), l.stmts(body.List))
 	return function
