@@ -24,6 +24,8 @@ type Options struct {
 	Watch []string
 	// Uses are places that use those, or keys, under a name which no search for words finds, such as a prefix and its rest.
 	Uses []ir.Span
+	// LibraryReads are the reads that libraries make for the program, which no evaluation sees.
+	LibraryReads []*seen.Read
 	// Progress, if set, is told how many of the starting points found so far are done. It may be called concurrently.
 	Progress func(done, total int)
 	// Memory, if set, is shared with a run on another version of the program.
@@ -52,7 +54,7 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, table
 	if err := c.climbFor(ctx, table, options); err != nil {
 		return nil, err
 	}
-	result := &Result{Log: c.log(options.Partial), Skipped: c.failures()}
+	result := &Result{Log: c.log(options), Skipped: c.failures()}
 	result.Crashed = len(result.Skipped) > 0
 	result.Bears = func(*ir.Func) bool { return true }
 	// A closer answer holds on to all that the evaluator knew, which is worth it only if another version follows.

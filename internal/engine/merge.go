@@ -47,15 +47,15 @@ func (t *tail) tails(stack seen.Stack) []*tail {
 	return found
 }
 
-// log returns what all the evaluations saw. With partial, launches that an unseen importer would decide are left out.
-func (c *climber) log(partial bool) seen.Log {
+// log returns what all the evaluations saw. With Partial, launches that an unseen importer would decide are left out.
+func (c *climber) log(options Options) seen.Log {
 	var log seen.Log
 	// The order in which the starting points were found depends on the focus.
 	slices.SortFunc(c.roots, inOrder)
 	c.eachOutcome(log.Add)
 	unreached := c.unreached(log.Launches)
 	log.Launches = c.bestViews(slices.DeleteFunc(log.Launches, repeatsItsParent))
-	if partial {
+	if options.Partial {
 		log.Launches = slices.DeleteFunc(log.Launches, importable)
 	}
 	log.Launches = withoutOthersAgents(c.namePrograms(log.Launches))
@@ -64,6 +64,8 @@ func (c *climber) log(partial bool) seen.Log {
 	c.noteSurroundings(log.Launches)
 	log.Scenes = calledScenes(log.Scenes)
 	linkPristineScripts(&log)
+	log.Reads = append(log.Reads, options.LibraryReads...)
+	c.linkModuleReads(&log)
 	c.doubtHandlers(&log)
 	c.applyStartUp(&log)
 	c.applyConstructors(&log)
@@ -218,23 +220,4 @@ func calledScenes(scenes []*seen.Scene) []*seen.Scene {
 	return slices.DeleteFunc(scenes, func(scene *seen.Scene) bool {
 		return len(scene.Stack) == 0 || len(scene.Stack) == 1 && called[scene.Stack[0].Func]
 	})
-}
-
-// linkPristineScripts gives each script that was not run again for its launch what it did when run alone.
-func linkPristineScripts(log *seen.Log) {
-	launches, reads := map[string][]*seen.Launch{}, map[string][]*seen.Read{}
-	for _, l := range log.Launches {
-		if file := l.Stack[0].At.File; l.Parent == nil && l.Kind != seen.Tool {
-			launches[file] = append(launches[file], l)
-		}
-	}
-	for _, read := range log.Reads {
-		file := read.Stack[0].At.File
-		reads[file] = append(reads[file], read)
-	}
-	for _, l := range log.Launches {
-		if script := l.Script; script != nil && script.Pristine {
-			script.Launches, script.Reads = launches[script.File], reads[script.File]
-		}
-	}
 }

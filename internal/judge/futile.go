@@ -30,15 +30,20 @@ func (j *Judge) isNamedInVain(l *seen.Launch) bool {
 		slices.ContainsFunc(j.identities, func(key keys.Key) bool { return key.Role == keys.Own && isUndone(l, key) })
 }
 
-// lacksForgottenKey reports whether a program reads a key that the launching function puts in an environment which no launch gets.
+// lacksForgottenKey reports whether a program reads a key that was forgotten on the way to it.
 func (j *Judge) lacksForgottenKey(l *seen.Launch) bool {
+	return len(l.Unused) > 0 && slices.ContainsFunc(j.identities, func(key keys.Key) bool {
+		return j.isForgotten(l, key.Name) && j.leadsToRead(l, key.Name, true, map[*seen.Script]bool{})
+	})
+}
+
+// isForgotten reports whether the launching function puts a key in an environment which no launch gets.
+func (j *Judge) isForgotten(l *seen.Launch, key string) bool {
 	return slices.ContainsFunc(l.Unused, func(unused seen.Unused) bool {
-		return unused.Depth >= l.Place && slices.ContainsFunc(j.identities, func(key keys.Key) bool {
-			fate := unused.Env.Keys[key.Name]
-			gets := func(other *seen.Launch) bool {
-				return slices.ContainsFunc(other.Envs(), func(env seen.Env) bool { return env.Keys[key.Name].At == fate.At })
-			}
-			return fate.Chosen && fate.State.Has(seen.Set) && j.isReadBy(l, key.Name) && !slices.ContainsFunc(j.Launches, gets)
-		})
+		fate := unused.Env.Keys[key]
+		gets := func(other *seen.Launch) bool {
+			return slices.ContainsFunc(other.Envs(), func(env seen.Env) bool { return env.Keys[key].At == fate.At })
+		}
+		return unused.Depth >= l.Place && fate.Chosen && fate.State.Has(seen.Set) && !slices.ContainsFunc(j.Launches, gets)
 	})
 }

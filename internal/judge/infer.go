@@ -11,6 +11,7 @@ import (
 	"github.com/envlint/envlint/internal/known/keys"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/mention"
+	"github.com/envlint/envlint/internal/seen"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -127,6 +128,19 @@ func (in *Inference) Candidates() (names []string) {
 		names = append(names, v.Name)
 	}
 	return names
+}
+
+// LibraryReads returns the reads of keys and candidates that libraries make for the project.
+func (in *Inference) LibraryReads() (reads []*seen.Read) {
+	for _, v := range slices.Concat(in.declared, in.named, in.used, in.relatives) {
+		for _, m := range v.Of(mention.Read) {
+			if m.ByLibrary {
+				frame := seen.Frame{At: m.At, Func: m.In, Language: in.program.File(m.At.File).Language}
+				reads = append(reads, &seen.Read{Key: v.Name, Stack: seen.Stack{frame}, ByLibrary: true})
+			}
+		}
+	}
+	return reads
 }
 
 // HiddenUses returns the places that read, set or drop a key or a candidate in a function which does not spell its name.

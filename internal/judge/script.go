@@ -19,19 +19,11 @@ func (j *Judge) followScript(l *seen.Launch, d *Duty) {
 		return
 	}
 	workers := j.workersOf(script, map[*seen.Script]bool{})
-	ownReads := slices.Clone(script.Reads)
-	for _, inner := range script.Launches {
-		if inner.Script != nil && isHandedOn(l, inner) {
-			ownReads = append(ownReads, inner.Script.Reads...)
-		}
-	}
 	reads := func(key string) bool {
-		// A program runs more than its first file, which counts for a daemon, and where a sibling gives it the key.
+		// A program runs more than its first file, which counts for a daemon, and where the key is seen to be meant for it.
 		isDaemon := d.Grounds.Has(ByDaemon) && (!j.Table.Lookup(key).Weak() || isServiceScript(l))
-		isOwed := d.siblings[key] != nil && gives(d.siblings[key], key) && !isWaitedFor(l)
-		further := (isDaemon || isOwed) && j.isReadBy(l, key)
 		return l.Env.Keys[key].State.Has(seen.AnyInherited) &&
-			(further || slices.ContainsFunc(ownReads, func(read *seen.Read) bool { return read.Key == key }))
+			(isDaemon && j.isReadBy(l, key) || j.leadsToRead(l, key, j.isMeantFor(l, d, key), map[*seen.Script]bool{}))
 	}
 	isWorker := slices.ContainsFunc(d.Keys, reads) || l.Kind == seen.Worker && len(workers) == 0
 	if !isWorker && len(workers) == 0 && !j.readsWhatItIsGiven(l) {
@@ -46,6 +38,35 @@ func (j *Judge) followScript(l *seen.Launch, d *Duty) {
 		return reads(key) || isWorker && !script.Decided[key] || slices.ContainsFunc(workers, func(inner *seen.Launch) bool {
 			return j.passesOn(inner, key)
 		})
+	})
+}
+
+// isMeantFor reports whether the project tries to give a launch a key, or gives it to a sibling.
+func (j *Judge) isMeantFor(l *seen.Launch, d *Duty, key string) bool {
+	isOwed := d.siblings[key] != nil && gives(d.siblings[key], key) && (!isWaitedFor(l) || isRestart(l))
+	return isOwed || j.isForgotten(l, key) || l.Pane != nil && isStranded(l, l.Pane.Boundary, j.Table.Lookup(key))
+}
+
+// leadsToRead reports whether a program reads the key that it inherits, itself or through one that it stands for.
+// If the key is meant for it, all its code and all its children count.
+func (j *Judge) leadsToRead(l *seen.Launch, key string, isMeant bool, visited map[*seen.Script]bool) bool {
+	script := l.Script
+	if script == nil {
+		return (isMeant || subcommand(l) == "") && j.isReadBy(l, key)
+	}
+	if visited[script] {
+		return false
+	}
+	visited[script] = true
+	// A subcommand runs only some of the functions.
+	inModules := slices.Contains(script.InModules.OnLoad, key) || subcommand(l) == "" && slices.Contains(script.InModules.OnCall, key)
+	if isMeant && j.isReadBy(l, key) || inModules && !script.Decided[key] || slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key }) {
+		return true
+	}
+	return slices.ContainsFunc(script.Launches, func(inner *seen.Launch) bool {
+		standsFor := inner.Replaces || inner.Script != nil && isHandedOn(l, inner)
+		inherits := inner.Kind != seen.Tool && inner.Boundary == nil && inner.Env.Keys[key].State.Has(seen.AnyInherited)
+		return inherits && (isMeant || standsFor) && j.leadsToRead(inner, key, isMeant, visited)
 	})
 }
 

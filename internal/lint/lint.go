@@ -33,7 +33,7 @@ func Run(ctx context.Context, program ir.Program, settings *config.Config, optio
 	table := keys.NewTable(settings.Keys, catalog.New(settings))
 	inference := judge.NewInference(program, table)
 	options.Watch = slices.Concat(options.Watch, inference.Candidates())
-	options.Uses = inference.HiddenUses()
+	options.Uses, options.LibraryReads = inference.HiddenUses(), inference.LibraryReads()
 	evaluated, err := engine.Run(ctx, program, settings, table, options)
 	if err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ func (f *finder) call(n *ir.Call) {
 		for _, arg := range args[1:] {
 			f.stored[arg] = f.text(args[0])
 		}
-		f.readAll(args)
+		f.declare(args...)
 	case f.handlesEnvironment(n):
 		f.environmentCall(n, callee, args)
 	default:

@@ -109,7 +109,7 @@ func (f *finder) store(value ir.Node, name string) {
 func (f *finder) record(n *ir.Record) {
 	for _, field := range n.Fields {
 		if field.Key != nil && isValidator(field.Value) {
-			f.read(f.text(field.Key), field.Key)
+			f.declare(field.Key)
 		} else if field.Key != nil && n.Type.Name == "" {
 			f.set(f.text(field.Key), field.Value, field.Key.At())
 		}

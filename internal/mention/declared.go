@@ -9,6 +9,7 @@ import (
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
 	"github.com/envlint/envlint/internal/util/comment"
+	"github.com/envlint/envlint/internal/util/lists"
 )
 
 // A library for flags or settings reads the variables that the project only declares to it.
@@ -16,7 +17,13 @@ import (
 // option notes the variables in an option such as envvar="NAME" or env: "NAME".
 func (f *finder) option(name string, value ir.Expr) {
 	if lexicon.BindsVariables(name) || name == "env" && ir.Is[*ir.Str](value) {
-		f.readAll(f.itemsOf(value))
+		f.declare(f.itemsOf(value)...)
+	}
+}
+
+func (f *finder) declare(names ...ir.Node) {
+	for _, name := range lists.Filter(names, f.isWanted) {
+		f.add(Mention{Name: f.text(name), Kind: Read, At: name.At(), Labels: f.labelOf(name), ByLibrary: true})
 	}
 }
 
@@ -44,7 +51,7 @@ func (f *finder) declaredIn(fn *ir.Func) {
 			labels = []string{string(text[fn.Start:][match[2]:match[3]])}
 		}
 		if !comment.Holds(text, int(at.Start)) {
-			f.add(Mention{Name: name, Kind: Read, At: at, Labels: labels})
+			f.add(Mention{Name: name, Kind: Read, At: at, Labels: labels, ByLibrary: true})
 		}
 	}
 }

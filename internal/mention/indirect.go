@@ -53,7 +53,9 @@ func (f *finder) handOver(names []ir.Node, to *ir.Func, variable string) {
 		return inner.found
 	})
 	if i := slices.IndexFunc(found, func(m Mention) bool { return m.Kind == Read }); i >= 0 {
-		f.readAll(f.prefixed(found[i].Name, names))
+		for _, name := range lists.Filter(f.prefixed(found[i].Name, names), f.isWanted) {
+			f.read(f.text(name), name)
+		}
 	}
 	if i := slices.IndexFunc(found, func(m Mention) bool { return m.Kind == Drop }); i >= 0 {
 		f.dropAll(f.prefixed(found[i].Name, names))

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/envlint/envlint/internal/ir"
-	"github.com/envlint/envlint/internal/util/lists"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -47,6 +46,8 @@ type Mention struct {
 	Varies bool
 	// NamesWorkplace means that this value also names a session, a pane, a log or a worktree.
 	NamesWorkplace bool
+	// ByLibrary means that the code only names the variable to a library, which makes the Read.
+	ByLibrary bool
 
 	// Optional is the choice that makes a Set only where there is a value to give, if there is one.
 	Optional ir.Span
@@ -154,12 +155,6 @@ func (f *finder) add(m Mention) {
 func (f *finder) read(name string, node ir.Node) {
 	expansion, _ := node.(*ir.Expansion)
 	f.add(Mention{Name: name, Kind: Read, At: node.At(), Labels: f.labelOf(node), guarded: expansion != nil && expansion.Op != ""})
-}
-
-func (f *finder) readAll(names []ir.Node) {
-	for _, name := range lists.Filter(names, f.isWanted) {
-		f.read(f.text(name), name)
-	}
 }
 
 func (f *finder) labelOf(node ir.Node) []string {

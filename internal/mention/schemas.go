@@ -54,7 +54,7 @@ func (f *finder) settings(class *ir.Class) {
 	}
 	for _, field := range class.Fields {
 		name := strings.ToUpper(cmp.Or(aliases[field.Name], prefix+field.Name))
-		f.add(Mention{Name: name, Kind: Read, At: class.Span, Labels: []string{field.Name}})
+		f.add(Mention{Name: name, Kind: Read, At: class.Span, Labels: []string{field.Name}, ByLibrary: true})
 	}
 }
 

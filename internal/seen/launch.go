@@ -228,8 +228,12 @@ type Script struct {
 	// Reads lists the reads that got a value which the script's launch left to inheritance.
 	Reads []*Read
 	// Decided holds the keys that the script had changed by the first such read, or else by its end.
-	Decided map[string]bool
+	Decided   map[string]bool
+	InModules ModuleReads
 }
+
+// ModuleReads has the keys that a program reads as its modules load, and in the functions that its first file leads to.
+type ModuleReads struct{ OnLoad, OnCall []string }
 
 // Unused is an environment held in a variable of the function at Stack[Depth].
 type Unused struct {
@@ -249,6 +253,8 @@ type Read struct {
 	InField bool
 	// MayBeOwn means that the process gives the variable a value, on paths that cannot be told from this one.
 	MayBeOwn bool
+	// ByLibrary means that the code only names the variable to a library for flags or settings.
+	ByLibrary bool
 }
 
 // Frame returns the read, or the call of the accessor that was given the name.
