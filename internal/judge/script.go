@@ -22,8 +22,11 @@ func (j *Judge) followScript(l *seen.Launch, d *Duty) {
 	reads := func(key string) bool {
 		// A program runs more than its first file, which counts for a daemon, and where the key is seen to be meant for it.
 		isDaemon := d.Grounds.Has(ByDaemon) && (!j.Table.Lookup(key).Weak() || isServiceScript(l))
-		return l.Env.Keys[key].State.Has(seen.AnyInherited) &&
-			(isDaemon && j.isReadBy(l, key) || j.leadsToRead(l, key, j.isMeantFor(l, d, key), map[*seen.Script]bool{}))
+		state, isMeant := l.Env.Keys[key].State, j.isMeantFor(l, d, key)
+		if l.Boundary != nil && state == seen.Absent {
+			return isMeant && j.isReadBy(l, key)
+		}
+		return state.Has(seen.AnyInherited) && (isDaemon && j.isReadBy(l, key) || j.leadsToRead(l, key, isMeant, map[*seen.Script]bool{}))
 	}
 	isWorker := slices.ContainsFunc(d.Keys, reads) || l.Kind == seen.Worker && len(workers) == 0
 	if !isWorker && len(workers) == 0 && !j.readsWhatItIsGiven(l) {

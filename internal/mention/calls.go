@@ -62,7 +62,7 @@ func (f *finder) call(n *ir.Call) {
 }
 
 func (f *finder) handlesEnvironment(call *ir.Call) bool {
-	if lexicon.HandlesEnvironment(identifier(call.Fun)) || lexicon.EndsInEnvironment(owner(call.Fun)) {
+	if lexicon.HandlesEnvironment(identifier(call.Fun)) || f.isOfEnvironment(call.Fun) {
 		return true
 	}
 	if len(call.Args) == 0 {

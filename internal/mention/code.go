@@ -12,9 +12,11 @@ import (
 // function walks the body of a function of Go, Python or JavaScript.
 func (f *finder) function(fn *ir.Func) {
 	within, locals, workplaces, relabelled, first := f.within, f.locals, f.workplaces, f.relabelled, len(f.found)
+	standIns := f.standIns
 	f.within, f.locals, f.workplaces, f.relabelled = fn, map[string]ir.Node{}, nil, nil
 	for _, param := range fn.Params {
 		f.store(param.Default, param.Name)
+		f.noteStandIn(param.Name, param.Default)
 		ir.Inspect(param.Default, f.visitCode)
 	}
 	for _, stmt := range fn.Body {
@@ -22,7 +24,7 @@ func (f *finder) function(fn *ir.Func) {
 	}
 	f.markWorkplaces(f.found[first:])
 	f.addLaterLabels(f.found[first:])
-	f.within, f.locals, f.workplaces, f.relabelled = within, locals, workplaces, relabelled
+	f.within, f.locals, f.workplaces, f.relabelled, f.standIns = within, locals, workplaces, relabelled, standIns
 }
 
 // visitCode looks at a node of Go, Python or JavaScript.
@@ -83,6 +85,7 @@ func (f *finder) assignment(n *ir.Assign) {
 	}
 	f.store(n.Value, identifier(target))
 	if local, ok := target.(*ir.Var); ok && !ir.Is[*ir.FuncLit](n.Value) {
+		f.noteStandIn(local.Name, n.Value)
 		if _, again := f.locals[local.Name]; again {
 			// It holds either value, so it is no constant.
 			f.locals[local.Name] = &ir.Unknown{Parts: []ir.Expr{f.locals[local.Name], n.Value}}
@@ -154,14 +157,32 @@ func isSetEnvironment(word string) bool { return word == "set-environment" || wo
 func (f *finder) entry(expr ir.Expr) (key string, ofEnvironment bool) {
 	switch n := expr.(type) {
 	case *ir.Index:
-		return f.text(n.Key), lexicon.EndsInEnvironment(identifier(n.X))
+		return f.text(n.Key), lexicon.EndsInEnvironment(identifier(n.X)) || f.isStandIn(n.X)
 	case *ir.Member, *ir.Lib:
 		// Only JavaScript has variables as fields. A field that holds the name of a variable is not that variable.
 		if f.language == ir.JavaScript && f.text(n) == "" {
-			return identifier(n), lexicon.EndsInEnvironment(owner(n))
+			return identifier(n), f.isOfEnvironment(n)
 		}
 	}
 	return "", false
+}
+
+// noteStandIn notes a variable that is the process's environment under another name.
+func (f *finder) noteStandIn(variable string, value ir.Expr) {
+	if lib, ok := value.(*ir.Lib); ok && lexicon.EndsInEnvironment(identifier(lib)) {
+		f.standIns = append(f.standIns, variable)
+	}
+}
+
+func (f *finder) isStandIn(expr ir.Expr) bool {
+	variable, ok := expr.(*ir.Var)
+	return ok && slices.Contains(f.standIns, variable.Name)
+}
+
+// isOfEnvironment reports whether an expression is a field or a method of an environment.
+func (f *finder) isOfEnvironment(expr ir.Expr) bool {
+	member, ok := expr.(*ir.Member)
+	return ok && f.isStandIn(member.X) || lexicon.EndsInEnvironment(owner(expr))
 }
 
 // owner returns the identifier before the last dot.
@@ -225,7 +246,7 @@ func (f *finder) binary(n *ir.Binary) {
 	case ir.Divide:
 		f.noteWorkplacesAmong([]ir.Node{lastPart(n.X), n.Y}, f.text)
 	case ir.In:
-		if lexicon.EndsInEnvironment(identifier(n.Y)) {
+		if lexicon.EndsInEnvironment(identifier(n.Y)) || f.isStandIn(n.Y) {
 			f.read(f.text(n.X), n)
 		}
 	case ir.Equal:

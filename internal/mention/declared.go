@@ -14,6 +14,16 @@ import (
 
 // A library for flags or settings reads the variables that the project only declares to it.
 
+// Declared returns the variables that a file declares so. Some stand in text that its IR leaves out.
+func Declared(program ir.Program, file *ir.File) (names []string) {
+	for _, m := range findIn(file.Main, file.Language, &constants{program: program}, IsName) {
+		if m.ByLibrary {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
 // option notes the variables in an option such as envvar="NAME" or env: "NAME".
 func (f *finder) option(name string, value ir.Expr) {
 	if lexicon.BindsVariables(name) || name == "env" && ir.Is[*ir.Str](value) {

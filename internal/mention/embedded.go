@@ -9,12 +9,12 @@ import (
 	"github.com/envlint/envlint/internal/util/lists"
 )
 
-// embeddedLookup matches a read in Python, JavaScript or jq, and the equals sign if it is assigned after all.
-var embeddedLookup = regexp.MustCompile(`\b(?:environ\.get\(["']|environ\[["']|getenv\(["']|env\.|printenv )([A-Z]\w*)(?:["'\]]* = )?`)
+// embeddedLookup matches a read in Python, JavaScript, jq, awk, Perl or Ruby, and the equals sign if it is assigned after all.
+var embeddedLookup = regexp.MustCompile(`\b(?:environ\.get\(["']|environ\[["']|getenv\(["']|env\.|ENV[.{]|ENV(?:IRON)?\[["']|printenv )([A-Z]\w*)(?:["'\]]* = )?`)
 
 // embeddedReads finds the lookups in a program of another language, which stands in a string or a here-document.
 func (f *finder) embeddedReads(program string, at ir.Span) {
-	if !strings.Contains(program, "env") {
+	if !strings.Contains(program, "env") && !strings.Contains(program, "ENV") {
 		return
 	}
 	for _, match := range embeddedLookup.FindAllStringSubmatch(program, -1) {

@@ -137,6 +137,8 @@ type finder struct {
 	workplaces []ir.Node
 	relabelled []relabelling
 	guards     []guard
+	// standIns are the variables in scope that hold the process's environment.
+	standIns []string
 	// shifts means that a script moves its positional parameters, so that $1 is not always the same.
 	shifts bool
 	// exportsAll means that it has run set -a.

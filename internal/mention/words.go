@@ -67,7 +67,7 @@ func scan(text []byte) *vocabulary {
 	v := newVocabulary()
 	// Names may also come before their environment, as in `"A" in os.environ` and `{ A, B } = process.env`.
 	var ahead []string
-	var previous, beforeThat []byte
+	var previous, beforeThat, standIn []byte
 	sinceEnvironment, gapStart := lookupWords, 0
 	for start, end := range words(text) {
 		word, gap := text[start:end], text[gapStart:start]
@@ -88,7 +88,10 @@ func scan(text []byte) *vocabulary {
 			v.noteName(string(word), gap, text[end:], previous, beforeThat)
 			v.noteConstant(word, text[:start])
 		}
-		if hasEnv(word) {
+		if hasEnv(word) || bytes.Equal(word, standIn) {
+			if isWholeEnvironment(previous, word, text[end:]) && !hasEnv(beforeThat) && !isCapitals(beforeThat) {
+				standIn = beforeThat
+			}
 			if isAskedOf(text[:start]) {
 				for _, name := range ahead {
 					v.lookedUp[name] = true
@@ -102,6 +105,12 @@ func scan(text []byte) *vocabulary {
 	}
 	v.noteSchemas(text)
 	return v
+}
+
+// isWholeEnvironment reports whether two words are the process's environment or its type, which the word before may stand for.
+func isWholeEnvironment(first, second, rest []byte) bool {
+	isNamed := string(first) == "process" || string(first) == "os" || string(second) == "ProcessEnv"
+	return isNamed && !bytes.ContainsAny(rest[:min(1, len(rest))], ".[(?")
 }
 
 // endsLookup reports whether what comes after a gap has nothing to do with an environment before it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
+	"github.com/envlint/envlint/internal/mention"
 	"github.com/envlint/envlint/internal/util/parallel"
 )
 
@@ -35,7 +36,7 @@ func (a *Analysis) unaffectedBy(other *Program, name string) bool {
 		}
 		files[i] = program.whole(name)
 	}
-	if !sameOutline(files[0], files[1]) {
+	if !sameOutline(files[0], files[1]) || !slices.Equal(mention.Declared(a.Program, files[0]), mention.Declared(other, files[1])) {
 		return false
 	}
 	now, then := index.TopsOf(files[0]), index.TopsOf(files[1])

@@ -46,8 +46,10 @@ func (m *Model) argumentsHandedOn(c *interp.Call) *interp.Call {
 		return nil
 	}
 	switch c.Name {
-	case "Thread":
-		args := m.Items(value.OrNull(m.Argument(c, -1, "args")), value.Cached)
+	case "Thread", "Timer":
+		// A thread's come after its group, function and name, and a timer's after its delay and function.
+		position := map[string]int{"Thread": 3, "Timer": 2}[c.Name]
+		args := m.Items(value.OrNull(m.Argument(c, position, "args")), value.Cached)
 		return &interp.Call{At: c.At, Args: m.ListOf(args), Named: m.Merged(m.Argument(c, -1, "kwargs"))}
 	case "submit", "start_soon":
 		return m.forward(c)
