@@ -4,6 +4,7 @@ import (
 	"bytes"
 	gopath "path"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -59,6 +60,22 @@ func (g *Graph) mayLoad(file string, language ir.Language) bool {
 			return g.index.Mentions(code, folder) && g.index.Occurs(code, folder, isPathElement)
 		})
 	})
+}
+
+// mayNameData reports whether a function has a string by which mayLoad has sought a data file.
+func (g *Graph) mayNameData(fn *ir.Func) (found bool) {
+	ir.Inspect(&ir.FuncLit{Func: fn}, func(node ir.Node) bool {
+		if text, ok := node.(*ir.Str); ok {
+			for pattern := range g.loadsFolder.Keys {
+				found = found || slices.Contains(strings.Split(text.Value, "/"), gopath.Dir(string(pattern.names)))
+			}
+			for extension := range g.fileNames.Keys {
+				found = found || strings.Contains(text.Value, string(extension.names))
+			}
+		}
+		return !found
+	})
+	return found
 }
 
 // fileNamesIn returns the names with an extension that stand in the code of a language.

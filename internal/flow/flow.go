@@ -62,7 +62,7 @@ func New(x *index.Index) *Graph {
 // version of its file.
 func (g *Graph) RestsOn(fn *ir.Func) bool {
 	_, entered := g.entered.Load(index.TargetOf(fn))
-	return entered || g.index.Summary(fn).Any(func(name string) bool {
+	return entered || g.mayNameData(fn) || g.index.Summary(fn).Any(func(name string) bool {
 		_, sought := g.sought.Load(name)
 		return sought
 	})

@@ -31,7 +31,7 @@ func (a *Analysis) unaffectedBy(other *Program, name string) bool {
 	var files [2]*ir.File
 	for i, program := range []*Program{a.Program, other} {
 		text, err := program.Read(name)
-		if err != nil || !program.tree.Walked(name) || !program.builds(name) || bytes.Contains(text, []byte(ir.IgnoreMarker)) {
+		if err != nil || !program.tree.Walked(name) || !program.builds(name) || hasDirective(text) {
 			return false
 		}
 		files[i] = program.whole(name)
@@ -46,4 +46,9 @@ func (a *Analysis) unaffectedBy(other *Program, name string) bool {
 		}
 	}
 	return true
+}
+
+// hasDirective reports whether a text has a comment that bears on the findings.
+func hasDirective(text []byte) bool {
+	return bytes.Contains(text, []byte(ir.IgnoreMarker)) || bytes.Contains(text, []byte(ir.StartsMarker))
 }

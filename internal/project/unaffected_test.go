@@ -53,6 +53,39 @@ func unused() { println("a") }
 	}
 }
 
+func TestCodeThatIsNeverRunCanAffectFindings(t *testing.T) {
+	for name, test := range map[string]struct {
+		files      map[string]string
+		file, line string
+	}{
+		"a starts comment": {file: "a.py", line: "    # envlint:starts claude\n", files: map[string]string{
+			"a.py": "import subprocess\ndef start(argv):\n    # envlint:starts claude\n    subprocess.run(argv)\n",
+		}},
+		"an option's variable": {file: "hand.py", line: "@click.option('--sender', envvar='YARD_SEAT')\n", files: map[string]string{
+			"hand.py": "import click\n@click.option('--sender', envvar='YARD_SEAT')\ndef main(sender): pass\n",
+			"up.sh":   "YARD_SEAT=$1 tmux new-window 'python3 hand.py'\n",
+		}},
+		"a data file's name": {file: "a.py", line: "    open('tools.json')\n", files: map[string]string{
+			"tools.json": `{"start_command": "claude"}`,
+			"a.py":       "import subprocess\ndef load():\n    open('tools.json')\n    pass\ndef start(tool): subprocess.run([tool['start_command']])\n",
+		}},
+		"a method that fills a field": {file: "queue.ts", line: "this.jobs.push(job);", files: map[string]string{
+			"queue.ts": "class Queue { jobs = []; add(job) { this.jobs.push(job); } }\nexport const queue = new Queue();\n",
+			"drain.ts": "import { spawn } from 'child_process';\nimport { queue } from './queue';\n" +
+				"export function drain() { if (queue.jobs.length > 0) spawn('claude', [], { stdio: 'inherit' }); }\n",
+		}},
+	} {
+		p := open(t, Options{}, test.files)
+		overlay := map[string][]byte{test.file: []byte(strings.Replace(test.files[test.file], test.line, "", 1))}
+		plain, without := check(t, p, CheckOptions{Remember: true}), check(t, p, CheckOptions{Overlay: overlay})
+		if len(plain.Findings) != 1 || len(without.Findings) != 0 {
+			t.Errorf("%s turns %v into %v, want one new finding", name, gist(without), gist(plain))
+		} else if unaffected(p, plain, overlay) {
+			t.Errorf("%s counts as having no effect", name)
+		}
+	}
+}
+
 func unaffected(p *Project, plain *Analysis, overlay map[string][]byte) bool {
 	_, other := p.Lower(overlay)
 	return plain.Unaffected(overlay, other)

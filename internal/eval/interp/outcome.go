@@ -18,7 +18,7 @@ type Outcome struct {
 	Sourced []string
 	// Unset holds the keys that the script's top level always unsets, and where it names them.
 	Unset map[string]ir.Span
-	// Reached holds every function that was run, or whose call was put off.
+	// Reached holds every function that was run, whose call was put off, or whose effects were asked about.
 	Reached map[*ir.Func]bool
 	// PutOff holds the functions whose calls were not made, and PutOffCalls the names of the calls whose target was not sought.
 	PutOff      map[*ir.Func]bool

@@ -6,6 +6,7 @@ import (
 	"github.com/envlint/envlint/internal/cond"
 	"github.com/envlint/envlint/internal/eval/limit"
 	"github.com/envlint/envlint/internal/eval/value"
+	"github.com/envlint/envlint/internal/index"
 	"github.com/envlint/envlint/internal/ir"
 	"github.com/envlint/envlint/internal/known/lexicon"
 )
@@ -122,7 +123,7 @@ func callsMutator(m *Machine, c *Class, method *ir.Func, calls int) bool {
 			return false
 		}
 		callee := m.FindMethod([]*Class{c}, other.Name, nil)
-		return callee != nil && (m.Ask.Summary(callee.Code).Mutates || callsMutator(m, c, callee.Code, calls-1))
+		return callee != nil && (effectsOf(m, callee.Code).Mutates || callsMutator(m, c, callee.Code, calls-1))
 	})
 }
 
@@ -147,6 +148,12 @@ func keptInClass(m *Machine, c *Class, name string) value.Value {
 
 func isChangedByMethod(m *Machine, owner ir.Type, field string) bool {
 	return slices.ContainsFunc(m.Ask.Tops(owner.File), func(method *ir.Func) bool {
-		return method.Owner == owner && !method.IsConstructor() && m.Ask.Summary(method).Fills(field)
+		return method.Owner == owner && !method.IsConstructor() && effectsOf(m, method).Fills(field)
 	})
+}
+
+// effectsOf returns the summary of a function that is not run, and notes that the outcome rests on it.
+func effectsOf(m *Machine, fn *ir.Func) *index.Summary {
+	m.Outcome.Reached[fn] = true
+	return m.Ask.Summary(fn)
 }
