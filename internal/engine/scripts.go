@@ -46,25 +46,33 @@ func (c *climber) linkModuleReads(log *seen.Log) {
 }
 
 func (c *climber) moduleReads(script string, reads []*seen.Read) *seen.ModuleReads {
-	found, files := &seen.ModuleReads{}, c.programs.Reach(script)
+	found, files := &seen.ModuleReads{}, c.programs.Loaded(script)
 	for _, read := range reads {
 		switch from := read.Stack[0].Func; {
 		case !files[from.File], slices.Contains(found.OnLoad, read.Key):
 		case c.Index.IsMain(from):
 			// The script's own top level was followed.
-			if from.File != script || read.ByLibrary {
+			if read.ByLibrary || from.File != script && !isUnderTest(read.Stack[0]) {
 				found.OnLoad = append(found.OnLoad, read.Key)
 			}
-		case !slices.Contains(found.OnCall, read.Key) && c.isUsedBy(script, from):
+		case !slices.Contains(found.OnCall, read.Key) && c.isUsedBy(script, files, from):
 			found.OnCall = append(found.OnCall, read.Key)
 		}
 	}
 	return found
 }
 
-// isUsedBy reports whether a function stands in a script, or is a few calls from one that does.
-func (c *climber) isUsedBy(script string, fn *ir.Func) bool {
-	files, level := c.programs.Reach(script), []*ir.Func{fn}
+// isUnderTest reports whether a step of a top level stands in a branch, as what runs only in the main module does.
+func isUnderTest(step seen.Frame) bool {
+	return slices.ContainsFunc(step.Func.Body, func(stmt ir.Stmt) bool {
+		branch, ok := stmt.(*ir.If)
+		return ok && branch.Contains(step.At) && !branch.Cond.At().Contains(step.At)
+	})
+}
+
+// isUsedBy reports whether a function stands in a script, or is a few calls through its files from one that does.
+func (c *climber) isUsedBy(script string, files map[string]bool, fn *ir.Func) bool {
+	level := []*ir.Func{fn}
 	for range eval.HandedDepth {
 		if slices.ContainsFunc(level, func(user *ir.Func) bool { return user.File == script }) {
 			return true

@@ -73,6 +73,8 @@ type File struct {
 	Main *Func
 	// Imports lists the project's files that this one imports. For Go, one file of each imported package is enough.
 	Imports []string
+	// Erased lists those of Imports that TypeScript names only in `import type`, and so does not load.
+	Erased []string
 	// Reexports lists the project's files whose every name this one passes on: `export * from`, `from x import *`.
 	Reexports []string
 	// Directives are the comments that contain IgnoreMarker.

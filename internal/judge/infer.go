@@ -136,7 +136,7 @@ func (in *Inference) LibraryReads() (reads []*seen.Read) {
 		for _, m := range v.Of(mention.Read) {
 			if m.ByLibrary {
 				frame := seen.Frame{At: m.At, Func: m.In, Language: in.program.File(m.At.File).Language}
-				reads = append(reads, &seen.Read{Key: v.Name, Stack: seen.Stack{frame}, ByLibrary: true})
+				reads = append(reads, &seen.Read{Key: v.Name, Stack: seen.Stack{frame}, ByLibrary: true, Labels: m.Labels})
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func (j *Judge) isMeantFor(l *seen.Launch, d *Duty, key string) bool {
 func (j *Judge) leadsToRead(l *seen.Launch, key string, isMeant bool, visited map[*seen.Script]bool) bool {
 	script := l.Script
 	if script == nil {
-		return (isMeant || subcommand(l) == "") && j.isReadBy(l, key)
+		return (isMeant || subcommand(l) == "") && j.isReadBy(l, key) && !j.hasOtherwise(l, key)
 	}
 	if visited[script] {
 		return false
@@ -63,7 +63,8 @@ func (j *Judge) leadsToRead(l *seen.Launch, key string, isMeant bool, visited ma
 	visited[script] = true
 	// A subcommand runs only some of the functions.
 	inModules := slices.Contains(script.InModules.OnLoad, key) || subcommand(l) == "" && slices.Contains(script.InModules.OnCall, key)
-	if isMeant && j.isReadBy(l, key) || inModules && !script.Decided[key] || slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key }) {
+	isRead := isMeant && j.isReadBy(l, key) || inModules && !script.Decided[key]
+	if isRead && !j.hasOtherwise(l, key) || slices.ContainsFunc(script.Reads, func(read *seen.Read) bool { return read.Key == key }) {
 		return true
 	}
 	return slices.ContainsFunc(script.Launches, func(inner *seen.Launch) bool {
@@ -71,6 +72,22 @@ func (j *Judge) leadsToRead(l *seen.Launch, key string, isMeant bool, visited ma
 		inherits := inner.Kind != seen.Tool && inner.Boundary == nil && inner.Env.Keys[key].State.Has(seen.AnyInherited)
 		return inherits && (isMeant || standsFor) && j.leadsToRead(inner, key, isMeant, visited)
 	})
+}
+
+// hasOtherwise reports whether a program may have a key's value without inheriting it: it sets the key for itself, or is
+// given the option that the key stands in for, or the value as an argument or in a file.
+func (j *Judge) hasOtherwise(l *seen.Launch, key string) bool {
+	if l.Pane != nil && l.Pane.Client.Values[key].At.File != "" && j.arrivesOtherwise(l, key) {
+		return true
+	}
+	setsIt := func(write *seen.Write) bool { return write.Key == key && write.Stack[0].At.File == j.EntryOf(l) }
+	return slices.ContainsFunc(j.Writes, setsIt) || slices.ContainsFunc(j.Readers(key), func(read *seen.Read) bool {
+		return j.Runs(l, read) && slices.ContainsFunc(read.Labels, func(label string) bool { return hasOption(l, label) })
+	})
+}
+
+func hasOption(l *seen.Launch, name string) bool {
+	return slices.ContainsFunc(l.Args, func(arg string) bool { return arg == "--"+name || strings.HasPrefix(arg, "--"+name+"=") })
 }
 
 // replacesSparedScript reports whether an unknown program stands in for a script that need not decide an inferred key.

@@ -64,7 +64,7 @@ func (p *Programs) Reach(entry string) map[string]bool {
 	case path.Ext(entry) == ".go":
 		p.files[entry] = p.linked(path.Dir(entry))
 	default:
-		p.files[entry] = p.imported(entry)
+		p.files[entry] = p.imported(entry, true)
 	}
 	return p.files[entry]
 }
@@ -82,7 +82,11 @@ func (p *Programs) linked(dir string) map[string]bool {
 	return files
 }
 
-func (p *Programs) imported(entry string) map[string]bool {
+// Loaded returns a module with the files whose top level may run with it. Reach also has those that only its types
+// lead to, since a program may load them under a name that is worked out.
+func (p *Programs) Loaded(entry string) map[string]bool { return p.imported(entry, false) }
+
+func (p *Programs) imported(entry string, forTypes bool) map[string]bool {
 	files := map[string]bool{}
 	for next := []string{entry}; len(next) > 0; {
 		level := parallel.Map(slices.DeleteFunc(next, func(name string) bool { return files[name] }), p.program.File)
@@ -94,7 +98,8 @@ func (p *Programs) imported(entry string) map[string]bool {
 			if files[file.Path] = true; file.Language == ir.Shell {
 				next = append(next, sourcedBy(p.program, file)...)
 			} else {
-				next = append(append(next, file.Imports...), file.Reexports...)
+				counts := func(other string) bool { return forTypes || !slices.Contains(file.Erased, other) }
+				next = append(next, lists.Filter(slices.Concat(file.Imports, file.Reexports), counts)...)
 			}
 		}
 	}

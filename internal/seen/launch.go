@@ -255,6 +255,8 @@ type Read struct {
 	MayBeOwn bool
 	// ByLibrary means that the code only names the variable to a library for flags or settings.
 	ByLibrary bool
+	// Labels are then the names of the option or the field that it stands in for.
+	Labels []string
 }
 
 // Frame returns the read, or the call of the accessor that was given the name.

@@ -1,6 +1,8 @@
 package javascript
 
 import (
+	"slices"
+
 	"path"
 	"strings"
 
@@ -85,6 +87,23 @@ func (l *lowerer) declareImports(n ts.Node) {
 	})
 }
 
+// erasedImports returns the project's files that a module imports or exports from only for their types.
+func (l *lowerer) erasedImports(root ts.Node) []string {
+	var erased []string
+	loaded := l.loadedByCall
+	for statement := range root.Children() {
+		if !statement.Field("source").Exists() {
+			continue
+		}
+		if file := l.source(statement).file; statement.Has("type") {
+			erased = append(erased, file)
+		} else {
+			loaded = append(loaded, file)
+		}
+	}
+	return slices.DeleteFunc(erased, func(file string) bool { return file == "" || slices.Contains(loaded, file) })
+}
+
 // importStatement assigns the imported names, which other files may import through this one.
 func (l *lowerer) importStatement(n ts.Node) []ir.Stmt {
 	var stmts []ir.Stmt
@@ -154,7 +173,9 @@ func (l *lowerer) requireCall(n ts.Node) (target, bool) {
 		return l.requireCall(argument)
 	case callee.Kind() == "import" || l.isRequire(callee):
 		if specifier, ok := constantSpecifier(argument); ok {
-			return l.modules.resolve(l.path, specifier), true
+			module := l.modules.resolve(l.path, specifier)
+			l.loadedByCall = append(l.loadedByCall, module.file)
+			return module, true
 		}
 	}
 	return target{}, false

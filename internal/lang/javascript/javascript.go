@@ -34,7 +34,9 @@ func (f *FrontEnd) Lower(path string) (*ir.File, error) {
 	}
 	l := &lowerer{path: path, modules: f.modules()}
 	body := l.program(tree.Root())
-	return l.Finish(tree, ir.JavaScript, body, l.reexports), nil
+	file := l.Finish(tree, ir.JavaScript, body, l.reexports)
+	file.Erased = l.erasedImports(tree.Root())
+	return file, nil
 }
 
 // DependsOn reports whether the content of other may have had a say in a file that has been lowered.
@@ -82,6 +84,8 @@ type lowerer struct {
 	// exports are the assignments to those names, which come last because an export may precede its declaration.
 	exports   []ir.Stmt
 	reexports []string
+	// loadedByCall are the files that require or import() load.
+	loadedByCall []string
 }
 
 // frame is what is known about the function being lowered.
