@@ -75,10 +75,11 @@ func isOwnSetting(l *seen.Launch, name string) bool {
 // arrivesOtherwise reports whether a pane's program may have a variable's value without inheriting it: it runs the code
 // that sets it, or is handed it as an argument or in a file.
 func (j *Judge) arrivesOtherwise(l *seen.Launch, name string) bool {
+	return !isForClient(l, name) && j.FilesOf(l)[l.Pane.Client.Values[name].At.File] || j.isHandedValue(l, name)
+}
+
+func (j *Judge) isHandedValue(l *seen.Launch, name string) bool {
 	given := l.Pane.Client.Values[name]
-	if !isForClient(l, name) && j.FilesOf(l)[given.At.File] {
-		return true
-	}
 	if hasArgument(l, given.Text) {
 		return true
 	}
