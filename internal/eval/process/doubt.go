@@ -29,6 +29,26 @@ type doubtedKey struct {
 	returns bool
 }
 
+// doubtBlurred gives up on a key that one form of a command sets and a like one inherits. Only their conditions tell
+// them apart, and those are not exact, so the second may lie on no path at all.
+func doubtBlurred(earlier []*seen.Launch, launch *seen.Launch) {
+	for _, other := range earlier {
+		isAlike := len(other.Stack) == len(launch.Stack) && other.Stack.StartsWith(launch.Stack) && other.Name == launch.Name && slices.Equal(other.Args, launch.Args)
+		if isAlike {
+			loseInherited(launch, other)
+			loseInherited(other, launch)
+		}
+	}
+}
+
+func loseInherited(launch, giving *seen.Launch) {
+	for name, fate := range giving.Env.Keys {
+		if fate.State == seen.Set && launch.Env.Keys[name].State == seen.Inherited {
+			launch.Env.Put(name, seen.Key{State: seen.Lost})
+		}
+	}
+}
+
 // DoubtKeys notes that the running code names some keys so.
 func (m *Model) DoubtKeys(keys []string) { m.DoubtKeysAt(m.SourceSpan(), keys) }
 

@@ -55,6 +55,10 @@ func (m *Model) Emit(l Launching, launch *seen.Launch) {
 	}
 	*l.Started = append(*l.Started, launch)
 	m.Outcome.Launches = append(m.Outcome.Launches, launch)
+	if launch.Kind != seen.Tool && m.Marks(m.Path)&cond.Blurred != 0 {
+		doubtBlurred(m.blurred, launch)
+		m.blurred = append(m.blurred, launch)
+	}
 }
 
 // mayBeWorker reports whether a launch could be a worker's although it is passed no environment.

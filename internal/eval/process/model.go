@@ -38,6 +38,8 @@ type Model struct {
 	// lastFates and lastKeys are the latest environment's keys, in order and by name.
 	lastFates []seen.Key
 	lastKeys  map[string]seen.Key
+	// blurred are the launches on paths whose conditions were too much work to keep exact.
+	blurred []*seen.Launch
 }
 
 // New attaches a model to a machine, and starts that in a process about whose environment nothing is known.
