@@ -9,15 +9,14 @@ import (
 
 // This file says whether one of the project's programs reads a key that its launch leaves undecided.
 
-// dependsOn reports whether a launched script reads a key that it inherits, or that is meant for it and stops at a boundary.
+// dependsOn reports whether a launched script reads a key that it inherits.
 func (j *Judge) dependsOn(l *seen.Launch, d *Duty, key string) bool {
-	state, isMeant := l.Env.Keys[key].State, j.isMeantFor(l, d, key)
-	if !state.Has(seen.AnyInherited) {
-		return isMeant && l.Boundary != nil && state == seen.Absent && j.leadsToRead(l, key, true, map[*seen.Script]bool{})
+	if !l.Env.Keys[key].State.Has(seen.AnyInherited) {
+		return false
 	}
 	// A daemon runs all of its code sooner or later.
 	isDaemon := d.Grounds.Has(ByDaemon) && (!j.Table.Lookup(key).Weak() || isServiceScript(l))
-	return isDaemon && j.isReadBy(l, key) || j.leadsToRead(l, key, isMeant, map[*seen.Script]bool{})
+	return isDaemon && j.isReadBy(l, key) || j.leadsToRead(l, key, j.isMeantFor(l, d, key), map[*seen.Script]bool{})
 }
 
 // isMeantFor reports whether the project tries to give a launch a key, or gives it to a sibling.
