@@ -78,18 +78,21 @@ func (b *bench) faults(workers environments) (count int) {
 // compare runs every launcher and checks that envlint reports each key if and only if the oracle does.
 func (b *bench) compare(stage string) environments {
 	type subject struct{ file, key string }
-	reported := map[subject][]string{}
+	reported, workers := map[subject][]string{}, b.runAll()
 	for _, found := range lint(b.T, b.project) {
 		// These two are about later launches and about readers, so this worker's environment cannot show them.
 		if found.Rule == rules.TmuxServer || found.Rule == rules.EmptyAsSet {
 			continue
 		}
 		for _, key := range found.Keys {
+			// This warning rests on another launcher, which the oracle does not see. The worker must lack the key.
+			if found.Rule == rules.BoundaryForward && found.Severity == "warning" && workers[found.File][key] == "" {
+				continue
+			}
 			reported[subject{found.File, key}] = append(reported[subject{found.File, key}], found.Rule)
 		}
 	}
 
-	workers := b.runAll()
 	misjudged := b.complain(func(string) []string { return watched }, func(file, key string) string {
 		want, got := b.fault(workers[file], key), strings.Join(reported[subject{file, key}], ", ")
 		if got == want {
