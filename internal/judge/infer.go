@@ -130,9 +130,14 @@ func (in *Inference) Candidates() (names []string) {
 	return names
 }
 
+// followed returns the declared keys and the candidates.
+func (in *Inference) followed() []*mention.Variable {
+	return slices.Concat(in.declared, in.named, in.used, in.relatives)
+}
+
 // LibraryReads returns the reads of keys and candidates that libraries make for the project.
 func (in *Inference) LibraryReads() (reads []*seen.Read) {
-	for _, v := range slices.Concat(in.declared, in.named, in.used, in.relatives) {
+	for _, v := range in.followed() {
 		for _, m := range v.Of(mention.Read) {
 			if m.ByLibrary {
 				frame := seen.Frame{At: m.At, Func: m.In, Language: in.program.File(m.At.File).Language}
@@ -145,7 +150,7 @@ func (in *Inference) LibraryReads() (reads []*seen.Read) {
 
 // HiddenUses returns the places that read, set or drop a key or a candidate in a function which does not spell its name.
 func (in *Inference) HiddenUses() (places []ir.Span) {
-	for _, v := range slices.Concat(in.declared, in.named, in.used, in.relatives) {
+	for _, v := range in.followed() {
 		for _, use := range v.Mentions {
 			text, err := in.program.Read(use.At.File)
 			if use.In != nil && int(use.In.End) <= len(text) {

@@ -1,9 +1,8 @@
 package javascript
 
 import (
-	"slices"
-
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/envlint/envlint/internal/ir"
@@ -89,19 +88,20 @@ func (l *lowerer) declareImports(n ts.Node) {
 
 // erasedImports returns the project's files that a module imports or exports from only for their types.
 func (l *lowerer) erasedImports(root ts.Node) []string {
-	var erased []string
-	loaded := l.loadedByCall
-	for statement := range root.Children() {
-		if !statement.Field("source").Exists() {
-			continue
+	sources := func(forTypes bool) (files []string) {
+		for statement := range root.Children() {
+			if statement.Field("source").Exists() && statement.Has("type") == forTypes {
+				files = append(files, l.source(statement).file)
+			}
 		}
-		if file := l.source(statement).file; statement.Has("type") {
-			erased = append(erased, file)
-		} else {
-			loaded = append(loaded, file)
-		}
+		return files
 	}
-	return slices.DeleteFunc(erased, func(file string) bool { return file == "" || slices.Contains(loaded, file) })
+	erased := slices.DeleteFunc(sources(true), func(file string) bool { return file == "" })
+	if len(erased) == 0 {
+		return nil
+	}
+	loaded := slices.Concat(l.loadedByCall, sources(false))
+	return slices.DeleteFunc(erased, func(file string) bool { return slices.Contains(loaded, file) })
 }
 
 // importStatement assigns the imported names, which other files may import through this one.
